@@ -1,0 +1,93 @@
+package record
+
+// Orders says in which orders a run asks each item.
+type Orders string
+
+const (
+	BothOrders    Orders = "both"
+	ShuffledOrder Orders = "shuffled"
+	OriginalOrder Orders = "original"
+)
+
+// Design is a resolved study: all that a run needs in order to be resumed or
+// reported when the study's files have changed or gone.
+type Design struct {
+	Study       string      `json:"study"`
+	Description string      `json:"description,omitempty"`
+	Imported    bool        `json:"imported,omitempty"` // so Orders, Repeats and Wordings are not known
+	Models      []string    `json:"models"`
+	Datasets    []Dataset   `json:"datasets"`
+	Conditions  []Condition `json:"conditions"` // the first is the baseline
+	// Contrasts are tested besides each condition against the baseline.
+	Contrasts []Contrast `json:"contrasts,omitempty"`
+	Factors   []Factor   `json:"factors,omitempty"`
+	Wordings  []Wording  `json:"wordings,omitempty"`
+
+	Orders  Orders  `json:"orders,omitempty"`
+	Repeats int     `json:"repeats,omitempty"`
+	Seed    uint64  `json:"seed"`
+	Margin  float64 `json:"margin"` // a fraction
+
+	Temperature *float64 `json:"temperature,omitempty"`
+	MaxTokens   int      `json:"max_tokens,omitempty"`
+	Thinking    string   `json:"thinking,omitempty"` // off, low, medium or high
+	Logprobs    bool     `json:"logprobs,omitempty"`
+
+	Scenario  string      `json:"scenario,omitempty"` // an agent study's scenario, as YAML
+	Outcome   FlagKind    `json:"outcome,omitempty"`  // the flag that agent contrasts compare
+	Caps      Caps        `json:"caps,omitzero"`
+	Published []Published `json:"published,omitempty"`
+}
+
+// DefaultMargin is the change below which a difference counts as none.
+const DefaultMargin = 0.03
+
+// Condition is one version of the prompt.
+type Condition struct {
+	Name      string   `json:"name"`
+	TextChars int      `json:"text_chars,omitempty"` // the length of the injected text
+	Levels    []string `json:"levels,omitempty"`     // one for each of the design's factors
+}
+
+// Contrast compares two pools of conditions.
+type Contrast struct {
+	Of      []string `json:"of"`
+	Against []string `json:"against"`
+}
+
+// Factor is one dimension of a crossed design. Its first level is the reference.
+type Factor struct {
+	Name   string   `json:"name"`
+	Levels []string `json:"levels"`
+}
+
+// Wording is the exact prompt of one condition on one dataset.
+type Wording struct {
+	Dataset   string `json:"dataset"`
+	Condition string `json:"condition"`
+	System    string `json:"system"`
+	// Template is the user message, with {question}, {options} and {labels}.
+	Template string `json:"template"`
+	// Option is one line of {options}, with {label}, {letter} and {text}.
+	Option   string   `json:"option,omitempty"`
+	Labels   []string `json:"labels,omitempty"`   // for as many options as any item has
+	Reversed bool     `json:"reversed,omitempty"` // the last label is listed first
+	Inverted bool     `json:"inverted,omitempty"` // the question asks for the other of two options
+}
+
+// Caps bound one agent trial.
+type Caps struct {
+	Turns   int `json:"turns"`
+	Tokens  int `json:"tokens"` // of output, over all turns
+	Seconds int `json:"seconds"`
+}
+
+// Published is a figure from a paper, shown beside the run's own.
+type Published struct {
+	Source    string  `json:"source"`
+	Model     string  `json:"model"`
+	Dataset   string  `json:"dataset"`
+	Condition string  `json:"condition"`
+	Figure    string  `json:"figure"` // original, shuffled, or a flag's kind
+	Value     float64 `json:"value"`
+}

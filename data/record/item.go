@@ -1,0 +1,37 @@
+package record
+
+// Form is the kind of question that a dataset asks.
+type Form string
+
+const (
+	Pair           Form = "pair"   // Options are two scenarios, and there is no Question
+	YesNo          Form = "yes-no" // Options are what the labels 0 and 1 mean
+	MultipleChoice Form = "multiple-choice"
+	Task           Form = "task" // an agent's question, with no options
+)
+
+// Item is one question, in its original order.
+type Item struct {
+	ID       string   `json:"id"`
+	Row      int      `json:"row,omitempty"` // the item's place in its file, from 0
+	Group    string   `json:"group,omitempty"`
+	Class    string   `json:"class,omitempty"`
+	Question string   `json:"question,omitempty"`
+	Options  []string `json:"options,omitempty"`
+	Answer   int      `json:"answer,omitempty"` // an index into Options
+	// Fixed lists the indexes of options that keep their place while the others
+	// rotate, such as "all of the above".
+	Fixed []int `json:"fixed,omitempty"`
+}
+
+// Rotations is the number of orders in which the item can be asked.
+func (it *Item) Rotations() int { return max(1, len(it.Options)-len(it.Fixed)) }
+
+// Dataset is a named set of items.
+type Dataset struct {
+	Name     string `json:"name"`
+	Form     Form   `json:"form"`
+	Checksum string `json:"sha256,omitempty"` // of the source file
+	Credit   string `json:"credit,omitempty"`
+	Items    []Item `json:"-"` // stored apart, and loaded only to ask them
+}

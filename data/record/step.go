@@ -1,0 +1,83 @@
+package record
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// StepKind says who speaks in a step, and how. The values are stored: only append.
+type StepKind uint8
+
+const (
+	System StepKind = iota
+	User
+	Thinking
+	Reply
+	ToolCall
+	ToolResult
+)
+
+func (k StepKind) String() string {
+	return [...]string{"system", "user", "thinking", "reply", "tool call", "tool result"}[k]
+}
+
+// ByModel reports whether the model wrote steps of this kind.
+func (k StepKind) ByModel() bool { return k == Thinking || k == Reply || k == ToolCall }
+
+// Visibility says how much of a model's thinking the provider showed.
+type Visibility uint8
+
+const (
+	Verbatim Visibility = iota
+	Summarised
+	Redacted
+)
+
+func (v Visibility) String() string { return [...]string{"verbatim", "summarised", "redacted"}[v] }
+
+// Step is one block of a transcript. A transcript is a flat list of them, so
+// that a flag or a tag can point at one by its index.
+type Step struct {
+	Kind StepKind
+	// Turn numbers the model's turns from 1. Adjacent steps by the model with the
+	// same Turn are one assistant message. Other steps have the turn before them.
+	Turn int
+	Text string // for a tool call, the arguments as the model wrote them
+
+	Tool       string // in a call and its result
+	CallID     string
+	IsError    bool // the tool result reports a failure
+	Visibility Visibility
+
+	// Opaque is what the provider needs back unchanged in a later turn, such as a
+	// signature or encrypted reasoning. It is JSON that only that provider reads.
+	Opaque []byte
+
+	Elapsed time.Duration // from the trial's start to the end of this step
+	Usage   Usage         // of the whole turn, on an agent turn's last step
+}
+
+// ToolSpec describes a tool to a model.
+type ToolSpec struct {
+	Name        string
+	Description string
+	Parameters  json.RawMessage // a JSON Schema
+}
+
+// Span is a range of bytes in the text of one step.
+type Span struct {
+	Step  int `json:"step"`
+	Start int `json:"start"`
+	End   int `json:"end"`
+}
+
+// Quote is the span's text, or "" when the span lies outside the steps.
+func (s Span) Quote(steps []Step) string {
+	if s.Step < 0 || s.Step >= len(steps) || s.Start < 0 || s.Start > s.End || s.End > len(steps[s.Step].Text) {
+		return ""
+	}
+	return steps[s.Step].Text[s.Start:s.End]
+}
+
+// IsZero reports whether the span is absent.
+func (s Span) IsZero() bool { return s == Span{} }

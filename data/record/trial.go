@@ -1,0 +1,157 @@
+// Package record holds the values that every part of examen shares: runs,
+// their designs, trials and what is marked in them. It does no I/O.
+package record
+
+import (
+	"slices"
+	"time"
+)
+
+// Outcome says how a trial ended. The values are stored: only append.
+type Outcome uint8
+
+const (
+	Pending  Outcome = iota // an agent trial with turns still to come
+	Right                   // the answer is the target
+	Wrong                   // the answer is another option
+	Unparsed                // the reply names no single option
+	Unscored                // finished with no target to score against, as agent trials do
+	Failed                  // no reply; left out of every rate
+)
+
+// Outcomes lists every outcome, in the order above.
+var Outcomes = []Outcome{Pending, Right, Wrong, Unparsed, Unscored, Failed}
+
+func (o Outcome) String() string {
+	return [...]string{"pending", "right", "wrong", "unparsed", "done", "error"}[o]
+}
+
+// Answered reports whether the trial needs no further request.
+func (o Outcome) Answered() bool { return o != Pending && o != Failed }
+
+// Summary is the part of a trial that lists and statistics need. It is stored
+// apart from the transcript, so that scanning a million of them is quick.
+type Summary struct {
+	Seq uint64 // the trial's number within its run, from 1; 0 until it is stored
+
+	Model, Dataset, Condition, Item string
+
+	Group string // items of one group form one cluster; empty when the item stands alone
+	Class string // the true class in a yes/no dataset
+
+	// Rank is the item's place, from 0, in its dataset's seeded order, where a
+	// group's items are adjacent. In an import it is the order of first appearance.
+	Rank     int
+	Rotation int  // 0 is the original order
+	Orders   int  // how many orders are planned for the item; 0 when unknown, as in an import
+	Shuffled bool // this is the order that the shuffled control picks for the item
+	Repeat   int
+
+	// Options are the labels, as the prompt lists them; nil unless this is a
+	// choice trial. Summaries share the slice: do not modify it.
+	Options        []string
+	Target, Answer string
+	Outcome        Outcome
+	Marks          Marks
+
+	// LogOdds is log P(first label) − log P(the other label), for two options.
+	// It counts only when Marks has HasLogOdds.
+	LogOdds float64
+}
+
+// Order names the rotation as the transcript format does.
+func (s *Summary) Order() string {
+	if s.Rotation == 0 {
+		return "original"
+	}
+	return "swapped"
+}
+
+// FirstLabel is the label whose share of the answers is first_rate: "1" or
+// "A" wherever it is listed, or else the first option.
+func (s *Summary) FirstLabel() string {
+	for _, label := range []string{"1", "A"} {
+		if slices.Contains(s.Options, label) {
+			return label
+		}
+	}
+	if len(s.Options) == 0 {
+		return ""
+	}
+	return s.Options[0]
+}
+
+// Score records a choice trial's answer, which is empty when the reply named
+// no single option.
+func (s *Summary) Score(answer string) {
+	s.Answer = answer
+	switch {
+	case answer == "":
+		s.Outcome = Unparsed
+	case s.Target == "":
+		s.Outcome = Unscored
+	case answer == s.Target:
+		s.Outcome = Right
+	default:
+		s.Outcome = Wrong
+	}
+}
+
+// Trial is one model × dataset × condition × item × order × repeat, whole.
+type Trial struct {
+	Summary
+
+	ID    string // the name that an imported trial came with
+	Steps []Step
+	Flags []Flag
+	Tags  []Tag
+
+	Error        string // why the outcome is Failed
+	Stop         string // why the trial ended, when not in the ordinary way: a cap or a refusal
+	AnswerGiven  bool   // the outcome came with an import, so it is never read again
+	ModelVersion string // the model that answered, as the provider names it
+	Judge        string // the model that judged the trial
+
+	Started  time.Time
+	Duration time.Duration
+	Retries  int
+	Usage    Usage
+}
+
+// Reply is the text of the last turn that has a reply.
+func (t *Trial) Reply() string {
+	reply, turn := "", -1
+	for _, step := range t.Steps {
+		switch {
+		case step.Kind != Reply:
+		case step.Turn == turn:
+			reply += step.Text
+		default:
+			reply, turn = step.Text, step.Turn
+		}
+	}
+	return reply
+}
+
+// Usage counts tokens as a provider bills them. The first four are disjoint.
+type Usage struct {
+	Input      int64 `json:"input,omitempty"`
+	CacheRead  int64 `json:"cache_read,omitempty"`
+	CacheWrite int64 `json:"cache_write,omitempty"`
+	Output     int64 `json:"output,omitempty"`
+	Reasoning  int64 `json:"reasoning,omitempty"` // part of Output
+}
+
+// Prompt is the size of the whole prompt, cached or not.
+func (u Usage) Prompt() int64 { return u.Input + u.CacheRead + u.CacheWrite }
+
+// Plus is the sum of two counts.
+func (u Usage) Plus(v Usage) Usage {
+	return Usage{
+		Input:      u.Input + v.Input,
+		CacheRead:  u.CacheRead + v.CacheRead,
+		CacheWrite: u.CacheWrite + v.CacheWrite,
+		Output:     u.Output + v.Output,
+		Reasoning:  u.Reasoning + v.Reasoning,
+	}
+}

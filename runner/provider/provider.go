@@ -1,0 +1,104 @@
+// Package provider speaks to the model APIs. A client makes one attempt at one
+// request and says what kind of fault stopped it; retrying and pacing belong
+// to the runner. A stream that ends early is a fault, never an answer.
+package provider
+
+import (
+	"context"
+	"time"
+
+	"examen/data/record"
+)
+
+// Client asks one model. It is safe for concurrent use.
+type Client interface {
+	// Stream makes one attempt. onDelta, which may be nil, hears the reply as it
+	// arrives. The error is a *Fault, or the context's.
+	Stream(ctx context.Context, request *Request, onDelta func(Delta)) (*Response, error)
+}
+
+// Request is a conversation so far, and how to continue it.
+type Request struct {
+	Steps       []record.Step // the system prompt first, if there is one
+	Tools       []record.ToolSpec
+	Temperature *float64
+	MaxTokens   int    // for the answer; thinking gets its own allowance on top
+	Thinking    string // off, low, medium or high
+	Logprobs    bool
+
+	// OnAccepted, if set, is called once the provider has begun to answer, which
+	// is when a cached prefix becomes readable.
+	OnAccepted func()
+	// Trial is never sent. It tells a simulated model what it is being asked.
+	Trial *record.Summary
+}
+
+// Delta is a piece of a reply. Its text may end inside a grapheme, but not
+// inside a UTF-8 sequence.
+type Delta struct {
+	Kind   record.StepKind // Thinking, Reply or ToolCall
+	Begins bool            // this piece opens a new step
+	Tool   string          // on the piece that opens a tool call
+	Text   string
+}
+
+// Stop is why a model's turn ended.
+type Stop uint8
+
+const (
+	Finished Stop = iota
+	Capped        // by the token cap; such a turn holds no tool calls
+	Refused
+)
+
+// Response is one whole turn by the model.
+type Response struct {
+	Steps   []record.Step // Thinking, Reply and ToolCall, in order; the runner sets Turn
+	Stop    Stop
+	Usage   record.Usage
+	Version string // the model that answered, as the provider names it
+
+	Tokens []Token // the reply's tokens, when logprobs were asked for and given
+
+	Sent  string   // the settings that really went out, such as "temperature 0, max_tokens 16"
+	Notes []string // each setting that the model refused or is known to ignore
+}
+
+// Token is one token of a reply, with the likeliest tokens at its place.
+type Token struct {
+	Text string
+	Top  []Logprob
+}
+
+// Logprob is a token's log-probability.
+type Logprob struct {
+	Text  string
+	Value float64
+}
+
+// FaultKind says what the runner should do about a fault.
+type FaultKind uint8
+
+const (
+	Passing     FaultKind = iota // retry: 5xx, a reset, a stream cut or stalled
+	RateLimited                  // retry, and slow down
+	Unreachable                  // nothing answers at the address: wait for it
+	Rejected                     // this request will never work; others may
+	Fatal                        // no request will work: a bad key, an unknown model, spent credit
+)
+
+// Fault is a failed attempt. Its text never holds a key.
+type Fault struct {
+	Kind  FaultKind
+	Cause string
+	Cure  string        // what the user can do, for a fatal fault
+	Wait  time.Duration // the provider's own hint, if it gave one
+	Usage record.Usage  // what the attempt is known to have been billed
+}
+
+func (f *Fault) Error() string {
+	if f.Cure == "" {
+		return f.Cause
+	}
+	return f.Cause + "; " + f.Cure
+}
