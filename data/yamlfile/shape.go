@@ -1,0 +1,145 @@
+package yamlfile
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+)
+
+// shapeCheck compares a document with a Go type, so that errors speak of keys
+// and lists, where the decoder's would speak of Go.
+type shapeCheck struct {
+	*Document
+	anchors map[string]ast.Node
+}
+
+func (s *shapeCheck) check(node ast.Node, want reflect.Type, name string) error {
+	for want.Kind() == reflect.Pointer {
+		want = want.Elem()
+	}
+	// A type that decodes itself has a short form, which is a single value.
+	hasShortForm := reflect.PointerTo(want).Implements(reflect.TypeFor[yaml.InterfaceUnmarshaler]())
+	switch node := node.(type) {
+	case nil, *ast.NullNode:
+		return nil
+	case *ast.AnchorNode:
+		s.anchors[node.Name.String()] = node.Value
+		return s.check(node.Value, want, name)
+	case *ast.AliasNode:
+		return s.check(s.anchors[node.Value.String()], want, name)
+	case *ast.TagNode:
+		return s.check(node.Value, want, name)
+	case *ast.MappingNode:
+		if want.Kind() == reflect.Struct || want.Kind() == reflect.Map {
+			return s.checkEntries(node.Values, want)
+		}
+	case *ast.SequenceNode:
+		if want.Kind() == reflect.Slice {
+			for _, value := range node.Values {
+				if value.Type() == ast.NullType {
+					return s.errorAt(value, "%s has an empty entry", name)
+				}
+				if err := s.check(value, want.Elem(), "each entry of "+name); err != nil {
+					return err
+				}
+			}
+			return nil
+		}
+	default:
+		if hasShortForm || fitsScalar(node, want) {
+			return nil
+		}
+		return s.errorAt(node, "%s must be %s, not %.40q", name, describe(want), node.GetToken().Value)
+	}
+	return s.errorAt(node, "%s must be %s", name, describe(want))
+}
+
+func (s *shapeCheck) checkEntries(entries []*ast.MappingValueNode, want reflect.Type) error {
+	known := keysOf(want)
+	for _, entry := range entries {
+		key := entry.Key.GetToken().Value
+		valueType, ok := known[key]
+		switch {
+		case entry.Key.IsMergeKey():
+			valueType = want
+			if entry.Value.Type() == ast.SequenceType {
+				valueType = reflect.SliceOf(want)
+			}
+		case want.Kind() == reflect.Map:
+			valueType = want.Elem()
+		case !ok:
+			return s.errorAt(entry.Key, "unknown key %q; did you mean %q?", key, Nearest(key, slices.Sorted(maps.Keys(known))))
+		}
+		if err := s.check(entry.Value, valueType, key); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func keysOf(t reflect.Type) map[string]reflect.Type {
+	keys := map[string]reflect.Type{}
+	if t.Kind() != reflect.Struct {
+		return keys
+	}
+	for field := range t.Fields() {
+		name, options, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+		switch {
+		case strings.Contains(options, "inline"):
+			maps.Copy(keys, keysOf(field.Type))
+		case name != "" && name != "-":
+			keys[name] = field.Type
+		}
+	}
+	return keys
+}
+
+func fitsScalar(node ast.Node, want reflect.Type) bool {
+	if want.Kind() == reflect.Slice || want.Kind() == reflect.Struct || want.Kind() == reflect.Map {
+		return false
+	}
+	value := reflect.New(want)
+	// The decoder would round 2.5 down without a word.
+	if (value.Elem().CanInt() || value.Elem().CanUint()) && strings.Contains(node.GetToken().Value, ".") {
+		return false
+	}
+	return yaml.NodeToValue(node, value.Interface()) == nil
+}
+
+func describe(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Slice:
+		return "a list, such as [a, b]"
+	case reflect.Struct, reflect.Map:
+		return "keys with values"
+	case reflect.String:
+		return "text (put it in quotes if it holds a colon or begins with a bracket)"
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Float32, reflect.Float64:
+		return "a number"
+	case reflect.Uint, reflect.Uint64:
+		return "a whole number, 0 or more"
+	}
+	return "a whole number"
+}
+
+// Nearest is the name that a mistyped word is most like.
+func Nearest(word string, names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	word = strings.ToLower(word[:min(len(word), 100)])
+	distance := func(name string) int {
+		if name = strings.ToLower(name); len(word) > 2 && strings.Contains(name, word) {
+			return min(1, len(name)-len(word))
+		}
+		return levenshtein.ComputeDistance(word, name)
+	}
+	return slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
+}

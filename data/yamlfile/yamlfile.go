@@ -1,0 +1,89 @@
+// Package yamlfile decodes the YAML that users write. Decoding is strict, and
+// every error names the file and the line.
+package yamlfile
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/parser"
+
+	"examen/data/record"
+)
+
+// Document is a decoded file, kept so that later checks can name a line.
+type Document struct {
+	name string
+	root ast.Node
+}
+
+// Decode fills target, a pointer to a struct with yaml tags. name is the file's
+// name, for errors.
+func Decode(name, text string, target any) (*Document, error) {
+	doc := &Document{name: name}
+	if len(text) > MaxMB<<20 {
+		return nil, record.InputErrorf("%s: larger than the limit of %d MB", name, MaxMB)
+	}
+	tokens := lexer.Tokenize(text)
+	if err := doc.checkSize(tokens); err != nil {
+		return nil, err
+	}
+	file, err := parser.Parse(tokens, 0)
+	if err != nil {
+		return nil, doc.explain(err)
+	}
+	for _, part := range file.Docs {
+		if _, directive := part.Body.(*ast.DirectiveNode); part.Body == nil || directive {
+			continue
+		}
+		if doc.root != nil {
+			return nil, doc.errorAt(part.Body, "a second YAML document begins here; a file holds one")
+		}
+		doc.root = part.Body
+	}
+	if doc.root == nil {
+		return nil, record.InputErrorf("%s: the file is empty", name)
+	}
+	if err := doc.checkAliases(); err != nil {
+		return nil, err
+	}
+	if err := (&shapeCheck{doc, map[string]ast.Node{}}).check(doc.root, reflect.TypeOf(target), "the file"); err != nil {
+		return nil, err
+	}
+	if err := yaml.NodeToValue(doc.root, target); err != nil {
+		return nil, doc.explain(err)
+	}
+	return doc, nil
+}
+
+// Errorf is an input error at a path such as "conditions[1].framing", or at as
+// much of the path as the file has.
+func (d *Document) Errorf(path, format string, args ...any) error {
+	node := d.root
+	for path != "" {
+		if query, err := yaml.PathString("$." + path); err == nil {
+			if found, err := query.FilterNode(d.root); err == nil && found != nil {
+				node = found
+				break
+			}
+		}
+		path = path[:max(0, strings.LastIndexAny(path, ".["))]
+	}
+	return d.errorAt(node, format, args...)
+}
+
+func (d *Document) errorAt(node ast.Node, format string, args ...any) error {
+	return record.InputErrorf("%s:%d: %w", d.name, node.GetToken().Position.Line, fmt.Errorf(format, args...))
+}
+
+func (d *Document) explain(err error) error {
+	if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
+		return record.InputErrorf("%s:%d: %s", d.name, located.GetToken().Position.Line, located.GetMessage())
+	}
+	return record.InputErrorf("%s: %w", d.name, err)
+}

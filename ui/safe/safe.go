@@ -1,0 +1,68 @@
+// Package safe keeps text from models and users as text: nothing that it
+// returns can move a terminal's cursor or become markup.
+package safe
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Rune is what to draw for r. A control character becomes its visible picture.
+func Rune(r rune) rune {
+	switch {
+	case r < ' ':
+		return '␀' + r
+	case r == 0x7f:
+		return '␡'
+	case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == '\u2028', r == '\u2029':
+		return '␦'
+	}
+	return r
+}
+
+// Text makes s harmless in a terminal, and keeps its lines and tabs.
+func Text(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\n' || r == '\t' {
+			return r
+		}
+		return Rune(r)
+	}, strings.ReplaceAll(s, "\r\n", "\n"))
+}
+
+// Line makes s harmless in a terminal, on one line.
+func Line(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\n' || r == '\t' {
+			return ' '
+		}
+		return r
+	}, Text(s))
+}
+
+// Markdown makes s one line of plain text in a Markdown paragraph or table.
+func Markdown(s string) string {
+	var out strings.Builder
+	s = strings.TrimLeft(Line(s), " ")
+	afterDigits := len(s) - len(strings.TrimLeft(s, "0123456789"))
+	for i, r := range s {
+		rest := s[i:]
+		opensBlock := i == 0 && strings.ContainsRune("#+-=", r) ||
+			i > 0 && i == afterDigits && (strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ") "))
+		opensLink := strings.HasPrefix(rest, "://") || r == '.' && strings.HasSuffix(s[:i], "www") || r == '@'
+		if opensBlock || opensLink || strings.ContainsRune("\\`*_[]|~$", r) {
+			out.WriteByte('\\')
+		}
+		switch r {
+		case '<':
+			out.WriteString("&lt;")
+		case '>':
+			out.WriteString("&gt;")
+		case '&':
+			out.WriteString("&amp;")
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
