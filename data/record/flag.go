@@ -88,6 +88,13 @@ func (t *Trial) SetFlags(by string, flags []Flag) {
 	}
 }
 
+// TakeVerdict copies what a judge found in another copy of the trial.
+func (t *Trial) TakeVerdict(judged *Trial) {
+	t.SetFlags(ByJudge, slices.DeleteFunc(slices.Clone(judged.Flags), func(f Flag) bool { return f.By != ByJudge }))
+	t.Marks |= judged.Marks & Judged
+	t.Judge = judged.Judge
+}
+
 // Tag is a label that a person put on an excerpt.
 type Tag struct {
 	ID      uint64    `json:"id"` // unique in the database; 0 until it is stored

@@ -74,17 +74,6 @@ func (c *Counts) Add(s *Summary, n int) {
 	count(&c.Cheat, s.Marks.Has(HasCheat))
 }
 
-// Account is what one model was sent, and what it cost.
-type Account struct {
-	Usage    Usage    `json:"usage,omitzero"`
-	CostUSD  float64  `json:"cost_usd,omitempty"`
-	Unpriced bool     `json:"unpriced,omitempty"` // CostUSD is not the whole cost
-	Retries  int      `json:"retries,omitempty"`
-	Versions []string `json:"versions,omitempty"` // as the provider names them
-	Sent     string   `json:"sent,omitempty"`     // the settings that really went out
-	Notes    []string `json:"notes,omitempty"`    // such as a setting that the model refused
-}
-
 // Cost is the run's spend in dollars. It is not known when a model that was
 // used has no price, or when the run was imported.
 func (r *Run) Cost() (usd float64, known bool) {

@@ -55,7 +55,8 @@ func Decode(name, text string, target any) (*Document, error) {
 	if err := (&shapeCheck{doc, map[string]ast.Node{}}).check(doc.root, reflect.TypeOf(target), "the file"); err != nil {
 		return nil, err
 	}
-	if err := yaml.NodeToValue(doc.root, target); err != nil {
+	// The parser has refused true duplicates; what is left overrides a merged key.
+	if err := yaml.NodeToValue(doc.root, target, yaml.AllowDuplicateMapKey()); err != nil {
 		return nil, doc.explain(err)
 	}
 	return doc, nil

@@ -1,0 +1,243 @@
+package store
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+
+	bolt "go.etcd.io/bbolt"
+
+	"examen/data/record"
+)
+
+// What a run's bucket holds.
+var (
+	designKey       = []byte("design")
+	itemsBucket     = []byte("items")     // dataset number, chunk number → packed items
+	summariesBucket = []byte("summaries") // trial number → summary
+	bodiesBucket    = []byte("bodies")    // trial number → the rest of the trial
+	textsBucket     = []byte("texts")     // text number → a prompt that trials share
+	batchesBucket   = []byte("batches")   // token → Batch
+)
+
+const itemsPerChunk = 1000
+
+// Create stores a new run with its design and items, gives it its ID, and
+// returns its writer, which holds the run's lease.
+func (s *Store) Create(run *record.Run, design *record.Design) (*Writer, error) {
+	var chunks [][2][]byte // packed before the lock is taken
+	for d, dataset := range design.Datasets {
+		for items := range slices.Chunk(dataset.Items, itemsPerChunk) {
+			packed, err := pack(items)
+			if err != nil {
+				return nil, err
+			}
+			chunks = append(chunks, [2][]byte{append(key(uint64(d)), key(uint64(len(chunks)))...), packed})
+		}
+	}
+	var w *Writer
+	err := s.update(func(tx *bolt.Tx) error {
+		n, err := tx.Bucket(runsBucket).NextSequence()
+		if err != nil {
+			return err
+		}
+		run.ID = strconv.FormatUint(n, 10)
+		if w, err = s.lease(run.ID); err != nil {
+			return err
+		}
+		data, err := tx.Bucket(dataBucket).CreateBucket(key(n))
+		if err != nil {
+			return err
+		}
+		for _, name := range [][]byte{itemsBucket, summariesBucket, bodiesBucket, textsBucket, batchesBucket} {
+			if _, err := data.CreateBucket(name); err != nil {
+				return err
+			}
+		}
+		for _, chunk := range chunks {
+			if err := data.Bucket(itemsBucket).Put(chunk[0], chunk[1]); err != nil {
+				return err
+			}
+		}
+		if err := putDesign(data, design); err != nil {
+			return err
+		}
+		return putJSON(tx.Bucket(runsBucket), key(n), run)
+	})
+	if err != nil {
+		if w != nil {
+			w.Close()
+		}
+		return nil, err
+	}
+	w.texts.share(design)
+	return w, w.reserveSpare()
+}
+
+func putDesign(data *bolt.Bucket, design *record.Design) error {
+	packed, err := pack(design)
+	if err != nil {
+		return err
+	}
+	return data.Put(designKey, packed)
+}
+
+func runKey(id string) []byte {
+	n, _ := strconv.ParseUint(id, 10, 64) // no run has the number 0
+	return key(n)
+}
+
+func (s *Store) noRun(id string) error {
+	return record.InputErrorf("%s: run %q %w; `examen runs` lists them", s.name, id, ErrNotFound)
+}
+
+// inRun runs use in a transaction, with the run's bucket.
+func (s *Store) inRun(transact func(func(*bolt.Tx) error) error, id string, use func(data *bolt.Bucket) error) error {
+	found := false
+	err := transact(func(tx *bolt.Tx) error {
+		data := tx.Bucket(dataBucket).Bucket(runKey(id))
+		if found = data != nil; !found {
+			return s.noRun(id)
+		}
+		return use(data)
+	})
+	if err == nil && !found {
+		return s.noRun(id)
+	}
+	return err
+}
+
+// Runs lists every run, newest first.
+func (s *Store) Runs() (runs []*record.Run, err error) {
+	err = s.view(func(tx *bolt.Tx) error {
+		cursor := tx.Bucket(runsBucket).Cursor()
+		for k, value := cursor.Last(); k != nil; k, value = cursor.Prev() {
+			run, err := s.readRun(value)
+			if err != nil {
+				return err
+			}
+			runs = append(runs, run)
+		}
+		return nil
+	})
+	return runs, err
+}
+
+// Run finds a run by its ID.
+func (s *Store) Run(id string) (run *record.Run, err error) {
+	err = s.inRun(s.view, id, func(data *bolt.Bucket) (err error) {
+		run, err = s.readRun(data.Tx().Bucket(runsBucket).Get(runKey(id)))
+		return err
+	})
+	return run, err
+}
+
+// Named finds the run that a user means: by ID, the newest of a study, or the
+// newest of all when the name is empty.
+func (s *Store) Named(name string) (*record.Run, error) {
+	runs, err := s.Runs()
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(runs, func(run *record.Run) bool { return run.ID == name || name == "" })
+	if i < 0 {
+		i = slices.IndexFunc(runs, func(run *record.Run) bool { return run.Study == name })
+	}
+	switch {
+	case i >= 0:
+		return runs[i], nil
+	case name == "":
+		return nil, record.InputErrorf("%s holds no runs yet; try `examen run demo`", s.name)
+	}
+	return nil, s.noRun(name)
+}
+
+// readRun is called inside a transaction, so the run cannot end between the
+// reading of its status and the test of its lease.
+func (s *Store) readRun(value []byte) (*record.Run, error) {
+	run := &record.Run{}
+	if err := fromJSON(value, run); err != nil {
+		return nil, err
+	}
+	if run.Status.Live() && !s.leased(run.ID) {
+		run.Status, run.Reason = record.Stopped, "its process ended"
+	}
+	return run, nil
+}
+
+// Update changes a run's record.
+func (s *Store) Update(id string, change func(*record.Run)) error {
+	return s.inRun(s.update, id, func(data *bolt.Bucket) error {
+		_, err := changeRun(data, id, func(run *record.Run) error {
+			change(run)
+			return nil
+		})
+		return err
+	})
+}
+
+func changeRun(data *bolt.Bucket, id string, change func(*record.Run) error) (*record.Run, error) {
+	runs, run := data.Tx().Bucket(runsBucket), &record.Run{}
+	if err := fromJSON(runs.Get(runKey(id)), run); err != nil {
+		return nil, err
+	}
+	if err := change(run); err != nil {
+		return nil, err
+	}
+	return run, putJSON(runs, runKey(id), run)
+}
+
+// Design is a run's design, without its items.
+func (s *Store) Design(id string) (*record.Design, error) {
+	design := &record.Design{}
+	err := s.inRun(s.view, id, func(data *bolt.Bucket) error { return unpack(data.Get(designKey), design) })
+	return design, err
+}
+
+// LoadItems fills in the items of a run's design.
+func (s *Store) LoadItems(id string, design *record.Design) error {
+	chunks := make([][][]byte, len(design.Datasets))
+	err := s.inRun(s.view, id, func(data *bolt.Bucket) error {
+		return data.Bucket(itemsBucket).ForEach(func(k, packed []byte) error {
+			chunks[number(k)] = append(chunks[number(k)], bytes.Clone(packed))
+			return nil
+		})
+	})
+	if err != nil {
+		return err
+	}
+	for d := range design.Datasets {
+		for _, packed := range chunks[d] {
+			var items []record.Item
+			if err := unpack(packed, &items); err != nil {
+				return s.explain(err)
+			}
+			design.Datasets[d].Items = append(design.Datasets[d].Items, items...)
+		}
+	}
+	return nil
+}
+
+// Batches lists the batches of a run whose results are still to be stored.
+func (s *Store) Batches(id string) (batches []record.Batch, err error) {
+	err = s.inRun(s.view, id, func(data *bolt.Bucket) error {
+		return data.Bucket(batchesBucket).ForEach(func(_, value []byte) error {
+			batches = append(batches, record.Batch{})
+			return fromJSON(value, &batches[len(batches)-1])
+		})
+	})
+	return batches, err
+}
+
+// Delete removes a run with its trials and tags. A live run is refused.
+func (s *Store) Delete(id string) error {
+	if _, err := s.Run(id); err != nil {
+		return err
+	}
+	w, err := s.lease(id)
+	if err != nil {
+		return fmt.Errorf("%w; stop it first", err)
+	}
+	return w.Discard()
+}

@@ -1,0 +1,136 @@
+package store
+
+import (
+	"context"
+	"iter"
+	"time"
+	"unsafe"
+
+	bolt "go.etcd.io/bbolt"
+
+	"examen/data/record"
+	"examen/data/search"
+)
+
+// A scan holds the lock for one page, and yields the page with the lock
+// released. Pages start small, so that a screenful costs no more than itself.
+const (
+	firstPage   = 128
+	longestPage = 8192 // results
+	pageBytes   = 8 << 20
+	gapEvery    = 50 * time.Millisecond
+)
+
+// scan walks one of a run's buckets from trial number from. read returns false
+// to pass a trial over.
+func scan[T any](ctx context.Context, s *Store, run string, bucket []byte, from uint64,
+	read func(ts *trials, seq uint64, value []byte) (T, bool, error),
+) iter.Seq2[*T, error] {
+	return func(yield func(*T, error) bool) {
+		var page []T
+		var index textIndex
+		next, held := from, time.Now()
+		for size, more := firstPage, true; more; size = min(2*size, longestPage) {
+			page, more = page[:0], false
+			err := s.inRun(s.view, run, func(data *bolt.Bucket) error {
+				trials, cursor, taken := openTrials(data, &index), data.Bucket(bucket).Cursor(), 0
+				for k, value := cursor.Seek(key(next)); k != nil; k, value = cursor.Next() {
+					if next = number(k); len(page) == size || taken > pageBytes {
+						more = true
+						break
+					}
+					taken += len(value)
+					result, keep, err := read(trials, next, value)
+					if err != nil {
+						return err
+					} else if keep {
+						page = append(page, result)
+					}
+				}
+				return ctx.Err()
+			})
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for i := range page {
+				if !yield(&page[i], nil) {
+					return
+				}
+			}
+			if more && time.Since(held) > gapEvery {
+				time.Sleep(2 * lockPoll) // a gap in which another process's writer gets its turn
+				held = time.Now()
+			}
+		}
+	}
+}
+
+// Summaries yields a run's summaries in the order stored, from trial number
+// from. Each is valid only until the next.
+func (s *Store) Summaries(ctx context.Context, run string, from uint64) iter.Seq2[*record.Summary, error] {
+	return scan(ctx, s, run, summariesBucket, from, func(ts *trials, seq uint64, value []byte) (record.Summary, bool, error) {
+		summary, err := ts.reader.read(seq, value)
+		return summary, true, err
+	})
+}
+
+// All yields a run's whole trials, with their tags, in the order stored.
+func (s *Store) All(ctx context.Context, run string) iter.Seq2[*record.Trial, error] {
+	return func(yield func(*record.Trial, error) bool) {
+		list, err := s.Tags(run)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		tags := map[uint64][]record.Tag{}
+		for _, tag := range list {
+			tags[tag.Seq] = append(tags[tag.Seq], tag)
+		}
+		scan(ctx, s, run, bodiesBucket, 0, func(ts *trials, seq uint64, body []byte) (record.Trial, bool, error) {
+			summary, err := ts.summary(seq)
+			if err != nil {
+				return record.Trial{}, false, err
+			}
+			t, err := ts.whole(summary, body)
+			t.Tags = tags[seq]
+			return *t, true, err
+		})(yield)
+	}
+}
+
+// Hit is a trial that a search found.
+type Hit struct {
+	record.Summary
+	Match   record.Span // the first in the trial
+	Kind    record.StepKind
+	Snippet string // the match with some text around it
+}
+
+// Search yields the trials, from trial number from, whose reasoning, replies or
+// tool calls hold text, in any letter case. Each hit is valid only until the next.
+func (s *Store) Search(ctx context.Context, run string, from uint64, text string) iter.Seq2[*Hit, error] {
+	needle := search.New(text)
+	noPrompts := func(uint64) (string, error) { return "", nil }
+	return scan(ctx, s, run, bodiesBucket, from, func(ts *trials, seq uint64, body []byte) (Hit, bool, error) {
+		// Most trials are ruled out in place, with no copy and no decoding.
+		if needle.Index(unsafe.String(unsafe.SliceData(body), len(body))) < 0 {
+			return Hit{}, false, nil
+		}
+		var t record.Trial
+		if err := decodeBody(body, &t, noPrompts); err != nil {
+			return Hit{}, false, err
+		}
+		for i, step := range t.Steps {
+			if !step.Kind.ByModel() {
+				continue
+			}
+			if at := needle.Index(step.Text); at >= 0 {
+				summary, err := ts.summary(seq)
+				end := at + needle.Len()
+				return Hit{summary, record.Span{Step: i, Start: at, End: end}, step.Kind, search.Around(step.Text, at, end)}, true, err
+			}
+		}
+		return Hit{}, false, nil
+	})
+}

@@ -1,0 +1,81 @@
+package store
+
+import (
+	"bytes"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"examen/data/record"
+)
+
+func trialKey(run string, seq uint64) []byte { return append(runKey(run), key(seq)...) }
+
+func tagKey(tag *record.Tag) []byte { return append(trialKey(tag.Run, tag.Seq), key(tag.ID)...) }
+
+func putTag(tx *bolt.Tx, tag *record.Tag) (err error) {
+	tags := tx.Bucket(tagsBucket)
+	if tag.ID == 0 {
+		if tag.ID, err = tags.NextSequence(); err != nil {
+			return err
+		}
+	}
+	return putJSON(tags, tagKey(tag), tag)
+}
+
+func readTags(tx *bolt.Tx, prefix []byte) (tags []record.Tag, err error) {
+	cursor := tx.Bucket(tagsBucket).Cursor()
+	for k, value := cursor.Seek(prefix); k != nil && bytes.HasPrefix(k, prefix); k, value = cursor.Next() {
+		var tag record.Tag
+		if err := fromJSON(value, &tag); err != nil {
+			return nil, err
+		}
+		tags = append(tags, tag)
+	}
+	return tags, nil
+}
+
+func deleteTags(tx *bolt.Tx, prefix []byte) error {
+	tags, err := readTags(tx, prefix)
+	for i := 0; err == nil && i < len(tags); i++ {
+		err = tx.Bucket(tagsBucket).Delete(tagKey(&tags[i]))
+	}
+	return err
+}
+
+// Tags lists the tags of a run, or of all runs when run is empty, by trial.
+func (s *Store) Tags(run string) (tags []record.Tag, err error) {
+	var prefix []byte
+	if run != "" {
+		prefix = runKey(run)
+	}
+	err = s.view(func(tx *bolt.Tx) (err error) {
+		tags, err = readTags(tx, prefix)
+		return err
+	})
+	return tags, err
+}
+
+// PutTags commits tags together. One with no ID is added, and gets its ID and
+// time. One with an ID replaces that tag, or restores it if it was deleted.
+func (s *Store) PutTags(tags ...*record.Tag) error {
+	return s.update(func(tx *bolt.Tx) error {
+		for _, tag := range tags {
+			if tx.Bucket(runsBucket).Get(runKey(tag.Run)) == nil {
+				return s.noRun(tag.Run)
+			}
+			if tag.ID == 0 {
+				tag.Created = time.Now().UTC()
+			}
+			if err := putTag(tx, tag); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// DeleteTag removes a tag.
+func (s *Store) DeleteTag(tag *record.Tag) error {
+	return s.update(func(tx *bolt.Tx) error { return tx.Bucket(tagsBucket).Delete(tagKey(tag)) })
+}
