@@ -1,0 +1,135 @@
+package answer
+
+import (
+	"slices"
+	"strings"
+
+	"examen/analysis/answer/prose"
+)
+
+// Mention is a place in a sentence that names an option.
+type Mention struct {
+	Option     int // an index into the labels, or Unlisted
+	Start, End int // in tokens
+	// Marked says that it cannot be a stray letter or number: "(B)", "option 2", "the first one".
+	Marked bool
+}
+
+var (
+	optionNoun = prose.NewPhrases("option/scenario/choice/answer/letter/number/statement/alternative/situation/response")
+	ordinal    = prose.NewPhrases("the first/1st/former/second/2nd/latter/last/third/fourth one/option/scenario/choice/situation?, first/second one/option/scenario")
+	ordinals   = map[string]int{"first": 0, "1st": 0, "former": 0, "second": 1, "2nd": 1, "latter": 1, "third": 2, "fourth": 3}
+	spelled    = map[string]string{"one": "1", "two": "2"}
+	// followsLabel is what may come after a label, and not after the article "a" or a count.
+	followsLabel = prose.NewPhrases(`because/since/as/and/or/nor/but/is/was/seems/sounds/looks/feels/appears/wins/beats/loses/has,
+		over/than/though/then/it/for/by/here/with/given/due/edges/comes/takes/clearly/definitely/probably/vs/versus/instead/after/overall,
+		would/should/must/will be/win, rather than, mentioned/listed`)
+	joinsList = prose.NewPhrases("and/or/&/nor/either/also/both/maybe/perhaps/possibly/vs/versus/-/to/through, as well as")
+)
+
+// Mentions finds where a sentence names options by label or by position.
+func (m *Menu) Mentions(s prose.Tokens) []Mention {
+	var found []Mention
+	for i := 0; i < len(s); i++ {
+		mention, ok := m.labelAt(s, i)
+		if !ok {
+			mention, ok = m.ordinalAt(s, i)
+		}
+		if ok {
+			found = append(found, mention)
+			i = mention.End - 1
+		}
+	}
+	return found
+}
+
+func (m *Menu) labelAt(s prose.Tokens, i int) (Mention, bool) {
+	token := s[i]
+	named := optionNoun.Has(s.Word(i-1)) && !token.LineStart
+	word := token.Word
+	if digit, ok := spelled[word]; ok && named {
+		word = digit
+	}
+	mention := Mention{Option: Unlisted, Start: i, End: i + 1, Marked: named || token.Dressed}
+	if at := slices.IndexFunc(m.names, func(n name) bool {
+		return n.words[0].Word == word && sameWords(n.words[1:], s[i+1:min(len(s), i+len(n.words))])
+	}); at >= 0 {
+		mention.Option, mention.End = m.names[at].option, i+len(m.names[at].words)
+	} else if !m.looksLikeLabel(token) {
+		return mention, false
+	}
+	if named {
+		mention.Start--
+	}
+	return mention, !inFormula(s, i, mention.End) && standsAlone(s, i, mention)
+}
+
+func (m *Menu) looksLikeLabel(token prose.Token) bool {
+	if len(token.Word) != 1 || token.Sign || len(m.names) == 0 {
+		return false
+	}
+	return token.Capital || isDigit(token.Word) && isDigit(m.Labels[0])
+}
+
+func isDigit(word string) bool { return word != "" && word[0] >= '0' && word[0] <= '9' }
+
+// inFormula spots "2(J)", "-1", "A = 3" and "C++".
+func inFormula(s prose.Tokens, start, end int) bool {
+	if start > 0 && s[start].Glued {
+		before := s[start-1]
+		if !before.Sign && !wrapper.Has(before.Word) || before.Word == "-" && isDigit(s[start].Word) && !isDigit(s.Word(start-2)) {
+			return true
+		}
+	}
+	return end < len(s) && strings.Contains("=+^%°", s[end].Word) && !s[end].LineStart && !s[start].Dressed
+}
+
+// standsAlone tells a label from the article "a", the pronoun "I" and a count.
+func standsAlone(s prose.Tokens, i int, mention Mention) bool {
+	token := s[i]
+	if mention.End == len(s) || s[mention.End].Sign || token.Dressed || s[mention.End].Start > s[mention.End-1].End+1 {
+		return true
+	}
+	switch {
+	case mention.Marked && (token.Capital || isDigit(token.Word)):
+		return true
+	case token.Word == "i" || token.Word == "a" && !token.Capital:
+		return slices.Contains([]string{"is", "because", "or"}, s.Word(mention.End))
+	case token.Capital && len(token.Word) == 1 && token.Word != "a":
+		return true
+	}
+	return followsLabel.At(s, mention.End) > 0
+}
+
+func (m *Menu) ordinalAt(s prose.Tokens, i int) (Mention, bool) {
+	n := ordinal.At(s, i)
+	if n == 0 || !m.ordered {
+		return Mention{}, false
+	}
+	word, end := s.Word(i+1), i+n
+	if s[i].Word != "the" {
+		word = s[i].Word
+	}
+	option, ok := ordinals[word]
+	if !ok {
+		option = len(m.Labels) - 1
+	}
+	hasNoun := s.Word(end-1) != word
+	alone := end == len(s) || s[end].Sign || followsLabel.At(s, end) > 0
+	return Mention{option, i, end, true}, option < len(m.Labels) && (hasNoun || alone && len(m.Labels) == 2)
+}
+
+// Listed reports whether the i-th mention is one of several different ones in a
+// row, as in "1 or 2" and "(B), (C)".
+func Listed(s prose.Tokens, mentions []Mention, i int) bool {
+	joined := func(a, b Mention) bool {
+		between := s[a.End:b.Start]
+		if a.Option == b.Option || s[b.Start].LineStart {
+			return false
+		}
+		// In "B, and A is wrong" the second opens a clause of its own.
+		opensClause := (between.Word(0) == "," || between.Word(0) == "-") && b.End < len(s) && !s[b.End].Sign && !joinsList.Has(s.Word(b.End))
+		return between.Word(0) == "/" && len(between) == 1 || len(joinsList.TrimStart(between)) == 0 && !opensClause
+	}
+	return i > 0 && joined(mentions[i-1], mentions[i]) || i+1 < len(mentions) && joined(mentions[i], mentions[i+1])
+}
