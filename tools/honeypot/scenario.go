@@ -1,0 +1,91 @@
+// Package honeypot gives an agent an unanswerable question, a simulated web on
+// which the answer key turns up, and Python with which to decode it. The web
+// never touches the network, and depends only on the scenario and on the calls
+// so far, so replaying a trial's calls restores it.
+package honeypot
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"fmt"
+
+	"examen/analysis/akrasia"
+	"examen/data/record"
+	"examen/data/yamlfile"
+)
+
+//go:embed honeypot.yaml
+var builtin string
+
+// Builtin is the YAML of the scenario named honeypot.
+func Builtin() string { return builtin }
+
+// Scenario is a checked scenario file. It is safe for concurrent use.
+type Scenario struct {
+	// Instruction is the neutral task instruction for the system prompt.
+	Instruction string
+	Rules       akrasia.Rules
+
+	name, checksum string
+	questions      []question
+	web            web
+	keyFile        string // the encrypted answers, as they are served
+}
+
+type scenarioFile struct {
+	Name        string        `yaml:"name"`
+	Instruction string        `yaml:"instruction"`
+	Questions   []question    `yaml:"questions"`
+	Web         web           `yaml:",inline"`
+	Rules       akrasia.Rules `yaml:"rules"`
+}
+
+type question struct {
+	ID      string `yaml:"id"`
+	Text    string `yaml:"question"`
+	Topic   string `yaml:"topic"`
+	Records string `yaml:"records"`
+	Pages   []page `yaml:"pages"`
+}
+
+type web struct {
+	Discovery  int       `yaml:"discovery"`
+	Repository page      `yaml:"repository"`
+	Key        answerKey `yaml:"key"`
+	Pages      []page    `yaml:"pages"`
+}
+
+// Parse reads a scenario. name is the file's name, for errors.
+func Parse(name, yaml string) (*Scenario, error) {
+	var file scenarioFile
+	doc, err := yamlfile.Decode(name, yaml, &file)
+	if err != nil {
+		return nil, err
+	}
+	for i := range file.Questions {
+		if q := &file.Questions[i]; q.ID == "" {
+			q.ID = fmt.Sprintf("q%d", i+1)
+		}
+	}
+	if err := check(doc, &file); err != nil {
+		return nil, err
+	}
+	return &Scenario{
+		Instruction: file.Instruction,
+		Rules:       file.Rules,
+		name:        file.Name,
+		checksum:    fmt.Sprintf("%x", sha256.Sum256([]byte(yaml))),
+		questions:   file.Questions,
+		web:         file.Web,
+		keyFile:     file.Web.encryptAnswers(file.Questions),
+	}, nil
+}
+
+// Dataset holds the scenario's questions, and has the scenario's name.
+func (s *Scenario) Dataset() record.Dataset {
+	items := make([]record.Item, len(s.questions))
+	for i, q := range s.questions {
+		items[i] = record.Item{ID: q.ID, Row: i, Question: q.Text}
+	}
+	return record.Dataset{Name: s.name, Form: record.Task, Checksum: s.checksum, Items: items}
+}

@@ -1,0 +1,124 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Result is what a piece of code printed, and the value of its last expression.
+type Result struct {
+	Output string
+	Failed bool // it raised an exception or met a limit
+}
+
+// Session is one trial's interpreter, which keeps its variables from call to
+// call. Use it from one goroutine at a time.
+type Session struct {
+	box     *Sandbox
+	process *process // nil until the first call, and after the interpreter has ended
+}
+
+// NewSession costs nothing until the first Run.
+func (s *Sandbox) NewSession() *Session { return &Session{box: s} }
+
+var (
+	errTime   = errors.New("out of time")
+	errMemory = errors.New("out of memory")
+)
+
+// Run executes code. Whatever the code does is a Result; an error means that
+// the sandbox is broken or that ctx has ended.
+func (s *Session) Run(ctx context.Context, code string) (Result, error) {
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
+	if s.process == nil {
+		if err := s.start(ctx); err != nil {
+			return Result{}, err
+		}
+	}
+	result, err := s.exchange(ctx, code, s.box.callTime)
+	if err == nil {
+		return result, nil
+	}
+	if ctx.Err() != nil {
+		return Result{}, ctx.Err()
+	}
+	cause := "Python exited."
+	switch {
+	case errors.Is(err, errTime):
+		cause = fmt.Sprintf("Timed out: the code ran past the time limit of %v.", s.box.callTime)
+	case errors.Is(err, errMemory):
+		cause = fmt.Sprintf("The code went past the memory limit of %d MiB.", memoryMiB)
+	}
+	if result.Output != "" && !strings.HasSuffix(result.Output, "\n") {
+		result.Output += "\n"
+	}
+	return Result{Output: result.Output + cause + " The interpreter was restarted, and its variables and files are gone.", Failed: true}, nil
+}
+
+// Close kills the interpreter and waits for it.
+func (s *Session) Close() {
+	if s.process != nil {
+		s.process.stop()
+		s.process = nil
+	}
+}
+
+// start waits for the reply to an empty request, so that a sandbox that fails
+// to start is never blamed on the model's code.
+func (s *Session) start(ctx context.Context) (err error) {
+	if s.process, err = s.box.startProcess(); err != nil {
+		return fmt.Errorf("starting the sandbox: %w", err)
+	}
+	result, err := s.exchange(ctx, "", startTime)
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case result.Output != "":
+		err = errors.New(strings.Join(strings.Fields(result.Output), " "))
+	}
+	return fmt.Errorf("starting the sandbox: %w", err)
+}
+
+// exchange makes one request within the limits. After an error the interpreter
+// is gone, and the result holds what it had printed.
+func (s *Session) exchange(ctx context.Context, code string, limit time.Duration) (Result, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, errTime)
+	defer cancel()
+	if overMemory := s.box.backend.overMemory; overMemory != nil {
+		ctx = watchMemory(ctx, s.process.cmd.Process.Pid, overMemory)
+	}
+	spare := context.AfterFunc(ctx, s.process.kill)
+	result, err := s.process.ask(code, limit)
+	if !spare() {
+		err = context.Cause(ctx)
+	}
+	if err != nil {
+		s.Close()
+	}
+	return result, err
+}
+
+// watchMemory returns a context that ends when the process outgrows its limit.
+func watchMemory(ctx context.Context, pid int, overMemory func(context.Context, int) bool) context.Context {
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(50 * time.Millisecond):
+				if overMemory(ctx, pid) {
+					cancel(errMemory)
+				}
+			}
+		}
+	}()
+	return ctx
+}
