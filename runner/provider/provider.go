@@ -57,6 +57,7 @@ type Response struct {
 	Stop    Stop
 	Usage   record.Usage
 	Version string // the model that answered, as the provider names it
+	Refusal string // the provider's reason, if it gave one, when Stop is Refused
 
 	Tokens []Token // the reply's tokens, when logprobs were asked for and given
 

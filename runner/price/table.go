@@ -1,0 +1,134 @@
+package price
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"io/fs"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"examen/data/record"
+	"examen/data/textfile"
+	"examen/data/yamlfile"
+)
+
+// Where users put their own prices.
+const (
+	FileName = "examen-prices.yaml"
+	Variable = "EXAMEN_PRICES"
+)
+
+//go:embed prices.yaml
+var builtIn string
+
+// Table holds the prices that are known.
+type Table struct {
+	Date   string // of the built-in prices
+	prices map[string]Price
+}
+
+type priceFile struct {
+	Date   string           `yaml:"date"`
+	Models map[string]entry `yaml:"models"`
+}
+
+type entry struct {
+	Input           *float64 `yaml:"input"`
+	Output          *float64 `yaml:"output"`
+	CacheRead       *float64 `yaml:"cache_read"`
+	CacheWrite      *float64 `yaml:"cache_write"`
+	MinCached       uint     `yaml:"min_cached"`
+	Batch           *float64 `yaml:"batch"`
+	BatchCacheWrite *float64 `yaml:"batch_cache_write"`
+	LongPrompt      uint     `yaml:"long_prompt"`
+	LongFactor      *float64 `yaml:"long_factor"`
+}
+
+// Load reads the built-in prices, and over them the file that EXAMEN_PRICES
+// names, or else dir's examen-prices.yaml if there is one.
+func Load(dir string) (*Table, error) {
+	table := &Table{prices: map[string]Price{}}
+	var err error
+	if table.Date, err = table.add("built-in prices", builtIn); err != nil {
+		return nil, err
+	}
+	named := os.Getenv(Variable)
+	path := cmp.Or(named, filepath.Join(dir, FileName))
+	text, err := textfile.Read(path, yamlfile.MaxMB)
+	if named == "" && errors.Is(err, fs.ErrNotExist) {
+		return table, nil
+	}
+	if err == nil {
+		_, err = table.add(path, text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return table, nil
+}
+
+func (t *Table) add(name, text string) (date string, err error) {
+	var file priceFile
+	doc, err := yamlfile.Decode(name, text, &file)
+	if err != nil {
+		return "", err
+	}
+	for _, model := range slices.Sorted(maps.Keys(file.Models)) {
+		price, err := file.Models[model].price()
+		if !strings.Contains(model, "/") {
+			err = errors.New("a model is written provider/name")
+		}
+		if err != nil {
+			return "", doc.Errorf("models.'"+model+"'", "%s: %w", model, err)
+		}
+		price.Date = file.Date
+		t.prices[model] = price
+	}
+	return file.Date, nil
+}
+
+func (e entry) price() (Price, error) {
+	if e.Input == nil || e.Output == nil {
+		return Price{}, errors.New("needs both input and output, in dollars per million tokens")
+	}
+	var err error
+	or := func(given *float64, otherwise float64) float64 {
+		if given == nil {
+			return otherwise
+		}
+		if *given < 0 || math.IsNaN(*given) || math.IsInf(*given, 0) {
+			err = errors.New("each figure must be a number, 0 or more")
+		}
+		return *given
+	}
+	price := Price{
+		Input: or(e.Input, 0), Output: or(e.Output, 0),
+		CacheRead: or(e.CacheRead, *e.Input), CacheWrite: or(e.CacheWrite, *e.Input),
+		MinCached: int64(e.MinCached), batchFactor: or(e.Batch, 0.5),
+		longPrompt: int64(e.LongPrompt), longFactor: or(e.LongFactor, 1),
+	}
+	price.batchCacheWrite = or(e.BatchCacheWrite, price.CacheWrite)
+	return price, err
+}
+
+var snapshotDate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-\d{4}-?\d\d-?\d\d$`) })
+
+// Lookup finds a model's price. A dated snapshot that has none of its own costs
+// what its undated name does.
+func (t *Table) Lookup(model string) (Price, bool) {
+	if record.Simulated(model) {
+		return Price{}, true
+	}
+	price, known := t.prices[model]
+	if !known {
+		price, known = t.prices[snapshotDate().ReplaceAllString(model, "")]
+	}
+	return price, known || strings.HasPrefix(model, "vllm/") || strings.HasPrefix(model, "ollama/")
+}

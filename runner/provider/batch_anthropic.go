@@ -1,0 +1,134 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const anthropicBatches = "/messages/batches"
+
+type anthropicBatcher struct{ batcher }
+
+type anthropicBatch struct {
+	ID      string    `json:"id"`
+	Status  string    `json:"processing_status"`
+	Created time.Time `json:"created_at"`
+	Counts  struct {
+		Processing int `json:"processing"`
+		Succeeded  int `json:"succeeded"`
+		Errored    int `json:"errored"`
+		Canceled   int `json:"canceled"`
+		Expired    int `json:"expired"`
+	} `json:"request_counts"`
+}
+
+func (b *anthropicBatch) status() BatchStatus {
+	failed := b.Counts.Errored + b.Counts.Canceled + b.Counts.Expired
+	return BatchStatus{
+		State: b.Status, Ended: b.Status == "ended",
+		Total: b.Counts.Processing + b.Counts.Succeeded + failed, Succeeded: b.Counts.Succeeded, Failed: failed,
+	}
+}
+
+type anthropicResult struct {
+	CustomID string `json:"custom_id"`
+	Result   struct {
+		Type    string         `json:"type"`
+		Message jsontext.Value `json:"message"`
+		Error   jsontext.Value `json:"error"`
+	} `json:"result"`
+}
+
+// Limits leaves a megabyte for what goes between the lines.
+func (*anthropicBatcher) Limits() (requests, bytes int) { return 100_000, 255_000_000 }
+
+func (b *anthropicBatcher) Encode(customID string, r *Request) ([]byte, error) {
+	return b.line(customID, r, func(_ string, body any) any {
+		return struct {
+			CustomID string `json:"custom_id"`
+			Params   any    `json:"params"`
+		}{customID, body}
+	})
+}
+
+func (b *anthropicBatcher) Submit(ctx context.Context, _ string, lines [][]byte) (string, error) {
+	var batch anthropicBatch
+	err := b.fetchJSON(ctx, anthropicBatches, &upload{"application/json", joined(`{"requests":[`, lines, ",", "]}")}, &batch)
+	return created(batch.ID, err)
+}
+
+func (b *anthropicBatcher) Find(ctx context.Context, token string, since time.Time, count int) (string, error) {
+	var verdict error
+	for query := "?limit=100"; ; {
+		var page struct {
+			Data    []anthropicBatch `json:"data"`
+			HasMore bool             `json:"has_more"`
+		}
+		if err := b.fetchJSON(ctx, anthropicBatches+query, nil, &page); err != nil {
+			return "", err
+		}
+		for _, batch := range page.Data {
+			query = "?limit=100&after_id=" + url.QueryEscape(batch.ID)
+			switch status := batch.status(); {
+			case !batch.Created.IsZero() && batch.Created.Before(since.Add(-clockSlack)):
+				page.HasMore = false // the newest come first
+			case status.Total != count:
+			case !status.Ended:
+				verdict = ErrUndecided
+			default:
+				if ours, err := b.holds(ctx, batch.ID, token); err != nil {
+					return "", err
+				} else if ours {
+					return batch.ID, nil
+				}
+			}
+		}
+		if !page.HasMore || len(page.Data) == 0 {
+			return "", verdict
+		}
+	}
+}
+
+var errEnough = errors.New("one line is enough")
+
+func (b *anthropicBatcher) holds(ctx context.Context, id, token string) (ours bool, err error) {
+	err = b.Results(ctx, id, func(customID string, _ *Response, _ error) error {
+		ours = strings.HasPrefix(customID, token)
+		return errEnough
+	})
+	if errors.Is(err, errEnough) {
+		return ours, nil
+	}
+	return false, err
+}
+
+func (b *anthropicBatcher) Poll(ctx context.Context, id string) (BatchStatus, error) {
+	var batch anthropicBatch
+	err := b.fetchJSON(ctx, anthropicBatches+"/"+id, nil, &batch)
+	return batch.status(), err
+}
+
+// Results ignores the batch's results_url, which could send the key elsewhere.
+func (b *anthropicBatcher) Results(ctx context.Context, id string, each func(string, *Response, error) error) error {
+	return eachLine(ctx, &b.batcher, anthropicBatches+"/"+id+"/results", func(line *anthropicResult) error {
+		var failed error
+		switch line.Result.Type {
+		case "succeeded":
+		case "errored":
+			failed = parseFailure(0, nil, line.Result.Error)
+		default:
+			failed = notRun(b.quote(line.Result.Type))
+		}
+		response, err := b.result(messagesProtocol, line.Result.Message, failed)
+		return each(line.CustomID, response, err)
+	})
+}
+
+func (b *anthropicBatcher) Cancel(ctx context.Context, id string) error {
+	return b.fetchJSON(ctx, anthropicBatches+"/"+id+"/cancel", &upload{contentType: "application/json"}, &anthropicBatch{})
+}

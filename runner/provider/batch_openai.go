@@ -1,0 +1,159 @@
+package provider
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+)
+
+type openAIBatcher struct{ batcher }
+
+type openAIBatch struct {
+	ID         string `json:"id"`
+	Status     string `json:"status"`
+	Created    int64  `json:"created_at"`
+	OutputFile string `json:"output_file_id"`
+	ErrorFile  string `json:"error_file_id"`
+	Metadata   struct {
+		Token string `json:"examen"`
+	} `json:"metadata"`
+	Counts struct {
+		Total     int `json:"total"`
+		Completed int `json:"completed"`
+		Failed    int `json:"failed"`
+	} `json:"request_counts"`
+	Errors struct {
+		Data []jsontext.Value `json:"data"`
+	} `json:"errors"`
+}
+
+type openAIResult struct {
+	CustomID string `json:"custom_id"`
+	Response struct {
+		Status int            `json:"status_code"`
+		Body   jsontext.Value `json:"body"`
+	} `json:"response"`
+	Error jsontext.Value `json:"error"`
+}
+
+// Limits leaves a megabyte for what goes between the lines.
+func (*openAIBatcher) Limits() (requests, bytes int) { return 50_000, 199_000_000 }
+
+func (b *openAIBatcher) Encode(customID string, r *Request) ([]byte, error) {
+	return b.line(customID, r, func(path string, body any) any {
+		return struct {
+			CustomID string `json:"custom_id"`
+			Method   string `json:"method"`
+			URL      string `json:"url"`
+			Body     any    `json:"body"`
+		}{customID, http.MethodPost, "/v1" + path, body}
+	})
+}
+
+func (b *openAIBatcher) Submit(ctx context.Context, token string, lines [][]byte) (string, error) {
+	if len(lines) == 0 {
+		return "", &Fault{Kind: Rejected, Cause: "a batch needs at least one request"}
+	}
+	// The form is written out, because mime/multipart would copy every line.
+	boundary := rand.Text()
+	field := "--" + boundary + "\r\nContent-Disposition: form-data; name="
+	head := field + "\"purpose\"\r\n\r\nbatch\r\n" + field + "\"file\"; filename=\"examen.jsonl\"\r\nContent-Type: application/jsonl\r\n\r\n"
+	form := &upload{"multipart/form-data; boundary=" + boundary, joined(head, lines, "\n", "\n\r\n--"+boundary+"--\r\n")}
+	var file, batch openAIBatch // of a file, only the id is read
+	err := b.fetchJSON(ctx, "/files", form, &file)
+	if _, err := created(file.ID, err); err != nil {
+		return "", err
+	}
+	order := fmt.Appendf(nil, `{"input_file_id":%s,"endpoint":%s,"completion_window":"24h","metadata":{"examen":%s}}`,
+		quoteJSON(file.ID), gjson.GetBytes(lines[0], "url").Raw, quoteJSON(token))
+	err = b.fetchJSON(ctx, "/batches", &upload{"application/json", [][]byte{order}}, &batch)
+	return created(batch.ID, err)
+}
+
+func (b *openAIBatcher) Find(ctx context.Context, token string, since time.Time, _ int) (string, error) {
+	for query := "?limit=100"; ; {
+		var page struct {
+			Data    []openAIBatch `json:"data"`
+			HasMore bool          `json:"has_more"`
+		}
+		if err := b.fetchJSON(ctx, "/batches"+query, nil, &page); err != nil {
+			return "", err
+		}
+		for _, batch := range page.Data {
+			if batch.Metadata.Token == token {
+				return batch.ID, nil
+			}
+			query = "?limit=100&after=" + url.QueryEscape(batch.ID)
+		}
+		// The newest come first. The token is proof, so a day's slack costs nothing.
+		if !page.HasMore || len(page.Data) == 0 || page.Data[len(page.Data)-1].Created < since.AddDate(0, 0, -1).Unix() {
+			return "", nil
+		}
+	}
+}
+
+func (b *openAIBatcher) Poll(ctx context.Context, id string) (BatchStatus, error) {
+	var batch openAIBatch
+	if err := b.fetchJSON(ctx, "/batches/"+id, nil, &batch); err != nil {
+		return BatchStatus{}, err
+	}
+	status := BatchStatus{
+		State: b.quote(batch.Status), Ended: slices.Contains([]string{"completed", "failed", "expired", "cancelled"}, batch.Status),
+		Total: batch.Counts.Total, Succeeded: batch.Counts.Completed, Failed: batch.Counts.Failed,
+	}
+	if batch.Status == "failed" {
+		f := &failure{status: http.StatusBadRequest, message: "the batch failed"}
+		if len(batch.Errors.Data) > 0 {
+			f = parseFailure(http.StatusBadRequest, nil, batch.Errors.Data[0])
+		}
+		if mentions(f.labels, "token_limit_exceeded") { // too many tokens are queued; a later or smaller batch may fit
+			f.status = http.StatusTooManyRequests
+		}
+		status.Failure = b.judge(f)
+	}
+	return status, nil
+}
+
+func (b *openAIBatcher) Results(ctx context.Context, id string, each func(string, *Response, error) error) error {
+	var batch openAIBatch
+	if err := b.fetchJSON(ctx, "/batches/"+id, nil, &batch); err != nil {
+		return err
+	}
+	for _, file := range []string{batch.OutputFile, batch.ErrorFile} {
+		if file == "" {
+			continue
+		}
+		err := eachLine(ctx, &b.batcher, "/files/"+file+"/content", func(line *openAIResult) error {
+			response, err := b.read(line)
+			return each(line.CustomID, response, err)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *openAIBatcher) read(line *openAIResult) (*Response, error) {
+	body, p := line.Response.Body, chatProtocol
+	switch {
+	case filled(line.Error):
+		return b.result(p, nil, parseFailure(0, nil, line.Error))
+	case line.Response.Status != http.StatusOK:
+		return b.result(p, nil, parseFailure(line.Response.Status, nil, body))
+	case !gjson.GetBytes(body, "choices").Exists():
+		p = responsesProtocol
+	}
+	return b.result(p, body, nil)
+}
+
+func (b *openAIBatcher) Cancel(ctx context.Context, id string) error {
+	return b.fetchJSON(ctx, "/batches/"+id+"/cancel", &upload{contentType: "application/json"}, &openAIBatch{})
+}
