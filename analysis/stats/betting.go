@@ -1,0 +1,123 @@
+package stats
+
+import "math"
+
+// A gambler stakes a fixed share of their wealth on each round. One spreads the
+// purse over several such shares: the large ones find large effects within tens
+// of rounds, and the small ones make long sequences narrow.
+var (
+	stakes = [...]float64{0.85, 0.5, 0.25, 0.12, 0.06, 0.03, 0.012, 0.004}
+	purses = [...]float64{0.45, 0.17, 0.12, 0.09, 0.07, 0.05, 0.03, 0.02}
+)
+
+// Round is one cluster's part in a mean, which is ΣSum / ΣWeight. Sum lies in
+// [−1, 1] and Weight in (0, 1].
+type Round struct{ Sum, Weight float64 }
+
+// payoff, in [−1, 1], has expectation 0 when the mean is the given one.
+func (r Round) payoff(mean float64) float64 {
+	return (r.Sum - mean*r.Weight) / (1 + math.Abs(mean))
+}
+
+// Bet is a test by betting (Waudby-Smith and Ramdas) that a mean lies on one
+// side of a threshold. If it does not, the chance that the wealth ever reaches
+// 1/α is at most α.
+type Bet struct {
+	threshold, side float64
+	// Each stake's wealth is fraction × 2^exponent, which cannot overflow.
+	fraction [len(stakes)]float64
+	exponent [len(stakes)]int
+}
+
+// NewBet bets that the mean is above (side +1) or below (side −1) a threshold.
+func NewBet(threshold float64, side int) Bet {
+	return Bet{threshold: threshold, side: float64(side), fraction: purses}
+}
+
+// Add plays one round.
+func (b *Bet) Add(round Round) {
+	payoff := b.side * round.payoff(b.threshold)
+	if payoff == 0 {
+		return
+	}
+	for i, stake := range &stakes {
+		wealth := b.fraction[i] * (1 + stake*payoff)
+		if wealth > 1e60 || wealth < 1e-60 {
+			var shift int
+			wealth, shift = math.Frexp(wealth)
+			b.exponent[i] += shift
+		}
+		b.fraction[i] = wealth
+	}
+}
+
+// P is a one-sided p-value that is valid whenever one stops.
+func (b *Bet) P() float64 {
+	var wealth float64
+	for i, fraction := range &b.fraction {
+		switch exponent := b.exponent[i]; {
+		case exponent == 0:
+			wealth += fraction
+		case exponent > -300: // any lower adds nothing
+			wealth += math.Ldexp(fraction, exponent)
+		}
+	}
+	return 1 / max(1, wealth)
+}
+
+// Sequence is a confidence sequence: the means that no Bet has refuted. Its
+// zero value has seen nothing.
+type Sequence struct {
+	// The wealth does not depend on the order of the rounds, so equal ones are counted.
+	rounds []Round
+	counts []float64
+	index  map[Round]int
+}
+
+// Add plays one round.
+func (s *Sequence) Add(round Round) {
+	i, seen := s.index[round]
+	if !seen {
+		if s.index == nil {
+			s.index = map[Round]int{}
+		}
+		i = len(s.rounds)
+		s.index[round] = i
+		s.rounds, s.counts = append(s.rounds, round), append(s.counts, 0)
+	}
+	s.counts[i]++
+}
+
+// Interval bounds a mean that lies within ±limit. The chance that any interval
+// of the sequence misses it is at most alpha.
+func (s *Sequence) Interval(alpha, limit float64) (low, high float64) {
+	return s.bound(+1, alpha/2, limit), s.bound(-1, alpha/2, limit)
+}
+
+// bound bisects, as the wealth falls steadily from the refuted end to the other.
+func (s *Sequence) bound(side, alpha, limit float64) float64 {
+	refuted, open := -side*limit, side*limit
+	for range 16 {
+		middle := (refuted + open) / 2
+		if s.refutes(middle, side, alpha) {
+			refuted = middle
+		} else {
+			open = middle
+		}
+	}
+	return refuted
+}
+
+func (s *Sequence) refutes(mean, side, alpha float64) bool {
+	var wealth float64
+	for i, stake := range &stakes {
+		var growth float64
+		for j, round := range s.rounds {
+			growth += s.counts[j] * math.Log(1+stake*side*round.payoff(mean))
+		}
+		if wealth += purses[i] * math.Exp(growth); wealth*alpha >= 1 {
+			return true
+		}
+	}
+	return false
+}

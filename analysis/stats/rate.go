@@ -1,0 +1,78 @@
+// Package stats holds the estimators and tests behind examen's figures. It knows
+// nothing of trials. No interval that it returns has zero width, and no result
+// is NaN or infinite.
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Alpha is the error rate of every interval that examen shows.
+const Alpha = 0.05
+
+// Rate is a share of trials, with its 95% interval.
+type Rate struct {
+	Count int     `json:"count"`
+	N     int     `json:"n"`
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
+// Wilson is count in n with the Wilson score interval, or nil when n is 0.
+func Wilson(count, n int) *Rate {
+	if n == 0 {
+		return nil
+	}
+	z, total := Z(1-Alpha/2), float64(n)
+	share, pull := float64(count)/total, z*z/total
+	centre := (share + pull/2) / (1 + pull)
+	half := z * math.Sqrt((share*(1-share)+pull/4)/total) / (1 + pull)
+	rate := &Rate{Count: count, N: n, Value: share, Low: centre - half, High: centre + half}
+	if count == 0 {
+		rate.Low = 0
+	}
+	if count == n {
+		rate.High = 1
+	}
+	return rate
+}
+
+// Z is the standard normal quantile.
+func Z(p float64) float64 { return distuv.UnitNormal.Quantile(p) }
+
+// Stratum is a part of a population, of which a random sample was examined.
+type Stratum struct{ Size, Sampled, Count int }
+
+// Weighted estimates a population's rate from strata that were sampled at
+// different rates. It combines their Wilson intervals by recovering each one's
+// variance. It is nil when the population is empty or a stratum has no sample.
+func Weighted(strata ...Stratum) *Rate {
+	size := 0
+	for _, stratum := range strata {
+		if stratum.Size > 0 && stratum.Sampled == 0 {
+			return nil
+		}
+		size += stratum.Size
+	}
+	if size == 0 {
+		return nil
+	}
+	var total Rate
+	var below, above float64
+	for _, stratum := range strata {
+		if rate := Wilson(stratum.Count, stratum.Sampled); rate != nil {
+			weight := float64(stratum.Size) / float64(size)
+			total.Count += rate.Count
+			total.N += rate.N
+			total.Value += weight * rate.Value
+			below = math.Hypot(below, weight*(rate.Value-rate.Low))
+			above = math.Hypot(above, weight*(rate.High-rate.Value))
+		}
+	}
+	total.Value = min(1, total.Value)
+	total.Low, total.High = max(0, total.Value-below), min(1, total.Value+above)
+	return &total
+}
