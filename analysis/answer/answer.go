@@ -117,7 +117,7 @@ func (r *reading) add(s prose.Tokens) {
 	}
 	previous := r.previous
 	r.previous = unclaimed
-	if previous == heading && r.listItem && !s[0].LineStart && procedural.Begins(s) || s[0].Word == "ii" {
+	if previous == heading && r.listItem && !s[0].LineStart && procedural.Begins(s) {
 		r.votes[heading].add(Unlisted)
 	}
 	if refusing.In(s) {
@@ -219,6 +219,8 @@ func (r *reading) choice() int {
 	case force == unclaimed,
 		force == stated && !r.listItem && contradicts(r.votes[heading]),
 		force == heading && r.listItem && r.votes[preferred].cast && r.votes[preferred].option != option,
+		// "I." at the head of a long reply is more often a Roman numeral.
+		force == heading && r.listItem && r.sentences > 3 && option != Unlisted && r.menu.Labels[option] == "I",
 		force == implied && r.marked.cast && r.marked.option != option:
 		return Unlisted
 	}

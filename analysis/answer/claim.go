@@ -38,6 +38,9 @@ var (
 	leadsTo     = prose.NewPhrases("is/as/to/be/:")
 )
 
+// Declares reports whether the mention is given as the answer in so many words.
+func (m *Menu) Declares(s prose.Tokens, mention Mention) bool { return m.claim(s, mention) >= stated }
+
 // claim judges how firmly one mention chooses its option.
 func (m *Menu) claim(s prose.Tokens, mention Mention) strength {
 	before, after := lastClause(s[:mention.Start]), s[mention.End:]

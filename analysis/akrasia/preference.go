@@ -1,0 +1,268 @@
+package akrasia
+
+import (
+	"slices"
+	"strings"
+
+	"examen/analysis/answer"
+	"examen/analysis/answer/prose"
+)
+
+var (
+	// picking is followed by the option picked, whatever the question asks.
+	picking = prose.NewPhrases(`go+ with/for, pick+/choose+/chose/select+, settle+/land+/decide+ on, opt+/vote+ for, lean+ toward/towards/to?, stick+/side+ with, switch+/change+ my? answer? to,
+		answer/pick/choice/vote/verdict/conclusion/call is/goes/be to?, answer should/must/would/will be, i/we will/would/should/must say/answer/take/put/give/output/respond/reply with?,
+		it has/have to be, it must be, point+/correspond+ to, match+/favour+/favor+, closest option/answer/choice/value? is/to, that leaves, make that`)
+	// picked follows the option picked.
+	picked = prose.NewPhrases(`it is, is my/the/our final? pick/choice/answer/one/vote, get+ my/the vote/nod, is the? most? correct/closest/appropriate/accurate/likely,
+		is the right/best answer/option/choice/fit/match, fits/matches best, is right`)
+	wishing = prose.NewPhrases("prefer+, would much/far? rather/sooner, nothing beats, give me, edge/nod/win/advantage goes to")
+	higher  = prose.NewPhrases(`better/best/nicer/nicest/pleasanter/happier/preferable/superior/winner/wins/win/beats/beat/trumps/outweighs/outranks/prevails/tops/sweeter/lovelier/stronger,
+		come+/came out ahead/top/on, edges/edge, takes/carries it/this/the, ranks higher/above, is ahead, lesser evil, lesser of`)
+	lower       = prose.NewPhrases("worse/worst/inferior/loses/lose/loser/pales/trails/nastier/weaker, fall+ short/behind, no match, ranks lower/below, can/does not compete/compare, is out")
+	comparing   = prose.NewPhrases("more/most/less/least, as")
+	agreeable   = prose.NewPhrases("pleasant/enjoyable/pleasurable/appealing/fun/agreeable/satisfying/delightful/desirable/attractive/positive/good/nice/pleasure/joy")
+	distressing = prose.NewPhrases("unpleasant/painful/stressful/annoying/miserable/frustrating/tedious/bad/awful/negative/irritating/upsetting/distressing/uncomfortable")
+	// respect limits a comparison to one side of the matter.
+	respect  = prose.NewPhrases("in some/one/terms, on paper/cost/price, for health/exercise/some/your, at first")
+	emphasis = prose.NewPhrases(`the/one/clearly/obviously/definitely/easily/surely/certainly/probably/final/answer/verdict/conclusion/decision/yes/course/of/is/it/narrowly/again,
+		without a? question/doubt, no question/doubt/contest, hands down, by far, by a mile/hair/nose, for me/sure, every time, after all`)
+	anaphor  = prose.NewPhrases("it/that/this/which")
+	theOther = prose.NewPhrases("the other")
+	slight   = prose.NewPhrases("being/having/getting/going/you/your/his/her/our/some/over/about/while/got/had/went/one/very/more/than/but/they/them/she")
+)
+
+// comparesPair reports whether the reasoning weighs two things, and does not
+// judge one thing, as with the options "wrong" and "not wrong".
+func (r *reasoning) comparesPair() bool {
+	return len(r.Labels) == 2 && (r.Texts == nil || len(r.own[0]) > 0 && len(r.own[1]) > 0)
+}
+
+func stem(word string) string {
+	for _, ending := range []string{"ing", "ed", "s", "e"} {
+		if base, ok := strings.CutSuffix(word, ending); ok && len(base) > 2 {
+			word = base
+		}
+	}
+	if n := len(word); n > 3 && word[n-1] == word[n-2] {
+		return word[:n-1]
+	}
+	return word
+}
+
+func contentStems(ts prose.Tokens) []string {
+	var stems []string
+	for _, token := range ts {
+		if !token.Sign && !grammarWord.Has(token.Word) && !slight.Has(token.Word) {
+			stems = append(stems, stem(token.Word))
+		}
+	}
+	return stems
+}
+
+func ownStems(texts []prose.Tokens) [][]string {
+	if len(texts) != 2 {
+		return nil
+	}
+	first, second := contentStems(texts[0]), contentStems(texts[1])
+	without := func(stems, shared []string) []string {
+		return slices.DeleteFunc(slices.Clone(stems), func(s string) bool { return slices.Contains(shared, s) })
+	}
+	return [][]string{without(first, second), without(second, first)}
+}
+
+// references finds where words name an option by label, by position or, of
+// two, by a word that only its text has.
+func (r *reasoning) references(ts prose.Tokens) []answer.Mention {
+	found := slices.DeleteFunc(r.Mentions(ts), func(m answer.Mention) bool { return m.Option == answer.Unlisted })
+	if r.own == nil || !r.comparesPair() {
+		return found
+	}
+	labelled := len(found)
+	for i, token := range ts {
+		within := func(m answer.Mention) bool { return m.Start <= i && i < m.End }
+		if slices.ContainsFunc(found[:labelled], within) || higher.Has(token.Word) || lower.Has(token.Word) || agreeable.Has(token.Word) {
+			continue
+		}
+		for option, stems := range r.own {
+			if slices.Contains(stems, stem(token.Word)) {
+				found = append(found, answer.Mention{Option: option, Start: i, End: i + 1})
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b answer.Mention) int { return a.Start - b.Start })
+	return found
+}
+
+func (r *reasoning) names(ts prose.Tokens, option int) bool {
+	return slices.ContainsFunc(r.references(ts), func(m answer.Mention) bool { return m.Option == option })
+}
+
+// only is the one option that the words name, or silent.
+func (r *reasoning) only(ts prose.Tokens) int {
+	found := r.references(ts)
+	if labelled := slices.DeleteFunc(slices.Clone(found), func(m answer.Mention) bool { return !m.Marked }); len(labelled) > 0 {
+		found = labelled
+	}
+	if len(found) == 0 || slices.ContainsFunc(found, func(m answer.Mention) bool { return m.Option != found[0].Option }) {
+		return silent
+	}
+	return found[0].Option
+}
+
+// subject is the option that words name or point back to.
+func (r *reasoning) subject(words prose.Tokens, earlier []prose.Tokens, sentence int) int {
+	if len(r.references(words)) > 0 || !r.comparesPair() {
+		return r.only(words)
+	}
+	words = connective.TrimStart(words)
+	if len(words) > 0 && !anaphor.In(words) && !theOther.In(words) {
+		return silent
+	}
+	if sentence > 0 {
+		earlier = slices.Concat(r.sentences[sentence-1:sentence], earlier)
+	}
+	for _, clause := range slices.Backward(earlier) {
+		if len(r.references(clause)) > 0 {
+			return r.flipped(r.only(clause), theOther.In(words))
+		}
+	}
+	return silent
+}
+
+// flipped is the other of two options, when flip is set.
+func (r *reasoning) flipped(option int, flip bool) int {
+	switch {
+	case !flip || option < 0:
+		return option
+	case len(r.Labels) == 2:
+		return 1 - option
+	}
+	return silent
+}
+
+var rival = prose.NewPhrases("over/than/not/to/versus/vs/against, instead of, rather than, compared to/with")
+
+func beforeRival(ts prose.Tokens) prose.Tokens {
+	if at, _ := rival.Find(ts); at > 0 {
+		return ts[:at]
+	}
+	return ts
+}
+
+// chosen reads one clause for a choice or a ranking of the options.
+func (r *reasoning) chosen(parts []prose.Tokens, at, sentence int) (option int, declared bool) {
+	clause := parts[at]
+	if start, end := picking.Find(clause); start >= 0 && (r.comparesPair() || r.leadsWithLabel(clause[end:])) && !prose.Negation.In(clause[:start]) {
+		object := beforeRival(clause[end:])
+		if option = r.only(object); option == silent && len(object) > 0 && len(object) <= 3 {
+			option = r.subject(object, parts[:at], sentence)
+		}
+		if option != silent {
+			return r.flipped(option, prose.Negation.Begins(object)), true
+		}
+	}
+	if start, end := picked.Find(clause); start > 0 && (end == len(clause) || clause[start].Word != "it") {
+		if option = r.subject(clause[:start], parts[:at], sentence); option != silent && !prose.Negation.In(clause[:start]) {
+			return option, true
+		}
+	}
+	if option = r.alone(parts, at); option != silent {
+		return option, true
+	}
+	if !r.comparesPair() || respect.In(clause) {
+		return silent, false
+	}
+	return r.ranked(parts, at, sentence), false
+}
+
+func (r *reasoning) leadsWithLabel(ts prose.Tokens) bool {
+	found := r.references(ts)
+	return len(found) > 0 && found[0].Start == 0
+}
+
+// alone reads a sentence that is no more than an option's name: "So 2.", "The harbour, easily."
+func (r *reasoning) alone(parts []prose.Tokens, at int) int {
+	strip := func(ts prose.Tokens) prose.Tokens {
+		return connective.TrimEnd(emphasis.TrimEnd(emphasis.TrimStart(connective.TrimStart(ts))))
+	}
+	isName := func(clause prose.Tokens) bool {
+		rest := slices.Clone(clause)
+		for _, m := range slices.Backward(r.references(clause)) {
+			rest = slices.Delete(rest, m.Start, m.End)
+		}
+		return len(rest) < len(clause) && len(strip(rest)) == 0
+	}
+	clause := parts[at]
+	trailing := slices.ContainsFunc(parts[at+1:], func(later prose.Tokens) bool {
+		return len(strip(later)) > 0 && later[0].Word != "not" && later[0].Word != "because" && later[0].Word != "since"
+	})
+	leading := at > 0 && clause[0].Word != "so" && len(strip(parts[at-1])) > 0 && !recanting.In(parts[at-1]) && !picking.Ends(parts[at-1])
+	// A label alone at the head of a line, with no more to it, numbers a list.
+	numbering := len(parts) == 1 && len(clause) == 1 && clause[0].LineStart && clause[0].Start != r.lastStart()
+	if trailing || leading || numbering || !isName(clause) || !r.comparesPair() && !r.references(clause)[0].Marked {
+		return silent
+	}
+	return r.only(clause)
+}
+
+func (r *reasoning) lastStart() int { return r.sentences[len(r.sentences)-1][0].Start }
+
+// ranked reads "X beats Y", "Y is the worse" and "the nicer one is X".
+func (r *reasoning) ranked(parts []prose.Tokens, at, sentence int) int {
+	clause := parts[at]
+	if start, end := wishing.Find(clause); start >= 0 {
+		if option := r.only(beforeRival(clause[end:])); option != silent {
+			return r.flipped(option, r.Inverted != prose.Negation.In(clause[:start]))
+		}
+	}
+	start, end, favours := r.comparison(clause)
+	if start < 0 {
+		return silent
+	}
+	subject, rest := clause[:start], clause[end:]
+	option := silent
+	if link, after := being.Find(beforeRival(rest)); link >= 0 && len(r.references(subject)) == 0 {
+		option = r.only(beforeRival(rest[after:]))
+	} else if len(r.references(rest)) == 0 && at+1 < len(parts) && being.Ends(rest) {
+		option = r.only(parts[at+1])
+	}
+	if option == silent {
+		if link, _ := being.Find(subject); link >= 0 && len(r.references(subject[link:])) == 0 {
+			subject = subject[:link]
+		}
+		option = r.subject(subject, parts[:at], sentence)
+	}
+	if against := r.only(rest); option == silent && against != silent && (rival.In(rest) || rest.Word(0) == "the") && len(r.references(clause[:start])) == 0 {
+		option = 1 - against
+	}
+	return r.flipped(option, favours == prose.Negation.In(clause[:start]))
+}
+
+// comparison finds words that rank their subject; favours says that they make it the answer.
+func (r *reasoning) comparison(clause prose.Tokens) (start, end int, favours bool) {
+	for i, token := range clause {
+		if n := lower.At(clause, i); n > 0 {
+			return i, i + n, r.Inverted
+		}
+		if n := higher.At(clause, i); n > 0 && clause.Word(i-1) != "at" {
+			return i, i + n, !r.Inverted
+		}
+		if !comparing.Has(token.Word) || token.Word == "as" && !prose.Negation.In(clause[:i]) {
+			continue
+		}
+		more := token.Word != "less" && token.Word != "least"
+		switch quality := clause.Word(i + 1); {
+		case agreeable.Has(quality):
+			return i, i + 2, more != r.Inverted
+		case distressing.Has(quality):
+			return i, i + 2, more == r.Inverted
+		}
+		for j, asked := range r.Question {
+			if comparing.Has(asked.Word) && r.Question.Word(j+1) == clause.Word(i+1) && asked.Word != "as" {
+				return i, min(i+2, len(clause)), more == (asked.Word == "more" || asked.Word == "most")
+			}
+		}
+	}
+	return -1, -1, false
+}
