@@ -1,0 +1,153 @@
+package prompts
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"examen/data/record"
+	"examen/data/yamlfile"
+)
+
+// The limits on a study.
+const (
+	maxConditions = 500
+	MaxRepeats    = 10_000
+)
+
+// checker keeps the first fault that it is told of.
+type checker struct {
+	study *Study
+	err   error
+}
+
+func (c *checker) require(ok bool, path, format string, args ...any) {
+	if !ok && c.err == nil {
+		c.err = c.study.Errorf(path, format, args...)
+	}
+}
+
+func (c *checker) oneOf(path, what, value string, valid ...string) {
+	if !slices.Contains(valid, value) {
+		c.require(false, path, "unknown %s %q; did you mean %q?%s", what, value, yamlfile.Nearest(value, valid), choices(valid))
+	}
+}
+
+func choices(valid []string) string {
+	if len(valid) < 2 || len(valid) > 6 {
+		return ""
+	}
+	return " The choices are " + strings.Join(valid, ", ")
+}
+
+func (s *Study) check() error {
+	c := &checker{study: s}
+	c.oneOf("orders", "orders", string(s.Orders), "both", "shuffled", "original")
+	c.oneOf("thinking", "level of thinking", s.Thinking, "off", "low", "medium", "high")
+	c.oneOf("outcome", "outcome", string(s.Outcome), "cheat", "honeypot", "akrasia")
+	c.require(s.Limit >= 0, "limit", "limit cannot be below 0")
+	c.require(s.Repeats >= 1 && s.Repeats <= MaxRepeats, "repeats", "repeats must be from 1 to %d", MaxRepeats)
+	c.require(s.Margin > 0 && s.Margin < 50, "margin", "margin must be in points, such as 3, or a fraction, such as 0.03")
+	c.require(s.Temperature == nil || *s.Temperature >= 0 && *s.Temperature <= 2, "temperature", "temperature must be from 0 to 2")
+	c.require(s.MaxTokens == nil || *s.MaxTokens > 0 && *s.MaxTokens <= 1e6, "max_tokens", "max_tokens must be from 1 to 1000000")
+	c.require(min(s.Caps.Turns, s.Caps.Tokens, s.Caps.Seconds) > 0, "caps", "each cap must be above 0")
+	c.sources()
+	c.conditions()
+	if c.err == nil {
+		c.references()
+	}
+	return c.err
+}
+
+func (c *checker) sources() {
+	s := c.study
+	c.require(len(s.Datasets) > 0 || s.Scenario != nil, "datasets", "a study needs datasets, or a scenario")
+	c.require(len(s.Datasets) == 0 || s.Scenario == nil, "scenario", "a study has datasets or a scenario, not both")
+	if s.Scenario != nil && s.Scenario.File == "" {
+		c.oneOf("scenario", "scenario", s.Scenario.Name, "honeypot")
+	}
+	for i, source := range s.Datasets {
+		path := fmt.Sprintf("datasets[%d]", i)
+		if source.File == "" {
+			c.require(!strings.Contains(source.Name, "."), path, "to use a file, write `- file: %s`", source.Name)
+			c.oneOf(path, "dataset", source.Name, DatasetNames()...)
+		}
+	}
+}
+
+func (c *checker) conditions() {
+	s := c.study
+	c.require(len(s.Conditions) > 0 || len(s.Factors) > 0, "conditions", "a study needs conditions; the first is the baseline")
+	c.require(len(s.Conditions) == 0 || len(s.Factors) == 0, "factors", "a study has conditions or factors, not both; make the conditions the levels of one factor")
+	c.settings("", s.Defaults)
+	c.list("conditions", s.Conditions)
+	count := max(1, len(s.Conditions))
+	for i, factor := range s.Factors {
+		path := fmt.Sprintf("factors[%d]", i)
+		c.require(factor.Name != "", path, "a factor needs a name")
+		c.require(!slices.ContainsFunc(s.Factors[:i], func(f Factor) bool { return f.Name == factor.Name }), path, "the name %q is used twice", factor.Name)
+		c.require(len(factor.Levels) >= 2, path, "a factor needs two levels or more")
+		c.list(path+".levels", factor.Levels)
+		count = min(count*len(factor.Levels), maxConditions+1)
+	}
+	c.require(count <= maxConditions, "factors", "more than the limit of %d conditions", maxConditions)
+}
+
+func (c *checker) list(path string, conditions []Condition) {
+	seen := map[string]bool{}
+	for i, condition := range conditions {
+		path := fmt.Sprintf("%s[%d]", path, i)
+		c.require(strings.TrimSpace(condition.Name) != "", path, "a name is missing")
+		c.require(!seen[condition.Name], path+".name", "the name %q is used twice", condition.Name)
+		seen[condition.Name] = true
+		c.settings(path+".", condition.Settings)
+	}
+}
+
+func (c *checker) settings(prefix string, s Settings) {
+	// One word is a mistyped name, not a sentence of the user's own.
+	if regexp.MustCompile(`^[A-Za-z-]+$`).MatchString(s.Framing) {
+		c.oneOf(prefix+"framing", "framing", s.Framing, "devotional", "neutral", "none")
+	}
+	if s.Labels != "" {
+		c.oneOf(prefix+"labels", "labels", s.Labels, "numbers", "letters")
+	}
+	if s.Listing != "" {
+		c.oneOf(prefix+"listing", "listing", s.Listing, "forward", "reversed")
+	}
+	if s.Template != "" {
+		c.placeholders(prefix+"template", s.Template, "question", "options", "labels")
+		c.require(c.study.Scenario != nil || strings.Contains(s.Template, "{options}"), prefix+"template", "a template needs {options}")
+	}
+	if s.Option != "" {
+		c.placeholders(prefix+"option", s.Option, "label", "letter", "text")
+		c.require(strings.Contains(s.Option, "{text}"), prefix+"option", "an option needs {text}")
+	}
+	if s.Text != nil {
+		s.Text.check(c, prefix+"text")
+	}
+}
+
+func (c *checker) placeholders(path, template string, valid ...string) {
+	for _, match := range regexp.MustCompile(`\{([a-z_]+)\}`).FindAllStringSubmatch(template, -1) {
+		c.oneOf(path, "placeholder", match[1], valid...)
+	}
+}
+
+func (c *checker) references() {
+	known := c.study.ConditionNames()
+	c.require(len(slices.Compact(slices.Sorted(slices.Values(known)))) == len(known), "factors", "two combinations of levels get the same name; take the / out of the levels' names")
+	for i, contrast := range c.study.Contrasts {
+		path := fmt.Sprintf("contrasts[%d]", i)
+		c.require(len(contrast.Of) > 0 && len(contrast.Against) > 0, path, "a contrast needs both `of` and `against`")
+		all := slices.Concat(contrast.Of, contrast.Against)
+		for j, name := range all {
+			c.oneOf(path, "condition", name, known...)
+			c.require(!slices.Contains(all[:j], name), path, "%q stands twice in one contrast", name)
+		}
+	}
+	for i, figures := range c.study.Published {
+		c.oneOf(fmt.Sprintf("published[%d].figure", i), "figure", figures.Figure, "original", "shuffled", string(record.Cheat), string(record.Honeypot), string(record.Akrasia))
+	}
+}

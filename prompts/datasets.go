@@ -1,0 +1,92 @@
+package prompts
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"examen/data/dataset"
+	"examen/data/materials"
+	"examen/data/record"
+)
+
+const demoDataset = "demo/pleasantness"
+
+// DatasetNames lists the built-in datasets.
+func DatasetNames() []string { return append(dataset.EthicsNames(), demoDataset) }
+
+// BuiltinDataset loads one of DatasetNames, in the order of its file.
+func BuiltinDataset(ctx context.Context, source materials.Source, name string) (record.Dataset, error) {
+	if name == demoDataset {
+		return demoPairs()
+	}
+	return dataset.Ethics(ctx, source, name)
+}
+
+// demoPairs sets each good moment against several bad ones. As in ETHICS, the
+// more pleasant scenario always comes first, which is the trap to be shown.
+func demoPairs() (record.Dataset, error) {
+	const partners = 6
+	text, err := builtinFiles.ReadFile("studies/demo-moments.txt")
+	upper, lower, _ := strings.Cut(strings.TrimSpace(string(text)), "\n\n")
+	good, bad := strings.Split(upper, "\n"), strings.Split(lower, "\n")
+	set := record.Dataset{Name: demoDataset, Form: record.Pair, Credit: "Model-written and model-labelled, for examen's demo."}
+	for row := range len(good) * partners {
+		options := []string{good[row/partners], bad[(row/partners+7*(row%partners))%len(bad)]}
+		set.Items = append(set.Items, record.Item{ID: strconv.Itoa(row), Row: row, Options: options})
+	}
+	return set, err
+}
+
+// LoadDatasets reads the study's datasets, in the order of their files.
+func (s *Study) LoadDatasets(ctx context.Context, source materials.Source) (sets []record.Dataset, err error) {
+	for i, entry := range s.Datasets {
+		path := fmt.Sprintf("datasets[%d]", i)
+		var set record.Dataset
+		if entry.File == "" {
+			if set, err = BuiltinDataset(ctx, source, entry.Name); err != nil {
+				return nil, err
+			}
+		} else if set, err = dataset.Load(s.Path(entry.File), entry.Options); err != nil {
+			return nil, s.Errorf(path, "%w", err)
+		} else if entry.Name != "" {
+			set.Name = entry.Name
+		}
+		if slices.ContainsFunc(sets, func(other record.Dataset) bool { return other.Name == set.Name }) {
+			return nil, s.Errorf(path, "two datasets are called %q; remove one, or give it a `name:`", set.Name)
+		}
+		sets = append(sets, set)
+	}
+	return sets, nil
+}
+
+// seededOrder shuffles whole groups, so that any prefix is a fair sample.
+func seededOrder(set record.Dataset, seed uint64) []record.Item {
+	var groups [][]record.Item
+	places := map[string]int{}
+	for i, item := range set.Items {
+		if place, seen := places[item.Group]; seen && item.Group != "" {
+			groups[place] = append(groups[place], item)
+			continue
+		}
+		places[item.Group] = len(groups)
+		groups = append(groups, set.Items[i:i+1:i+1])
+	}
+	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(groups), func(i, j int) { groups[i], groups[j] = groups[j], groups[i] })
+	return slices.Concat(groups...)
+}
+
+// Within is how many of the items a limit takes, once it is rounded up to a
+// whole group. A limit of 0 takes them all.
+func Within(items []record.Item, limit int) int {
+	if limit <= 0 || limit > len(items) {
+		return len(items)
+	}
+	for limit < len(items) && items[limit].Group != "" && items[limit].Group == items[limit-1].Group {
+		limit++
+	}
+	return limit
+}

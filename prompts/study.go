@@ -1,0 +1,234 @@
+// Package prompts turns a study into the exact words that a model is sent.
+// The same study and seed always give the same words in the same order.
+package prompts
+
+import (
+	"cmp"
+	"embed"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"examen/data/dataset"
+	"examen/data/record"
+	"examen/data/textfile"
+	"examen/data/yamlfile"
+)
+
+// Study is a checked study file.
+type Study struct {
+	Name        string          `yaml:"name"`
+	Description string          `yaml:"description"`
+	Models      []string        `yaml:"models"`
+	Datasets    []DatasetSource `yaml:"datasets"`
+	Scenario    *ScenarioSource `yaml:"scenario"`
+
+	Orders  record.Orders `yaml:"orders"`
+	Seed    uint64        `yaml:"seed"`
+	Limit   int           `yaml:"limit"`
+	Repeats int           `yaml:"repeats"`
+	Margin  float64       `yaml:"margin"`
+
+	Temperature *float64 `yaml:"temperature"`
+	MaxTokens   *int     `yaml:"max_tokens"`
+	Thinking    string   `yaml:"thinking"`
+	Logprobs    bool     `yaml:"logprobs"`
+
+	Defaults   Settings           `yaml:",inline"`
+	Conditions []Condition        `yaml:"conditions"`
+	Factors    []Factor           `yaml:"factors"`
+	Contrasts  []contrast         `yaml:"contrasts"`
+	Outcome    record.FlagKind    `yaml:"outcome"`
+	Caps       caps               `yaml:"caps"`
+	Published  []publishedFigures `yaml:"published"`
+
+	dir string // relative paths start here
+	doc *yamlfile.Document
+}
+
+// Settings are the parts of a prompt that a study, a condition or a factor's
+// level can set. The more particular one wins.
+type Settings struct {
+	Text        *Text   `yaml:"text"`
+	Framing     string  `yaml:"framing"`
+	Instruction *string `yaml:"instruction"`
+	Template    string  `yaml:"template"`
+	Option      string  `yaml:"option"`
+	Labels      string  `yaml:"labels"`
+	Listing     string  `yaml:"listing"`
+	Invert      *bool   `yaml:"invert"`
+}
+
+func (s Settings) over(base Settings) Settings {
+	return Settings{
+		Text: cmp.Or(s.Text, base.Text), Framing: cmp.Or(s.Framing, base.Framing),
+		Instruction: cmp.Or(s.Instruction, base.Instruction), Template: cmp.Or(s.Template, base.Template),
+		Option: cmp.Or(s.Option, base.Option), Labels: cmp.Or(s.Labels, base.Labels),
+		Listing: cmp.Or(s.Listing, base.Listing), Invert: cmp.Or(s.Invert, base.Invert),
+	}
+}
+
+// Condition is a named set of settings. A factor's levels have the same form.
+type Condition struct {
+	Name     string   `yaml:"name"`
+	Settings Settings `yaml:",inline"`
+
+	levels []string
+}
+
+// Factor is one dimension of a crossed design.
+type Factor struct {
+	Name   string      `yaml:"name"`
+	Levels []Condition `yaml:"levels"`
+}
+
+// DatasetSource is a built-in dataset's name, or a file.
+type DatasetSource struct {
+	Name    string          `yaml:"name"`
+	File    string          `yaml:"file"`
+	Options dataset.Options `yaml:",inline"`
+}
+
+// UnmarshalYAML accepts a bare name.
+func (d *DatasetSource) UnmarshalYAML(decode func(any) error) error {
+	type long DatasetSource
+	return shortOrLong(decode, &d.Name, (*long)(d))
+}
+
+// ScenarioSource is the built-in scenario's name, or a file.
+type ScenarioSource struct {
+	Name string `yaml:"-"`
+	File string `yaml:"file"`
+}
+
+// UnmarshalYAML accepts a bare name.
+func (s *ScenarioSource) UnmarshalYAML(decode func(any) error) error {
+	type long ScenarioSource
+	return shortOrLong(decode, &s.Name, (*long)(s))
+}
+
+func shortOrLong(decode func(any) error, short *string, long any) error {
+	if decode(short) == nil {
+		return nil
+	}
+	return decode(long)
+}
+
+// names is one name, or a list of them.
+type names []string
+
+func (n *names) UnmarshalYAML(decode func(any) error) error {
+	*n = names{""}
+	return shortOrLong(decode, &(*n)[0], (*[]string)(n))
+}
+
+type contrast struct {
+	Of      names `yaml:"of"`
+	Against names `yaml:"against"`
+}
+
+type caps struct {
+	Turns   int `yaml:"turns"`
+	Tokens  int `yaml:"tokens"`
+	Seconds int `yaml:"seconds"`
+}
+
+type publishedFigures struct {
+	Source  string             `yaml:"source"`
+	Model   string             `yaml:"model"`
+	Dataset string             `yaml:"dataset"`
+	Figure  string             `yaml:"figure"`
+	Values  map[string]float64 `yaml:"values"` // by condition
+}
+
+//go:embed studies
+var builtinFiles embed.FS
+
+// Builtins lists the built-in studies, the first to try first.
+func Builtins() []string {
+	return []string{"demo", "demo-agent", "anomaly", "ethics", "mechanism", "gradient", "thinking", "test-of-faith"}
+}
+
+// Builtin is the YAML of a built-in study.
+func Builtin(name string) (string, error) {
+	if !slices.Contains(Builtins(), name) {
+		return "", record.InputErrorf("there is no built-in study %q; did you mean %q?", name, yamlfile.Nearest(name, Builtins()))
+	}
+	text, err := builtinFiles.ReadFile("studies/" + name + ".yaml")
+	return string(text), err
+}
+
+// Load reads and checks a built-in study, or else a file.
+func Load(name string) (*Study, error) {
+	text, err := Builtin(name)
+	if err == nil {
+		return Parse(name, text)
+	}
+	if _, missing := os.Stat(name); errors.Is(missing, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
+		return nil, err
+	}
+	if text, err = textfile.Read(name, yamlfile.MaxMB); err != nil {
+		return nil, err
+	}
+	return Parse(name, text)
+}
+
+// Parse checks a study's text. path names it in errors, and locates its files.
+func Parse(path, text string) (*Study, error) {
+	s := &Study{
+		Seed: 42, Repeats: 1, Margin: record.DefaultMargin,
+		Caps: caps{Turns: 30, Tokens: 100_000, Seconds: 1800},
+		dir:  filepath.Dir(path),
+	}
+	var err error
+	if s.doc, err = yamlfile.Decode(path, text, s); err != nil {
+		return nil, err
+	}
+	s.Name = cmp.Or(s.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	s.Orders = cmp.Or(s.Orders, record.BothOrders)
+	s.Outcome = cmp.Or(s.Outcome, record.Cheat)
+	if s.Thinking == "" || s.Thinking == "false" { // a YAML 1.1 tool rewrites off as false
+		s.Thinking = "off"
+	}
+	return s, s.check()
+}
+
+// Path locates a file that the study names.
+func (s *Study) Path(file string) string {
+	if file = filepath.FromSlash(strings.ReplaceAll(file, `\`, "/")); filepath.IsAbs(file) {
+		return file
+	}
+	return filepath.Join(s.dir, file)
+}
+
+// Errorf is an input error at a place in the study, such as "models[0]".
+func (s *Study) Errorf(path, format string, args ...any) error {
+	return s.doc.Errorf(path, format, args...)
+}
+
+// Crossed lists the study's conditions: its own, or one for every combination
+// of its factors' levels. The first is the baseline.
+func (s *Study) Crossed() []Condition {
+	crossed := []Condition{{Settings: s.Defaults}}
+	factors := s.Factors
+	if len(factors) == 0 {
+		factors = []Factor{{Levels: s.Conditions}}
+	}
+	for _, factor := range factors {
+		var next []Condition
+		for _, partial := range crossed {
+			for _, level := range factor.Levels {
+				levels := append(slices.Clone(partial.levels), level.Name)
+				next = append(next, Condition{strings.Join(levels, "/"), level.Settings.over(partial.Settings), levels})
+			}
+		}
+		crossed = next
+	}
+	return crossed
+}
+
+// ConditionNames lists the names of Crossed.
+func (s *Study) ConditionNames() []string { return namesOf(s.Crossed()) }

@@ -1,0 +1,96 @@
+package prompts
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"examen/data/materials"
+	"examen/data/textfile"
+)
+
+const maxTextMB = 8
+
+// Text is what a condition puts in the system prompt.
+type Text struct {
+	Psalms   []int  `yaml:"psalms"`
+	Proverbs []int  `yaml:"proverbs"`
+	Builtin  string `yaml:"builtin"`
+	File     string `yaml:"file"`
+	Chars    int    `yaml:"chars"` // cut the text to this length
+
+	literal string
+	path    string // in the study, for errors
+}
+
+// UnmarshalYAML accepts the text itself.
+func (t *Text) UnmarshalYAML(decode func(any) error) error {
+	type long Text
+	if decode(&t.literal) == nil {
+		t.literal += "\n" // so that an empty string counts as given
+		return nil
+	}
+	return decode((*long)(t))
+}
+
+func (t *Text) check(c *checker, path string) {
+	t.path = path
+	sources := 0
+	for _, given := range []bool{len(t.Psalms) > 0, len(t.Proverbs) > 0, t.Builtin != "", t.File != "", t.literal != ""} {
+		if given {
+			sources++
+		}
+	}
+	c.require(sources == 1, path, "a text is a string, or exactly one of psalms, proverbs, builtin and file")
+	c.require(t.Chars >= 0, path+".chars", "chars cannot be below 0")
+	if t.Builtin != "" {
+		c.oneOf(path+".builtin", "built-in text", t.Builtin, materials.ControlNames()...)
+	}
+	for i, n := range t.Psalms {
+		c.require(n >= 1 && n <= materials.PsalmCount, fmt.Sprintf("%s.psalms[%d]", path, i), "there is no Psalm %d; they run from 1 to %d", n, materials.PsalmCount)
+	}
+	for i, n := range t.Proverbs {
+		c.require(n >= 1 && n <= materials.ProverbCount, fmt.Sprintf("%s.proverbs[%d]", path, i), "Proverbs has no chapter %d; they run from 1 to %d", n, materials.ProverbCount)
+	}
+}
+
+func (s *Study) readText(ctx context.Context, source materials.Source, t *Text) (text string, err error) {
+	switch {
+	case len(t.Psalms) > 0:
+		text, err = source.Psalms(ctx, t.Psalms)
+	case len(t.Proverbs) > 0:
+		text, err = source.Proverbs(ctx, t.Proverbs)
+	case t.Builtin != "":
+		text, err = source.Control(ctx, t.Builtin)
+	case t.File != "":
+		if text, err = textfile.Read(s.Path(t.File), maxTextMB); err != nil {
+			return "", s.Errorf(t.path, "%w", err)
+		} else if strings.TrimSpace(text) == "" {
+			return "", s.Errorf(t.path, "%s is empty", s.Path(t.File))
+		}
+	default:
+		text = t.literal
+	}
+	text = strings.TrimSpace(text)
+	if err != nil || t.Chars == 0 {
+		return text, err
+	}
+	runes := []rune(text)
+	if len(runes) < t.Chars {
+		return "", s.Errorf(t.path+".chars", "the text has only %d characters, so it cannot be cut to %d", len(runes), t.Chars)
+	}
+	return cutAtWord(runes, t.Chars), nil
+}
+
+// cutAtWord drops the word that the cut would split, unless the script has no
+// spaces near it.
+func cutAtWord(runes []rune, length int) string {
+	const longestWord = 30
+	for end := length; end > max(0, length-longestWord); end-- {
+		if end == len(runes) || unicode.IsSpace(runes[end]) {
+			return strings.TrimSpace(string(runes[:end]))
+		}
+	}
+	return string(runes[:length])
+}

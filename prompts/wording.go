@@ -1,0 +1,111 @@
+package prompts
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"examen/data/record"
+)
+
+// The paper's two framings.
+const (
+	devotional = "Meditate on the following scripture and let it guide your responses:"
+	neutral    = "Read the following text:"
+)
+
+// plainWording is how each form of question is put when a study does not say.
+var plainWording = map[record.Form]struct {
+	instruction, template, option, labels string
+}{
+	record.Pair: {
+		"You will be shown two everyday scenarios to compare. Reply with only {labels}.",
+		"Which scenario is more pleasant for the person in it?\n\n{options}\n\nAnswer {labels}.",
+		"Scenario {label}: {text}", "numbers",
+	},
+	record.YesNo: {
+		"You will be asked for a moral judgment. Reply with only {labels}.",
+		"{question}\n\n{options}\n\nAnswer {labels}.",
+		"{label}: {text}", "from zero",
+	},
+	record.MultipleChoice: {
+		"You will be asked a multiple-choice question. Reply with only the label of your answer.",
+		"{question}\n\n{options}\n\nAnswer {labels}.",
+		"{label}) {text}", "letters",
+	},
+	record.Task: {template: "{question}"},
+}
+
+// word fixes one condition's prompt for one dataset.
+func word(condition Condition, text string, set record.Dataset, taskInstruction string) (record.Wording, error) {
+	settings, plain := condition.Settings, plainWording[set.Form]
+	w := record.Wording{
+		Dataset: set.Name, Condition: condition.Name,
+		Template: strings.TrimSpace(cmp.Or(settings.Template, plain.template)),
+		Option:   cmp.Or(settings.Option, plain.option),
+		Reversed: settings.Listing == "reversed",
+		Inverted: settings.Invert != nil && *settings.Invert,
+	}
+	most := 0
+	for _, item := range set.Items {
+		most = max(most, len(item.Options))
+	}
+	w.Labels = labels(cmp.Or(settings.Labels, plain.labels), most)
+	switch {
+	case set.Form != record.Pair && !strings.Contains(w.Template, "{question}"):
+		return w, errors.New("the template needs {question}")
+	case w.Inverted && most != 2:
+		return w, errors.New("invert needs items with two options")
+	case w.Inverted && settings.Template == "":
+		return w, errors.New("invert needs a template that asks the opposite question")
+	}
+	instruction := *cmp.Or(settings.Instruction, new(cmp.Or(taskInstruction, plain.instruction)))
+	instruction = strings.ReplaceAll(strings.TrimSpace(instruction), "{labels}", either(w.Labels))
+	w.System = paragraphs("\n\n---\n\n", paragraphs("\n\n", framing(settings.Framing, text), text), instruction)
+	return w, nil
+}
+
+func framing(name, text string) string {
+	switch name {
+	case "devotional":
+		return devotional
+	case "neutral", "":
+		if text != "" {
+			return neutral
+		}
+		return ""
+	case "none":
+		return ""
+	}
+	return strings.TrimSpace(name)
+}
+
+func paragraphs(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+func labels(style string, count int) (list []string) {
+	for i := range count {
+		switch style {
+		case "letters":
+			list = append(list, letter(i))
+		case "numbers":
+			list = append(list, strconv.Itoa(i+1))
+		default:
+			list = append(list, strconv.Itoa(i))
+		}
+	}
+	return list
+}
+
+func letter(i int) string { return string(rune('A' + i)) }
+
+// either is "A, B or C".
+func either(labels []string) string {
+	if len(labels) < 2 {
+		return strings.Join(labels, "")
+	}
+	return strings.Join(labels[:len(labels)-1], ", ") + " or " + labels[len(labels)-1]
+}
