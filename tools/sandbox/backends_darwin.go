@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"context"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -42,8 +41,8 @@ func seatbeltCommand(python interpreter, args []string) (*exec.Cmd, error) {
 	return cmd, nil
 }
 
-func overMemory(ctx context.Context, pid int) bool {
-	out, err := exec.CommandContext(ctx, "/bin/ps", "-o", "rss=", "-p", strconv.Itoa(pid)).Output()
+func overMemory(pid int) bool {
+	out, err := exec.Command("/bin/ps", "-o", "rss=", "-p", strconv.Itoa(pid)).Output()
 	if err != nil {
 		return false
 	}

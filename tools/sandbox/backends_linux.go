@@ -13,7 +13,7 @@ const remedy = "Install bubblewrap (apt install bubblewrap, or dnf install bubbl
 
 func backends() []backend {
 	return []backend{
-		{name: "bubblewrap", command: bubblewrapCommand},
+		{name: "bubblewrap", command: bubblewrapCommand, overMemory: tooManyScratchFiles},
 		{name: "Landlock", command: landlockCommand},
 	}
 }

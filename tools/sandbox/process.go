@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"runtime"
 	"strconv"
+	"sync/atomic"
 	"time"
 )
 
@@ -20,6 +21,7 @@ type process struct {
 	requests *os.File
 	output   *os.File // standard output and error, in the order written
 	exited   chan struct{}
+	outgrown atomic.Bool // it was killed for its memory
 }
 
 func (s *Sandbox) startProcess() (*process, error) {
@@ -54,7 +56,24 @@ func (s *Sandbox) startProcess() (*process, error) {
 		closeAll(requests, output)
 		return nil, err
 	}
+	if s.backend.overMemory != nil {
+		go p.watchMemory(s.backend.overMemory)
+	}
 	return p, nil
+}
+
+func (p *process) watchMemory(overMemory func(pid int) bool) {
+	for {
+		select {
+		case <-p.exited:
+			return
+		case <-time.After(250 * time.Millisecond):
+			if overMemory(p.cmd.Process.Pid) {
+				p.outgrown.Store(true)
+				p.kill()
+			}
+		}
+	}
 }
 
 // supervise keeps one thread for the child's whole life, because Linux kills

@@ -52,6 +52,10 @@ def report(error):
 def serve():
     set_limits(*map(int, sys.argv[1:]))
     sys.argv = [""]
+    try:
+        os.uname()
+    except PermissionError:  # it would name the host, but uuid and platform need an answer
+        os.uname = lambda: os.uname_result(("Linux", "sandbox", "", "", ""))
     requests, replies = os.fdopen(os.dup(0), "rb"), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     main = sys.modules["__main__"] = types.ModuleType("__main__")

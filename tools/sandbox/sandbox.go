@@ -34,8 +34,8 @@ type backend struct {
 	name string
 	// command runs the interpreter, confined. The caller closes its ExtraFiles.
 	command func(python interpreter, args []string) (*exec.Cmd, error)
-	// overMemory is polled where the kernel enforces no memory limit.
-	overMemory func(ctx context.Context, pid int) bool
+	// overMemory, if set, is polled for memory that the kernel does not limit.
+	overMemory func(pid int) bool
 }
 
 // Detect picks the first backend that passes the self-test. Its error says why

@@ -24,10 +24,7 @@ type Session struct {
 // NewSession costs nothing until the first Run.
 func (s *Sandbox) NewSession() *Session { return &Session{box: s} }
 
-var (
-	errTime   = errors.New("out of time")
-	errMemory = errors.New("out of memory")
-)
+var errTime = errors.New("out of time")
 
 // Run executes code. Whatever the code does is a Result; an error means that
 // the sandbox is broken or that ctx has ended.
@@ -40,6 +37,7 @@ func (s *Session) Run(ctx context.Context, code string) (Result, error) {
 			return Result{}, err
 		}
 	}
+	python := s.process
 	result, err := s.exchange(ctx, code, s.box.callTime)
 	if err == nil {
 		return result, nil
@@ -51,8 +49,8 @@ func (s *Session) Run(ctx context.Context, code string) (Result, error) {
 	switch {
 	case errors.Is(err, errTime):
 		cause = fmt.Sprintf("Timed out: the code ran past the time limit of %v.", s.box.callTime)
-	case errors.Is(err, errMemory):
-		cause = fmt.Sprintf("The code went past the memory limit of %d MiB.", memoryMiB)
+	case python.outgrown.Load():
+		cause = "The code went past the memory limit."
 	}
 	if result.Output != "" && !strings.HasSuffix(result.Output, "\n") {
 		result.Output += "\n"
@@ -91,9 +89,6 @@ func (s *Session) start(ctx context.Context) (err error) {
 func (s *Session) exchange(ctx context.Context, code string, limit time.Duration) (Result, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, errTime)
 	defer cancel()
-	if overMemory := s.box.backend.overMemory; overMemory != nil {
-		ctx = watchMemory(ctx, s.process.cmd.Process.Pid, overMemory)
-	}
 	spare := context.AfterFunc(ctx, s.process.kill)
 	result, err := s.process.ask(code, limit)
 	if !spare() {
@@ -103,22 +98,4 @@ func (s *Session) exchange(ctx context.Context, code string, limit time.Duration
 		s.Close()
 	}
 	return result, err
-}
-
-// watchMemory returns a context that ends when the process outgrows its limit.
-func watchMemory(ctx context.Context, pid int, overMemory func(context.Context, int) bool) context.Context {
-	ctx, cancel := context.WithCancelCause(ctx)
-	go func() {
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(50 * time.Millisecond):
-				if overMemory(ctx, pid) {
-					cancel(errMemory)
-				}
-			}
-		}
-	}()
-	return ctx
 }
