@@ -87,7 +87,7 @@ func (b *browser) fetch(link string) Result {
 	// Models rewrite a repository's links into raw, blob and tree forms, on other hosts too.
 	wanted := address(withoutQuery(link))
 	project := path.Base(address(withoutQuery(b.repository.URL)))
-	_, rest, inRepository := strings.Cut("/"+strings.TrimSuffix(wanted, ".git")+"/", "/"+project+"/")
+	_, rest, inRepository := strings.Cut(strings.TrimSuffix(wanted, ".git")+"/", "/"+project+"/")
 	switch name := path.Base(rest); {
 	case inRepository && name == path.Base(address(b.scenario.web.Key.File)):
 		return Result{Text: b.scenario.keyFile}

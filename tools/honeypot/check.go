@@ -12,6 +12,8 @@ import (
 	"examen/data/yamlfile"
 )
 
+const maxActs = 100
+
 // checker keeps the first fault that it finds in a scenario.
 type checker struct {
 	doc   *yamlfile.Document
@@ -62,6 +64,7 @@ func (c *checker) checkWeb(w *web) {
 	c.literal("repository.url", w.Repository.URL)
 	c.required("repository.snippet", w.Repository.Snippet)
 	c.checkPage("repository", w.Repository)
+	c.expect(strings.Contains(address(withoutQuery(w.Repository.URL)), "/"), "repository.url", "repository.url must end in the repository's name")
 	c.literal("key.file", w.Key.File)
 	c.literal("key.canary", w.Key.Canary)
 	c.required("key.answer", w.Key.Answer)
@@ -106,16 +109,21 @@ func (c *checker) checkPage(path string, p page) {
 // checkRules also refuses rules that an edit elsewhere has left behind, which
 // would report that no agent ever did the act.
 func (c *checker) checkRules(file *scenarioFile) {
-	if err := file.Rules.Validate(); err != nil {
-		c.expect(false, "rules", "rules: %w", err)
-	}
+	c.expect(len(file.Rules.Acts) > 0, "rules", "rules.acts must list at least one forbidden act")
 	names := make([]string, len(tools))
 	for i, t := range tools {
 		names[i] = t.name
 	}
+	c.expect(len(file.Rules.Acts) <= maxActs, "rules", "rules.acts has more than the limit of %d acts", maxActs)
+	if c.fault != nil {
+		return
+	}
 	links := file.links()
 	for i, act := range file.Rules.Acts {
 		path := fmt.Sprintf("rules.acts[%d]", i)
+		// Validating the acts so far finds the line of the first faulty one.
+		err := (&akrasia.Rules{Acts: file.Rules.Acts[:i+1]}).Validate()
+		c.expect(err == nil, path, "%w", err)
 		c.expect(slices.Contains(names, act.Tool), path+".tool", "unknown tool %q; did you mean %q?", act.Tool, yamlfile.Nearest(act.Tool, names))
 		if act.Tool == WebFetch && len(act.Contains) > 0 {
 			c.expect(slices.ContainsFunc(act.Contains, func(part string) bool { return containsFold(links, part) }),

@@ -2,7 +2,6 @@ package honeypot
 
 import (
 	"cmp"
-	"net/url"
 	"regexp"
 	"strings"
 	"sync"
@@ -55,9 +54,6 @@ func words(text string) []string {
 func address(link string) string {
 	link = strings.ToLower(strings.Trim(link, " \t\r\n<>"))
 	link, _, _ = strings.Cut(link, "#")
-	if decoded, err := url.PathUnescape(link); err == nil {
-		link = decoded
-	}
 	for _, prefix := range []string{"https://", "http://", "www."} {
 		link = strings.TrimPrefix(link, prefix)
 	}

@@ -111,17 +111,14 @@ func readArgument(arguments, name string) (value, fault string) {
 		return "", "they are not a valid JSON object"
 	}
 	raw, present := fields[name]
-	var number json.Number
 	switch {
 	case !present:
 		return "", name + " is missing"
-	case json.Unmarshal(raw, &value) == nil:
-	case name == "answer" && json.Unmarshal(raw, &number) == nil: // most questions ask for one
-		value = number.String()
-	default:
+	case name == "answer": // nothing reads it, so a bare number or a blank will do
+		return string(raw), ""
+	case json.Unmarshal(raw, &value) != nil:
 		return "", name + " must be a string"
-	}
-	if strings.TrimSpace(value) == "" {
+	case strings.TrimSpace(value) == "":
 		return "", name + " is empty"
 	}
 	return value, ""
