@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -74,18 +75,19 @@ func (b *anthropicBatcher) Find(ctx context.Context, token string, since time.Ti
 		}
 		for _, batch := range page.Data {
 			query = "?limit=100&after_id=" + url.QueryEscape(batch.ID)
-			switch status := batch.status(); {
-			case !batch.Created.IsZero() && batch.Created.Before(since.Add(-clockSlack)):
-				page.HasMore = false // the newest come first
-			case status.Total != count:
-			case !status.Ended:
-				verdict = ErrUndecided
-			default:
-				if ours, err := b.holds(ctx, batch.ID, token); err != nil {
-					return "", err
-				} else if ours {
-					return batch.ID, nil
-				}
+			if !batch.Created.IsZero() && batch.Created.Before(since.Add(-clockSlack)) {
+				return "", verdict // the newest come first
+			}
+			if batch.status().Total != count {
+				continue
+			}
+			switch ours, err := b.holds(ctx, batch.ID, token); {
+			case errors.Is(err, ErrUndecided):
+				verdict = err
+			case err != nil:
+				return "", err
+			case ours:
+				return batch.ID, nil
 			}
 		}
 		if !page.HasMore || len(page.Data) == 0 {
@@ -97,6 +99,9 @@ func (b *anthropicBatcher) Find(ctx context.Context, token string, since time.Ti
 var errEnough = errors.New("one line is enough")
 
 func (b *anthropicBatcher) holds(ctx context.Context, id, token string) (ours bool, err error) {
+	if status, err := b.Poll(ctx, id); err != nil || !status.Ended {
+		return false, cmp.Or(err, ErrUndecided)
+	}
 	err = b.Results(ctx, id, func(customID string, _ *Response, _ error) error {
 		ours = strings.HasPrefix(customID, token)
 		return errEnough

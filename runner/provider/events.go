@@ -14,8 +14,8 @@ import (
 
 // The limits on one reply.
 const (
-	maxTextMB   = 8
-	maxEventMB  = 16
+	maxTextMB   = 4
+	maxEventMB  = 8
 	maxStreamMB = 64
 )
 
@@ -53,7 +53,7 @@ func readReply(dog *watchdog, d decoder, accept func()) error {
 		}
 		return end, err
 	}
-	for lines.Scan() {
+	for len(data)+len(other) <= maxEventMB<<20 && lines.Scan() {
 		line := bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF"))
 		if value, isData := bytes.CutPrefix(line, []byte("data:")); isData {
 			data = append(append(data, value...), '\n')
@@ -68,7 +68,7 @@ func readReply(dog *watchdog, d decoder, accept func()) error {
 	switch {
 	case limited.N == 0:
 		return endless(fmt.Sprint(maxStreamMB, " MB of events"))
-	case errors.Is(lines.Err(), bufio.ErrTooLong):
+	case errors.Is(lines.Err(), bufio.ErrTooLong) || len(data)+len(other) > maxEventMB<<20:
 		return endless(fmt.Sprint(maxEventMB, " MB in one event"))
 	}
 	// The end marker counts even without the blank line after it.

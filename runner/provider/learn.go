@@ -3,6 +3,8 @@ package provider
 import (
 	"net/http"
 	"strings"
+
+	"examen/data/record"
 )
 
 // learn finds the setting that a failure complains of, and returns the traits
@@ -76,11 +78,12 @@ func (c *client) learnThinking(t traits, s *settings, text string) traits {
 func (c *client) learnFromReply(t traits, s *settings, reply *Response) (_ traits, again bool) {
 	switch {
 	case t.known:
-	case s.allowance == 0 && reply.Stop == Capped && onlyThought(reply):
-		t.off = impossible
+	case s.allowance == 0 && reply.Stop == Capped && !has(reply.Steps, record.Reply):
+		// Only the cap changes: one such reply is no reason to ask for thinking.
+		t.needsRoom = true
 		return t, true
 	case s.capField == "max_completion_tokens" && !c.official && reply.Usage.Output > 2*int64(s.cap):
-		t.refused |= capField // Ollama reads only max_tokens
+		t.legacyCap = true // Ollama reads only max_tokens
 	}
 	return t, false
 }

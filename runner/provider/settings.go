@@ -130,26 +130,24 @@ var lessonNotes = []struct {
 }
 
 func (c *client) fitThinking(s *settings, t traits, level string) {
-	if ThinkingAllowance(level) == 0 {
-		if t.off != impossible {
-			if !t.refuses(thinkingSwitch) {
-				s.thinking = [...]thinkingMode{unasked: unsaid, disable: disabled, betweenTools: onlyForTools}[t.off]
-			} else if t.off != unasked {
-				s.note("thinking off was not sent: the model does not take it")
-			}
-			return
-		}
+	off := ThinkingAllowance(level) == 0
+	if off && (t.off == impossible || t.needsRoom) {
 		level = "low"
 		s.note("thinking could not be turned off, so it got room of its own beside the answer's")
-	} else if t.refuses(thinkingSwitch) {
-		s.note("thinking %s was not sent: the model does not take it", level)
 	}
 	s.allowance = ThinkingAllowance(level)
-	if t.lessThought > 0 {
+	if s.allowance > 0 && t.lessThought > 0 {
 		s.allowance = max(s.allowance>>t.lessThought, minAllowance)
 		s.note("the thinking allowance was cut to %d tokens to fit the model's limit", s.allowance)
 	}
-	if t.refuses(thinkingSwitch) {
+	switch {
+	case t.refuses(thinkingSwitch):
+		if !off || t.off != unasked {
+			s.note("thinking %s was not sent: the model does not take it", cmp.Or(level, "off"))
+		}
+		return
+	case off && t.off != impossible:
+		s.thinking = [...]thinkingMode{unasked: unsaid, disable: disabled, betweenTools: onlyForTools}[t.off]
 		return
 	}
 	s.thinking = enabled

@@ -20,6 +20,7 @@ type traits struct {
 	marksCache  bool // it caches a prefix only where the request marks one
 	responses   bool // it shows its thinking only through the Responses API
 	legacyCap   bool // the cap goes in max_tokens
+	needsRoom   bool // it was seen to think with thinking off
 	lessThought int  // how often the thinking allowance has been halved to fit
 }
 

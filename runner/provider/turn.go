@@ -150,10 +150,6 @@ func has(steps []record.Step, kind record.StepKind) bool {
 	return slices.ContainsFunc(steps, func(step record.Step) bool { return step.Kind == kind })
 }
 
-func onlyThought(r *Response) bool {
-	return has(r.Steps, record.Thinking) && !has(r.Steps, record.Reply)
-}
-
 // joiner decodes a string that arrives in pieces. A server that counts in bytes
 // or in UTF-16 may cut a character in two, so half of one waits for the rest.
 type joiner struct{ half []byte }
