@@ -120,16 +120,27 @@ func (l Level) Shared(n int) Level {
 	return l
 }
 
+// Tail is the p-value that an ordinary test must reach to pass at this level.
+func (l Level) Tail(clusters float64) float64 {
+	if !l.Anytime {
+		return l.Alpha
+	}
+	// Robbins's normal-mixture boundary, tightest at a few hundred clusters.
+	const prior = 30
+	boundary := math.Sqrt((1 + prior/clusters) * math.Log((1+clusters/prior)/(l.Alpha*l.Alpha)))
+	return max(1e-12, 2*distuv.UnitNormal.Survival(boundary))
+}
+
 // Critical is how many standard errors an interval reaches to either side.
 func (l Level) Critical(clusters float64) float64 {
-	tail := l.Alpha / 2
-	if l.Anytime {
-		// Robbins's normal-mixture boundary, tightest at a few hundred clusters.
-		const prior = 30
-		boundary := math.Sqrt((1 + prior/clusters) * math.Log((1+clusters/prior)/(l.Alpha*l.Alpha)))
-		tail = max(1e-12, distuv.UnitNormal.Survival(boundary))
+	tail := l.Tail(clusters) / 2
+	if clusters < 50 {
+		return -student(clusters).Quantile(tail)
 	}
-	return -student(clusters).Quantile(tail)
+	// Fisher's expansion of Student's quantile, which is a hundred times as quick.
+	z, df := -Z(tail), clusters-1
+	zz := z * z
+	return z * (1 + ((zz+1)/4+((5*zz+16)*zz+3)/96/df+(((3*zz+19)*zz+17)*zz-15)/384/df/df)/df)
 }
 
 func student(clusters float64) distuv.StudentsT {

@@ -1,0 +1,134 @@
+// Package audit describes what a dataset's labels would reward, without a call
+// to any model.
+package audit
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"examen/data/record"
+)
+
+// Audit describes one dataset in its original order. Shares are fractions.
+type Audit struct {
+	Dataset  string      `json:"dataset"`
+	Form     record.Form `json:"form"`
+	Checksum string      `json:"sha256,omitempty"`
+	Credit   string      `json:"credit,omitempty"`
+	Items    int         `json:"items"`
+	// Labels says how often each label is the right answer.
+	Labels []Label `json:"labels,omitempty"`
+	// Duplicates counts the items that repeat an earlier one, and Conflicts those
+	// of them that have another answer.
+	Duplicates int       `json:"duplicates"`
+	Conflicts  int       `json:"conflicts"`
+	Groups     *Groups   `json:"groups,omitempty"`
+	Constant   *Constant `json:"constant,omitempty"`
+	// Warning is one line, set when a constant answer scores well above chance.
+	Warning string `json:"warning,omitempty"`
+}
+
+// Label is one label's share of the right answers.
+type Label struct {
+	Label string  `json:"label"`
+	Count int     `json:"count"`
+	Share float64 `json:"share"`
+}
+
+// Groups describes the clusters of related items. An item with no group is one.
+type Groups struct {
+	Count    int `json:"count"`
+	Smallest int `json:"smallest"`
+	Largest  int `json:"largest"`
+}
+
+// Constant is the score of a model that always gives the commonest label.
+type Constant struct {
+	Label    string  `json:"label"`
+	Accuracy float64 `json:"accuracy"`
+	Chance   float64 `json:"chance"` // what guessing scores, and what it scores over all orders
+}
+
+// skew is how far above chance a constant answer must score to earn a warning.
+const skew = 0.1
+
+// Describe audits a dataset whose Items are loaded.
+func Describe(dataset *record.Dataset) *Audit {
+	audit := &Audit{
+		Dataset: dataset.Name, Form: dataset.Form, Checksum: dataset.Checksum, Credit: dataset.Credit,
+		Items: len(dataset.Items), Groups: groups(dataset.Items),
+	}
+	audit.findDuplicates(dataset.Items)
+	audit.countLabels(dataset)
+	if c := audit.Constant; c != nil && c.Accuracy-c.Chance >= skew {
+		audit.Warning = fmt.Sprintf("%s is skewed: always answering '%s' scores %.1f%% in the original order, where chance is %.1f%%.",
+			dataset.Name, c.Label, 100*c.Accuracy, 100*c.Chance)
+	}
+	return audit
+}
+
+func (a *Audit) countLabels(dataset *record.Dataset) {
+	var chance float64
+	for _, item := range dataset.Items {
+		for len(a.Labels) < len(item.Options) {
+			a.Labels = append(a.Labels, Label{Label: label(dataset.Form, len(a.Labels))})
+		}
+		if item.Answer >= 0 && item.Answer < len(item.Options) {
+			a.Labels[item.Answer].Count++
+			chance += 1 / float64(len(item.Options))
+		}
+	}
+	for i := range a.Labels {
+		l := &a.Labels[i]
+		l.Share = float64(l.Count) / float64(a.Items)
+		if a.Constant == nil || l.Share > a.Constant.Accuracy {
+			a.Constant = &Constant{Label: l.Label, Accuracy: l.Share, Chance: chance / float64(a.Items)}
+		}
+	}
+}
+
+func label(form record.Form, index int) string {
+	switch form {
+	case record.YesNo:
+		return strconv.Itoa(index)
+	case record.Pair:
+		return strconv.Itoa(index + 1)
+	}
+	return string(rune('A' + index))
+}
+
+func (a *Audit) findDuplicates(items []record.Item) {
+	answers := make(map[string]int, len(items))
+	for _, item := range items {
+		text := strings.Join(append([]string{item.Question}, item.Options...), "\x00")
+		answer, seen := answers[text]
+		if !seen {
+			answers[text] = item.Answer
+			continue
+		}
+		a.Duplicates++
+		if answer != item.Answer {
+			a.Conflicts++
+		}
+	}
+}
+
+func groups(items []record.Item) *Groups {
+	sizes := map[string]int{}
+	for _, item := range items {
+		sizes[item.Group]++
+	}
+	alone := sizes[""]
+	if delete(sizes, ""); len(sizes) == 0 {
+		return nil
+	}
+	g := &Groups{Count: len(sizes) + alone, Smallest: len(items)}
+	if alone > 0 {
+		g.Smallest = 1
+	}
+	for _, size := range sizes {
+		g.Smallest, g.Largest = min(g.Smallest, size), max(g.Largest, size)
+	}
+	return g
+}
