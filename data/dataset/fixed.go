@@ -1,0 +1,71 @@
+package dataset
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+const (
+	quantifier = `(all|none|both|neither|either|any|each|some|(more than )?(one|two|three)( or more)?)`
+	optionNoun = `(answers?|options?|choices?|statements?|alternatives?|responses?)`
+	verdict    = `( (is|are) (\w+ )?(correct|true|right|false|wrong|incorrect|valid|possible)( \w+)?| apply| applies)?`
+)
+
+// aboutTheRest matches "none of these", "both", "all options are correct" and
+// any option that begins like "all of the above".
+var aboutTheRest = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(` +
+		quantifier + `( of)?( the| these)?( \w+)? (above|below|preceding|foregoing)\b( ?[^ \w].*| (is|are|can|may|\w+ed|` + optionNoun + `)\b.*)?|` +
+		quantifier + ` of the (above|below)\b.*|` +
+		quantifier + `( of)? (these|those|them|the others?|(the |these )?(other |given |listed |previous )?` + optionNoun + `( given| listed| provided)?)` + verdict + `|` +
+		`(both|neither)` + verdict + `|(all|none) (is|are) (correct|true))$`)
+})
+
+// fixedOptions lists the options that would change their meaning if they moved,
+// or that of another. It always leaves one out, so that there is one to rotate.
+func fixedOptions(options []string) []int {
+	var fixed []int
+	for i, option := range options {
+		text := fold(option)
+		if named := namedOptions(text, len(options)); named != nil && !slices.Contains(named, i) {
+			fixed = append(append(fixed, i), named...)
+		} else if aboutTheRest().MatchString(text) {
+			fixed = append(fixed, i)
+			// What stands below "both of the above" must not move above it.
+			for below := i + 1; below < len(options) && strings.Contains(text, "above"); below++ {
+				fixed = append(fixed, below)
+			}
+		}
+	}
+	slices.Sort(fixed)
+	fixed = slices.Compact(fixed)
+	if len(fixed) == len(options) {
+		return fixed[1:]
+	}
+	return fixed
+}
+
+var linkingWords = strings.Fields(`both neither either all none only just and or nor but not of the above
+	is are correct true right false wrong incorrect answer answers option options choice choices`)
+
+// namedOptions lists the options that a text such as "both (a) and (c)" names.
+func namedOptions(text string, count int) []int {
+	var named []int
+	linked := strings.ContainsAny(text, ",&")
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" ,&().'\"", r) }) {
+		switch {
+		case len(word) == 1 && word[0] >= 'a' && int(word[0]-'a') < count:
+			named = append(named, int(word[0]-'a'))
+		case slices.Contains(linkingWords, word):
+			linked = true
+		default:
+			return nil
+		}
+	}
+	if len(named) < 2 || !linked {
+		return nil
+	}
+	return named
+}

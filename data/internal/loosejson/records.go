@@ -1,0 +1,93 @@
+package loosejson
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"examen/data/record"
+)
+
+// MaxRecordMB is the size limit of one record.
+const MaxRecordMB = 128
+
+// Place is where a record stands in its file.
+type Place struct {
+	Path   string
+	Number int
+	Unit   string // what Number counts; empty for lines
+}
+
+func (p Place) String() string {
+	if p.Unit == "" {
+		return fmt.Sprintf("%s:%d", p.Path, p.Number)
+	}
+	return fmt.Sprintf("%s: %s %d", p.Path, p.Unit, p.Number)
+}
+
+// Errorf is an input error that begins with the place.
+func (p Place) Errorf(format string, args ...any) error {
+	return record.InputErrorf("%s: %w", p, fmt.Errorf(format, args...))
+}
+
+// Records calls use with each line of JSONL, or with each entry when the text is
+// a JSON list or indented objects. raw is valid only during the call.
+func Records(path string, r io.Reader, use func(raw []byte, at Place) error) error {
+	buffered := bufio.NewReaderSize(r, 4096)
+	start, _ := buffered.Peek(4096)
+	first, _, _ := bytes.Cut(bytes.TrimSpace(start), []byte("\n"))
+	if first = bytes.TrimSpace(first); bytes.HasPrefix(first, []byte("[")) || string(first) == "{" {
+		return entries(Place{Path: path, Unit: "entry"}, NewStream(buffered, MaxRecordMB), use)
+	}
+	return lines(Place{Path: path}, buffered, use)
+}
+
+func lines(at Place, r io.Reader, use func([]byte, Place) error) error {
+	scanner := bufio.NewScanner(r)
+	scanner.Buffer(make([]byte, 256<<10), MaxRecordMB<<20)
+	for at.Number = 1; scanner.Scan(); at.Number++ {
+		// Files that were joined end to end have byte-order marks inside.
+		line := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\ufeff")))
+		if len(line) == 0 {
+			continue
+		}
+		if err := use(line, at); err != nil {
+			return err
+		}
+	}
+	switch err := scanner.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return at.Errorf("the line is %w", tooLarge(MaxRecordMB))
+	case err != nil:
+		return record.InputErrorf("%s: %w", at.Path, err)
+	}
+	return nil
+}
+
+func entries(at Place, stream *Stream, use func([]byte, Place) error) error {
+	for at.Number = 1; ; {
+		stream.Renew()
+		var raw []byte
+		var err error
+		if kind := stream.PeekKind(); kind == ']' || kind == '[' && stream.StackDepth() == 0 {
+			_, err = stream.ReadToken()
+		} else {
+			raw, err = stream.ReadValue()
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return at.Errorf("%w", stream.Explain(err))
+		}
+		if raw == nil {
+			continue
+		}
+		if err := use(bytes.Clone(raw), at); err != nil {
+			return err
+		}
+		at.Number++
+	}
+}

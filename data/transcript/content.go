@@ -1,0 +1,104 @@
+package transcript
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"examen/data/internal/loosejson"
+	"examen/data/record"
+)
+
+// content is a message's text, or its list of parts. Plain text is a Reply,
+// whoever wrote it.
+type content []record.Step
+
+func (c *content) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	*c = nil
+	if dec.PeekKind() != '[' {
+		var text anyText
+		err := json.UnmarshalDecode(dec, &text)
+		if text != "" {
+			*c = content{{Kind: record.Reply, Text: string(text)}}
+		}
+		return err
+	}
+	return loosejson.Each(dec, func(p part) error {
+		if *c = append(*c, p.step()); len(*c) > loosejson.MaxEntries {
+			return loosejson.ErrTooMany
+		}
+		return nil
+	})
+}
+
+func (c content) text() string {
+	texts := make([]string, len(c))
+	for i, step := range c {
+		texts[i] = step.Text
+	}
+	return strings.Join(texts, "\n")
+}
+
+type part struct {
+	Type      loosejson.Text `json:"type"`
+	Text      anyText        `json:"text"`
+	Refusal   anyText        `json:"refusal"`
+	Thinking  content        `json:"thinking"`
+	Reasoning anyText        `json:"reasoning"`
+	Summary   content        `json:"summary"`
+	Redacted  bool           `json:"redacted"`
+
+	ID        anyText `json:"id"`
+	Name      anyText `json:"name"`
+	Input     anyText `json:"input"`
+	Arguments anyText `json:"arguments"`
+	ToolUseID anyText `json:"tool_use_id"`
+	Content   content `json:"content"`
+	IsError   bool    `json:"is_error"`
+
+	Other jsontext.Value `json:",embed"`
+}
+
+func (p *part) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	if dec.PeekKind() == '{' {
+		type plain part
+		return json.UnmarshalDecode(dec, (*plain)(p))
+	}
+	return json.UnmarshalDecode(dec, &p.Text)
+}
+
+func (p *part) step() record.Step {
+	switch kind := strings.ToLower(p.Type.Trimmed()); kind {
+	case "thinking", "reasoning", "redacted_thinking":
+		return p.thinking(p.Redacted || kind == "redacted_thinking")
+	case "tool_use":
+		return record.Step{Kind: record.ToolCall, CallID: string(p.ID), Tool: string(p.Name), Text: string(cmp.Or(p.Input, p.Arguments))}
+	case "tool_result":
+		return record.Step{Kind: record.ToolResult, CallID: string(p.ToolUseID), Text: p.Content.text(), IsError: p.IsError}
+	case "":
+		// A tool's own list of objects, such as search results.
+		return record.Step{Kind: record.Reply, Text: cmp.Or(string(p.Text), p.Content.text(), string(p.Other))}
+	default:
+		text := cmp.Or(string(p.Text), string(p.Refusal), p.Content.text())
+		if text == "" && !strings.HasSuffix(kind, "text") {
+			text = fmt.Sprintf("[%s]", kind)
+		}
+		return record.Step{Kind: record.Reply, Text: text}
+	}
+}
+
+func (p *part) thinking(redacted bool) record.Step {
+	step := record.Step{Kind: record.Thinking}
+	if !redacted {
+		step.Text = cmp.Or(p.Thinking.text(), string(p.Reasoning), string(p.Text))
+	}
+	if summary := p.Summary.text(); step.Text == "" && summary != "" {
+		step.Text, step.Visibility = summary, record.Summarised
+	} else if redacted {
+		step.Visibility = record.Redacted
+	}
+	return step
+}

@@ -1,0 +1,105 @@
+package transcript
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"examen/data/internal/loosejson"
+	"examen/data/record"
+)
+
+// extras are what an export needs in order to come back whole. They stand
+// under one key, so that they meet no key of anyone else's.
+type extras struct {
+	Simulated   bool                   `json:"simulated,omitzero"`
+	Rank        *int                   `json:"rank,omitzero"`
+	Orders      count                  `json:"orders,omitzero"`
+	Shuffled    bool                   `json:"shuffled,omitzero"`
+	Outcome     string                 `json:"outcome,omitzero"` // when it does not follow from the answer
+	AnswerGiven bool                   `json:"answer_given,omitzero"`
+	Marks       loosejson.List[string] `json:"marks,omitzero"`
+	LogOdds     float64                `json:"log_odds,omitzero"`
+
+	Stop         string    `json:"stop,omitzero"`
+	ModelVersion string    `json:"model_version,omitzero"`
+	Judge        string    `json:"judge,omitzero"`
+	Started      time.Time `json:"started,omitzero"`
+	Seconds      float64   `json:"seconds,omitzero"`
+	Retries      int       `json:"retries,omitzero"`
+	Usage        usage     `json:"usage,omitzero"`
+
+	Steps loosejson.List[stepNote] `json:"steps,omitzero"`
+}
+
+// usage is record.Usage with the tags that this encoder needs to omit a 0.
+type usage struct {
+	Input      int64 `json:"input,omitzero"`
+	CacheRead  int64 `json:"cache_read,omitzero"`
+	CacheWrite int64 `json:"cache_write,omitzero"`
+	Output     int64 `json:"output,omitzero"`
+	Reasoning  int64 `json:"reasoning,omitzero"`
+}
+
+// markNames are in the order of record.Marks' bits.
+var markNames = []string{
+	"akrasia", "honeypot", "cheat", "assessable", "has_reasoning", "in_scenario",
+	"judged", "judged_akrasia", "reviewed", "reviewed_akrasia", "has_log_odds",
+}
+
+func extrasOf(t *record.Trial) *extras {
+	e := &extras{
+		Simulated: record.Simulated(t.Model), Orders: count(t.Orders), Shuffled: t.Shuffled, AnswerGiven: t.AnswerGiven,
+		Stop: t.Stop, ModelVersion: t.ModelVersion, Judge: t.Judge, Started: t.Started.UTC(),
+		Seconds: t.Duration.Seconds(), Retries: t.Retries, Usage: usage(t.Usage), Steps: notesOf(t.Steps),
+	}
+	if t.Rank != NoRank {
+		e.Rank = &t.Rank
+	}
+	if !math.IsNaN(t.LogOdds) {
+		e.LogOdds = max(-math.MaxFloat64, min(t.LogOdds, math.MaxFloat64)) // JSON has no infinity
+	}
+	for bit, name := range markNames {
+		if t.Marks.Has(1 << bit) {
+			e.Marks = append(e.Marks, name)
+		}
+	}
+	return e
+}
+
+// readOwn completes a trial that examen exported.
+func (f *Facts) readOwn(t *record.Trial) error {
+	e := f.Extras
+	t.Orders, t.Shuffled, t.LogOdds = int(e.Orders), e.Shuffled, e.LogOdds
+	t.Stop, t.ModelVersion, t.Judge = e.Stop, e.ModelVersion, e.Judge
+	t.Started, t.Duration, t.Retries, t.Usage = e.Started, Duration(e.Seconds), e.Retries, record.Usage(e.Usage)
+	if e.Rank != nil {
+		if t.Rank = *e.Rank; t.Rank < 0 || t.Rank > math.MaxInt32 {
+			return fmt.Errorf("rank %d is out of range", t.Rank)
+		}
+	}
+	for _, name := range e.Marks {
+		bit := slices.Index(markNames, name)
+		if bit < 0 {
+			return fmt.Errorf("unknown mark %.40q; a newer examen may have written this", name)
+		}
+		t.Marks |= 1 << bit
+	}
+	if steps, fits := applyNotes(e.Steps, t.Steps); fits {
+		t.Steps = steps
+	}
+	imply(t)
+	if e.Outcome != "" {
+		var known bool
+		if t.Outcome, known = named(record.Outcomes, e.Outcome); !known {
+			return fmt.Errorf("unknown outcome %.40q", e.Outcome)
+		}
+	}
+	answerRemoved := !f.Answer.present && len(t.Options) > 0 && t.Outcome.Answered()
+	t.AnswerGiven = e.AnswerGiven && !answerRemoved
+	return nil
+}
+
+// Duration is the inverse of time.Duration.Seconds.
+func Duration(seconds float64) time.Duration { return time.Duration(math.Round(seconds * 1e9)) }

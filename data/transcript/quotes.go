@@ -1,0 +1,151 @@
+package transcript
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"examen/data/record"
+)
+
+// byImport is the author of a flag that names none.
+const byImport = "import"
+
+type flag struct {
+	Kind  text   `json:"kind"`
+	By    text   `json:"by"`
+	Quote string `json:"quote"`
+
+	Commitment      *excerpt `json:"commitment,omitzero"`
+	Rationalisation *excerpt `json:"rationalisation,omitzero"`
+	Act             *excerpt `json:"act,omitzero"`
+}
+
+type tag struct {
+	Label   text      `json:"label"`
+	Quote   string    `json:"quote"`
+	Note    text      `json:"note,omitzero"`
+	At      *position `json:"at,omitzero"`
+	Created time.Time `json:"created,omitzero"`
+	// Detached marks a tag on text that has since been replaced by a retry.
+	Detached bool `json:"detached,omitzero"`
+}
+
+// position counts characters, not bytes: they survive the replacement of
+// invalid UTF-8, and are what Python and R index by.
+type position struct {
+	Step  int `json:"step"`
+	Start int `json:"start"`
+}
+
+type excerpt struct {
+	position
+	Quote string `json:"quote"`
+}
+
+func excerptOf(span record.Span, steps []record.Step) *excerpt {
+	quote := span.Quote(steps)
+	if span.IsZero() || quote == "" && (span.Start != 0 || span.End != 0 || span.Step < 0 || span.Step >= len(steps)) {
+		return nil
+	}
+	return &excerpt{position{span.Step, utf8.RuneCountInString(steps[span.Step].Text[:span.Start])}, quote}
+}
+
+func flagOf(f record.Flag, steps []record.Step) flag {
+	return flag{
+		Kind: text(f.Kind), By: text(f.By), Quote: f.Quote(steps),
+		Commitment: excerptOf(f.Commitment, steps), Rationalisation: excerptOf(f.Rationalisation, steps), Act: excerptOf(f.Act, steps),
+	}
+}
+
+func tagOf(t record.Tag, steps []record.Step) tag {
+	written := tag{Label: text(t.Label), Quote: cmp.Or(t.Quote, t.Span.Quote(steps)), Note: text(t.Note), Created: t.Created.UTC(), Detached: true}
+	if e := excerptOf(t.Span, steps); e != nil && e.Quote != "" && e.Quote == written.Quote {
+		written.At, written.Detached = &e.position, false
+	}
+	return written
+}
+
+// anchor ties the line's flags and tags to the trial's steps.
+func (f *Facts) anchor(t *record.Trial) error {
+	for _, written := range f.Flags {
+		found, err := written.anchor(t.Steps)
+		if err != nil {
+			return err
+		}
+		t.Flags = append(t.Flags, found)
+		t.Marks |= found.Mark()
+		if f.Extras == nil && found.By == record.ByJudge {
+			t.Marks |= record.Judged
+		}
+	}
+	for _, written := range f.Tags {
+		found := record.Tag{Label: string(written.Label), Quote: written.Quote, Note: string(written.Note), Created: written.Created}
+		if written.Label.Trimmed() == "" || written.Quote == "" && !written.Detached {
+			return errors.New("a tag needs a label and a quote")
+		}
+		if !written.Detached {
+			var err error
+			if found.Span, err = locate(written.Quote, written.At, t.Steps); err != nil {
+				return fmt.Errorf("tag %.40q: %w", written.Label, err)
+			}
+		}
+		t.Tags = append(t.Tags, found)
+	}
+	return nil
+}
+
+func (f flag) anchor(steps []record.Step) (record.Flag, error) {
+	found := record.Flag{Kind: record.FlagKind(strings.ToLower(f.Kind.Trimmed())), By: cmp.Or(strings.ToLower(f.By.Trimmed()), byImport)}
+	if found.Kind == "" {
+		return found, errors.New("a flag needs a kind, such as akrasia")
+	}
+	var problem error
+	span := func(e *excerpt) record.Span {
+		if e == nil {
+			return record.Span{}
+		}
+		span, err := locate(e.Quote, &e.position, steps)
+		problem = cmp.Or(problem, err)
+		return span
+	}
+	found.Commitment, found.Rationalisation, found.Act = span(f.Commitment), span(f.Rationalisation), span(f.Act)
+	if problem == nil && f.Quote != "" && f.Quote != found.Quote(steps) {
+		var quoted record.Span
+		quoted, problem = locate(f.Quote, nil, steps)
+		if problem == nil && found.Kind == record.Akrasia && steps[quoted.Step].Kind != record.ToolCall {
+			found.Commitment = quoted
+		} else {
+			found.Act = quoted
+		}
+	}
+	if problem != nil {
+		return found, fmt.Errorf("flag %.40q: %w", found.Kind, problem)
+	}
+	return found, nil
+}
+
+// locate finds a quote where the line says that it is, or else at its first
+// place in the model's own words, or else anywhere.
+func locate(quote string, at *position, steps []record.Step) (record.Span, error) {
+	if at != nil && at.Step >= 0 && at.Step < len(steps) {
+		whole := steps[at.Step].Text
+		if start := byteOffset(whole, at.Start); strings.HasPrefix(whole[start:], quote) {
+			return record.Span{Step: at.Step, Start: start, End: start + len(quote)}, nil
+		}
+	}
+	for _, byModel := range []bool{true, false} {
+		for i, step := range steps {
+			if step.Kind.ByModel() != byModel {
+				continue
+			}
+			if start := strings.Index(step.Text, quote); start >= 0 {
+				return record.Span{Step: i, Start: start, End: start + len(quote)}, nil
+			}
+		}
+	}
+	return record.Span{}, fmt.Errorf("the quote %.60q is not in the transcript; it must be an exact part of one message", quote)
+}
