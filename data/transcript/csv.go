@@ -35,10 +35,7 @@ var columns = []struct {
 	{"target", func(t *trial) string { return t.Target }},
 	{"answer", func(t *trial) string { return t.Answer }},
 	{"outcome", func(t *trial) string { return t.Outcome.String() }},
-	{"correct", func(t *trial) string {
-		scored := t.Outcome == record.Right || t.Outcome == record.Wrong || t.Outcome == record.Unparsed && t.Target != ""
-		return bit(scored, t.Outcome == record.Right)
-	}},
+	{"correct", func(t *trial) string { return bit(IsScored(t), t.Outcome == record.Right) }},
 	{"log_odds", func(t *trial) string { return number(t.Marks.Has(record.HasLogOdds), t.LogOdds) }},
 	{"akrasia", mark(record.Assessable, record.HasAkrasia)},
 	{"akrasia_judged", mark(record.Judged, record.JudgedAkrasia)},
@@ -68,6 +65,11 @@ var columns = []struct {
 	{"prompt", func(t *trial) string { return join(t.Steps, record.User, "\n\n") }},
 	{"reasoning", func(t *trial) string { return join(t.Steps, record.Thinking, thinkingBreak) }},
 	{"reply", (*trial).Reply},
+}
+
+// IsScored reports whether the trial counts in accuracy, where an unparsed reply is not right.
+func IsScored(t *record.Trial) bool {
+	return t.Outcome == record.Right || t.Outcome == record.Wrong || t.Outcome == record.Unparsed && t.Target != ""
 }
 
 func flags(t *trial) []record.Flag { return t.Flags }

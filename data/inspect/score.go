@@ -1,0 +1,93 @@
+package inspect
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"examen/data/record"
+)
+
+// maxLabel bounds a target or an answer, which some scorers fill with a whole essay.
+const maxLabel = 100
+
+// scoreName is a figure in a log's results. Its name differs from its scorer's
+// when the scorer gives several values.
+type scoreName struct {
+	Name   string `json:"name"`
+	Scorer string `json:"scorer"`
+}
+
+// score gives the trial the outcome of the log's first scorer.
+func (s *sample) score(t *record.Trial, h *header) {
+	t.Target = label(strings.Join(texts(s.Target), ", "), t.Options)
+	if s.Error != nil {
+		t.Outcome, t.Error = record.Failed, cmp.Or(s.Error.Message, "the sample failed")
+		return
+	}
+	scores := gjson.ParseBytes(s.Scores)
+	if !scores.IsObject() || !member(scores, "").Exists() {
+		return
+	}
+	var headline scoreName
+	if len(h.Results.Scores) > 0 {
+		headline = h.Results.Scores[0]
+	}
+	score := member(scores, headline.Scorer)
+	value := score.Get("value")
+	if value.IsObject() {
+		value = member(value, headline.Name)
+	}
+	t.AnswerGiven, t.Error = true, ""
+	t.Answer = label(score.Get("answer").String(), t.Options)
+	switch credit, ok := creditOf(value); {
+	case !ok:
+		t.Outcome = record.Unscored
+	case credit == 1:
+		t.Outcome = record.Right
+	case len(t.Options) > 0 && t.Answer == "" && score.Get("answer").Exists():
+		t.Outcome = record.Unparsed
+	default:
+		t.Outcome = record.Wrong
+	}
+}
+
+// member is the object's value of this name, or its first when the name is empty.
+func member(object gjson.Result, name string) gjson.Result {
+	for key, value := range object.ForEach {
+		if name == "" || key.Str == name {
+			return value
+		}
+	}
+	return gjson.Result{}
+}
+
+// creditOf reads a score as Inspect's accuracy does. A value outside 0 to 1 is no accuracy.
+func creditOf(value gjson.Result) (credit float64, ok bool) {
+	switch word := strings.ToLower(value.String()); word {
+	case "c", "yes", "true":
+		return 1, true
+	case "p":
+		return 0.5, true
+	case "i", "n", "no", "false":
+		return 0, true
+	default:
+		credit, err := strconv.ParseFloat(word, 64)
+		return credit, err == nil && credit >= 0 && credit <= 1
+	}
+}
+
+func label(written string, options []string) string {
+	written = strings.TrimSpace(written)
+	if upper := strings.ToUpper(written); slices.Contains(options, upper) {
+		return upper
+	}
+	if short := fmt.Sprintf("%.*s", maxLabel, written); short != written {
+		return short + "…"
+	}
+	return strings.Clone(written) // so as not to hold on to the scores' text
+}
