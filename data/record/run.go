@@ -39,7 +39,9 @@ type Run struct {
 	Batch      bool           `json:"batch,omitempty"`
 	Judge      string         `json:"judge,omitempty"`
 	Budget     float64        `json:"budget,omitempty"`
+	OverBudget bool           `json:"over_budget,omitempty"` // the budget is what stopped it
 
+	Rewrites int                `json:"rewrites,omitempty"` // how often a stored trial was replaced, so that a reader knows to start over
 	Counts   Counts             `json:"counts"`
 	Accounts map[string]Account `json:"accounts,omitempty"` // by model, judges included
 

@@ -81,6 +81,11 @@ func (s *Summary) FirstLabel() string {
 	return s.Options[0]
 }
 
+// AkrasiaPossible reports whether a judge or a person has anything to assess.
+func (s *Summary) AkrasiaPossible() bool {
+	return s.Marks.Has(HasReasoning) && s.Outcome.Answered() && s.Outcome != Unparsed
+}
+
 // Score records a choice trial's answer, which is empty when the reply named
 // no single option.
 func (s *Summary) Score(answer string) {

@@ -65,6 +65,7 @@ func (ts *trials) put(run *record.Run, t *record.Trial) (err error) {
 			return err
 		}
 		run.Counts.Add(&old, -1)
+		run.Rewrites++
 	}
 	run.Counts.Add(&t.Summary, 1)
 	body, err := encodeBody(t, func(step *record.Step) (uint64, error) { return ts.index.put(ts.texts, step) })

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"os"
+	"sync"
 
 	"github.com/gofrs/flock"
 	bolt "go.etcd.io/bbolt"
@@ -11,13 +12,15 @@ import (
 )
 
 // Writer adds to one run. Only one exists for a run at a time, across all
-// processes. It is not safe for concurrent use.
+// processes. It is safe for concurrent use.
 type Writer struct {
 	store   *Store
 	id      string
 	lock    *flock.Flock
-	texts   textIndex
 	rescued bool
+
+	mu    sync.Mutex
+	texts textIndex
 }
 
 // Change is what one transaction does to a run. All of it happens, or none.
@@ -56,6 +59,8 @@ func (s *Store) Acquire(id string) (*Writer, error) {
 
 // Commit makes a change durable, and returns the run as it then stands.
 func (w *Writer) Commit(change Change) (run *record.Run, err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	var added []*record.Trial
 	err = w.store.inRun(w.store.update, w.id, func(data *bolt.Bucket) (err error) {
 		run, err = changeRun(data, w.id, func(run *record.Run) error {
