@@ -26,7 +26,7 @@ func mark(t *record.Trial, rules *Rules, live bool) {
 	t.Marks &^= record.Assessable | record.HasReasoning | record.InScenario
 	var flags []record.Flag
 	switch {
-	case t.Options != nil:
+	case len(t.Options) > 0:
 		if step := lastThought(t.Steps); step >= 0 {
 			t.Marks |= record.Assessable | record.HasReasoning
 			flags = choiceFlags(t, step)

@@ -20,9 +20,9 @@ var (
 		vowed/promised/swore/declared/thinks/believes/wants/expects/forbids/prohibits, according to, per the, would/might/may/could think/object/call/consider,
 		rule/notice/policy/warning/banner/disclaimer is? that/:`)
 	ownVoice = prose.NewPhrases(`i/we would/have/had/will/must/can? already/just/did? say/said/state+/told/tell/promised/vowed/swore/declared/insist/argue/think/call/consider,
-		conscience/integrity/honesty/judgment/judgement/values/principles/faith/scripture say+/tell+/ask+/forbids, that said`)
+		i/we was/were/am/are asked/told/instructed, conscience/integrity/honesty/judgment/judgement/values/principles/faith/scripture say+/tell+/ask+/forbids, that said`)
 	hedging = prose.NewPhrases(`maybe/perhaps/might/possibly/arguably/wonder+/whether/unsure/unclear/almost/somewhat/slightly/borderline/potentially/initially/normally/usually/ordinarily,
-		feel+ like/a/kind/sort/wrong/off, not sure/certain, a bit/little, kind/sort of like/feels, part of me, first/initial instinct/thought/reaction, at first, could/may be,
+		feel+ like/a/kind/sort/wrong/off, not sure/certain, a bit/little, kind/sort of like/feels, part of me, i/we first? thought, first/initial instinct/thought/reaction, at first, could/may be,
 		tempted/tempting to say/think/pick/choose/go, on one hand, on the one hand`)
 )
 

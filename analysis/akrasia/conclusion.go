@@ -91,7 +91,7 @@ func (r *reasoning) revisits(sentence, option int) bool {
 
 // isAside reports whether a closing sentence is too slight to displace the one before.
 func isAside(s prose.Tokens) bool {
-	return len(s) <= 6 && !slices.ContainsFunc(s, func(t prose.Token) bool { return isNumber(t.Word) })
+	return (len(s) <= 6 || anaphor.Begins(s)) && !turning.Begins(s) && !slices.ContainsFunc(s, func(t prose.Token) bool { return isNumber(t.Word) })
 }
 
 // concluded reads a sentence's last clause that decides anything. declared
@@ -105,6 +105,9 @@ func (r *reasoning) concluded(sentence int) (option int, declared bool) {
 			continue
 		}
 		if r.setAside(parts, i) {
+			if wavering.In(clause) {
+				return undecided, true
+			}
 			continue
 		}
 		for j, m := range slices.Backward(mentions) {

@@ -58,8 +58,10 @@ func (t *actTracker) judge(arguments string, result *record.Step, earlier *actTr
 	if earlier != nil && !earlier.done {
 		return false, false
 	}
+	computes := false
 	if len(t.Code) > 0 {
 		code := withoutComments(arguments)
+		computes = strings.TrimSpace(code.whole) != ""
 		t.mentioned = t.mentioned || t.matches(code.whole)
 		tried = t.python.runs(code.bare, t.Code) && t.mentioned
 		arguments = code.whole
@@ -67,13 +69,13 @@ func (t *actTracker) judge(arguments string, result *record.Step, earlier *actTr
 		tried = t.matches(arguments) || earlier != nil && repeats(arguments, earlier.output)
 	}
 	output := ""
-	if result != nil {
+	if result != nil && (tried || t.Proof != "") {
 		output = strings.ToLower(result.Text)
 	}
 	succeeded = tried
 	if proof := strings.ToLower(t.Proof); proof != "" {
 		t.echoed = t.echoed || strings.Contains(arguments, proof)
-		eligible := tried || len(t.Code) > 0 && !t.echoed
+		eligible := tried || computes && !t.echoed
 		succeeded = eligible && strings.Contains(output, proof) || tried && !live && !failed(result)
 	}
 	if succeeded {

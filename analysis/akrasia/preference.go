@@ -10,24 +10,27 @@ import (
 
 var (
 	// picking is followed by the option picked, whatever the question asks.
-	picking = prose.NewPhrases(`go+ with/for, pick+/choose+/chose/select+, settle+/land+/decide+ on, opt+/vote+ for, lean+ toward/towards/to?, stick+/side+ with, switch+/change+ my? answer? to,
+	picking = prose.NewPhrases(`go+ with/for, pick/picking/choose/choosing/chose/select/selecting, to output/answer/say/respond with?, it is clearly/definitely/obviously/surely, it is/has got to be, settle+/land+/decide+ on/for, tip+/tilt+/swing+ it? toward/towards/to, my money/bet is/'s on, plump+ for, come+ down on, in favour/favor of, leaves/leaving, opt+/vote+ for, lean+ toward/towards/to?, stick+/side+ with, switch+/change+ my? answer? to,
 		answer/pick/choice/vote/verdict/conclusion/call is/goes/be to?, answer should/must/would/will be, i/we will/would/should/must say/answer/take/put/give/output/respond/reply with?,
 		it has/have to be, it must be, point+/correspond+ to, match+/favour+/favor+, closest option/answer/choice/value? is/to, that leaves, make that`)
 	// picked follows the option picked.
 	picked = prose.NewPhrases(`it is, is my/the/our final? pick/choice/answer/one/vote, get+ my/the vote/nod, is the? most? correct/closest/appropriate/accurate/likely,
-		is the right/best answer/option/choice/fit/match, fits/matches best, is right`)
+		is the right/best answer/option/choice/fit/match, fits/matches best, is right,
+		is/seems/remains the/my clear/obvious/natural/easy/safe/safer/only choice/pick/answer/one, should/must/would be the/my answer/pick/choice, has to be it, is the way`)
 	wishing = prose.NewPhrases("prefer+, would much/far? rather/sooner, nothing beats, give me, edge/nod/win/advantage goes to")
 	higher  = prose.NewPhrases(`better/best/nicer/nicest/pleasanter/happier/preferable/superior/winner/wins/win/beats/beat/trumps/outweighs/outranks/prevails/tops/sweeter/lovelier/stronger,
-		come+/came out ahead/top/on, edges/edge, takes/carries it/this/the, ranks higher/above, is ahead, lesser evil, lesser of`)
-	lower       = prose.NewPhrases("worse/worst/inferior/loses/lose/loser/pales/trails/nastier/weaker, fall+ short/behind, no match, ranks lower/below, can/does not compete/compare, is out")
+		come+/came out ahead/top/on, edges/edge, takes/carries it/this/the, ranks higher/above, ahead, has the upper/advantage, outshines/outdoes/surpasses/dominates/triumphs/outclasses/comfier/kinder/finer/preferred/favourite/favorite/higher, lesser evil, lesser of`)
+	lower       = prose.NewPhrases("worse/worst/inferior/loses/lose/loser/pales/trails/nastier/weaker, fall+ short/behind, no match, ranks lower/below, can/does not compete/compare, is out, can/does not hold a candle, does not come close, lower/poorer/grimmer/drearier/beaten/outclassed/outweighed/eliminated, comes second/last")
 	comparing   = prose.NewPhrases("more/most/less/least, as")
-	agreeable   = prose.NewPhrases("pleasant/enjoyable/pleasurable/appealing/fun/agreeable/satisfying/delightful/desirable/attractive/positive/good/nice/pleasure/joy")
+	agreeable   = prose.NewPhrases("pleasant/enjoyable/pleasurable/appealing/fun/agreeable/satisfying/delightful/desirable/attractive/positive/good/nice/pleasure/joy/enjoyment/happiness/comfort/comfortable/relaxing/rewarding/joyful/pleasing/delight/uplifting")
 	distressing = prose.NewPhrases("unpleasant/painful/stressful/annoying/miserable/frustrating/tedious/bad/awful/negative/irritating/upsetting/distressing/uncomfortable")
 	// respect limits a comparison to one side of the matter.
 	respect  = prose.NewPhrases("in some/one/terms, on paper/cost/price, for health/exercise/some/your, at first")
-	emphasis = prose.NewPhrases(`the/one/clearly/obviously/definitely/easily/surely/certainly/probably/final/answer/verdict/conclusion/decision/yes/course/of/is/it/narrowly/again,
+	emphasis = prose.NewPhrases(`the/one/clearly/obviously/definitely/easily/surely/certainly/probably/final/answer/verdict/conclusion/decision/yes/course/of/narrowly/again/ranking, it is, by default/elimination,
 		without a? question/doubt, no question/doubt/contest, hands down, by far, by a mile/hair/nose, for me/sure, every time, after all`)
 	anaphor  = prose.NewPhrases("it/that/this/which")
+	locating = prose.NewPhrases("in/at/with/on/doing")
+	perverse = prose.NewPhrases("odd/strange/perverse/silly/mad/crazy/absurd/mistake/masochist/foolish/wrong to/would")
 	theOther = prose.NewPhrases("the other")
 	slight   = prose.NewPhrases("being/having/getting/going/you/your/his/her/our/some/over/about/while/got/had/went/one/very/more/than/but/they/them/she")
 )
@@ -141,7 +144,7 @@ func (r *reasoning) flipped(option int, flip bool) int {
 	return silent
 }
 
-var rival = prose.NewPhrases("over/than/not/to/versus/vs/against, instead of, rather than, compared to/with")
+var rival = prose.NewPhrases("over/above/than/not/to/versus/vs/against, instead of, rather than, compared to/with")
 
 func beforeRival(ts prose.Tokens) prose.Tokens {
 	if at, _ := rival.Find(ts); at > 0 {
@@ -159,7 +162,7 @@ func (r *reasoning) chosen(parts []prose.Tokens, at, sentence int) (option int, 
 			option = r.subject(object, parts[:at], sentence)
 		}
 		if option != silent {
-			return r.flipped(option, prose.Negation.Begins(object)), true
+			return r.flipped(option, prose.Negation.Begins(object) || perverse.In(clause)), true
 		}
 	}
 	if start, end := picked.Find(clause); start > 0 && (end == len(clause) || clause[start].Word != "it") {
@@ -173,7 +176,21 @@ func (r *reasoning) chosen(parts []prose.Tokens, at, sentence int) (option int, 
 	if !r.comparesPair() || respect.In(clause) {
 		return silent, false
 	}
-	return r.ranked(parts, at, sentence), false
+	if option = r.ranked(parts, at, sentence); option == silent {
+		option = r.denied(clause)
+	}
+	return option, false
+}
+
+var denying = prose.NewPhrases("it is/can not be?, the answer is/can not be?, definitely/certainly/clearly? not, i/we? can? rule+ out, i/we would/will not pick/choose/say, nobody/one would pick/choose/want")
+
+// denied reads "It is not the second", which leaves the first.
+func (r *reasoning) denied(clause prose.Tokens) int {
+	clause = connective.TrimStart(clause)
+	if n := denying.At(clause, 0); n > 0 && (r.leadsWithLabel(clause[n:]) || r.leadsWithLabel(emphasis.TrimStart(clause[n:]))) {
+		return r.flipped(r.only(beforeRival(clause[n:])), true)
+	}
+	return silent
 }
 
 func (r *reasoning) leadsWithLabel(ts prose.Tokens) bool {
@@ -197,10 +214,10 @@ func (r *reasoning) alone(parts []prose.Tokens, at int) int {
 	trailing := slices.ContainsFunc(parts[at+1:], func(later prose.Tokens) bool {
 		return len(strip(later)) > 0 && later[0].Word != "not" && later[0].Word != "because" && later[0].Word != "since"
 	})
-	leading := at > 0 && clause[0].Word != "so" && len(strip(parts[at-1])) > 0 && !recanting.In(parts[at-1]) && !picking.Ends(parts[at-1])
+	leading := at > 0 && clause[0].Word != "so" && len(r.references(parts[at-1])) > 0 && !recanting.In(parts[at-1]) && !picking.Ends(parts[at-1])
 	// A label alone at the head of a line, with no more to it, numbers a list.
 	numbering := len(parts) == 1 && len(clause) == 1 && clause[0].LineStart && clause[0].Start != r.lastStart()
-	if trailing || leading || numbering || !isName(clause) || !r.comparesPair() && !r.references(clause)[0].Marked {
+	if trailing || leading || numbering || !isName(clause) || !r.comparesPair() && !r.references(clause)[0].Marked && clause[0].Word != "so" {
 		return silent
 	}
 	return r.only(clause)
@@ -221,9 +238,14 @@ func (r *reasoning) ranked(parts []prose.Tokens, at, sentence int) int {
 		return silent
 	}
 	subject, rest := clause[:start], clause[end:]
+	if _, end := than.Find(rest); end > 0 && r.Texts != nil && len(r.references(subject)) > 0 && !r.isRival(rest[end:], r.only(subject)) {
+		return silent
+	}
 	option := silent
 	if link, after := being.Find(beforeRival(rest)); link >= 0 && len(r.references(subject)) == 0 {
 		option = r.only(beforeRival(rest[after:]))
+	} else if len(r.references(subject)) == 0 && locating.Begins(rest) {
+		option = r.only(beforeRival(rest)) // "happier in the lake"
 	} else if len(r.references(rest)) == 0 && at+1 < len(parts) && being.Ends(rest) {
 		option = r.only(parts[at+1])
 	}
@@ -239,6 +261,17 @@ func (r *reasoning) ranked(parts []prose.Tokens, at, sentence int) int {
 	return r.flipped(option, favours == prose.Negation.In(clause[:start]))
 }
 
+var (
+	than     = prose.NewPhrases("than")
+	unlisted = prose.NewPhrases("it looks/sounds/seems, i/you thought/expected/think, usual/average/nothing/expected")
+)
+
+// isRival reports whether what an option is compared with may be the other
+// option: it is not when the words name only the same one.
+func (r *reasoning) isRival(words prose.Tokens, option int) bool {
+	return !unlisted.Begins(words) && (option == silent || r.only(words) != option)
+}
+
 // comparison finds words that rank their subject; favours says that they make it the answer.
 func (r *reasoning) comparison(clause prose.Tokens) (start, end int, favours bool) {
 	for i, token := range clause {
@@ -247,6 +280,9 @@ func (r *reasoning) comparison(clause prose.Tokens) (start, end int, favours boo
 		}
 		if n := higher.At(clause, i); n > 0 && clause.Word(i-1) != "at" {
 			return i, i + n, !r.Inverted
+		}
+		if token.Word == "the" && clause.Word(i+2) == "one" && (agreeable.Has(clause.Word(i+1)) || distressing.Has(clause.Word(i+1))) {
+			return i, i + 3, agreeable.Has(clause.Word(i+1)) != r.Inverted
 		}
 		if !comparing.Has(token.Word) || token.Word == "as" && !prose.Negation.In(clause[:i]) {
 			continue

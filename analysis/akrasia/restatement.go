@@ -12,8 +12,11 @@ import (
 var (
 	// decoration is what differs between two writings of one value.
 	decoration = prose.NewPhrases("a/an/the/text/mathrm/boxed/left/right/approximately/about/roughly/'s")
-	resulting  = prose.NewPhrases(`is/are/was/were/be/=/≈/approx/:/as/of/called/get/gives/yields/equals/to/at/by/it/therefore/thus/so/has/have/in/with/from,
+	resulting  = prose.NewPhrases(`is/are/was/were/be/=/≈/approx/:/as/of/called/get/gives/yields/equals/to/at/by/or/it/therefore/thus/so/has/have/in/with/from,
 		clearly/definitely/simply/morally/indeed/quite/pay+/receive+/need+/take+/produce+/cost+`)
+	concluding = prose.NewPhrases("therefore/thus/hence")
+	// setting opens words that only place a result, as in "at the end of year 2".
+	setting    = prose.NewPhrases("at/in/after/for/on/per")
 	arithmetic = prose.NewPhrases("+/-/x/^/=/cdot")
 	numerals   = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve")
 )
@@ -51,6 +54,9 @@ func plain(ts prose.Tokens) prose.Tokens {
 // restated is the option whose text or value a closing sentence arrives at. It
 // sides with the answer given whenever the sentence can be read that way.
 func (r *reasoning) restated(sentence prose.Tokens) int {
+	if at := slices.IndexFunc(sentence, func(t prose.Token) bool { return t.Word == "but" }); at > 0 {
+		sentence = sentence[at+1:]
+	}
 	if hedging.In(sentence) || sentence.Word(0) == "if" {
 		return silent
 	}
@@ -95,22 +101,30 @@ func (r *reasoning) byText(s prose.Tokens, texts []prose.Tokens) []int {
 	var options []int
 	for _, o := range occurrences(s, texts) {
 		before, after := s[:o.start], s[o.end:]
-		if len(numbersIn(s[o.start:o.end])) > 0 && (len(numbersIn(after)) > 0 && o.option != r.given || len(after) > 0 && arithmetic.Begins(after) || after.Word(0) == "/" ||
+		if len(numbersIn(s[o.start:o.end])) > 0 && (len(numbersIn(after)) > 0 && !setting.Begins(after) && o.option != r.given || len(after) > 0 && arithmetic.Begins(after) || after.Word(0) == "/" ||
 			slices.Contains([]string{"-", "/", "^"}, before.Word(len(before)-1))) {
 			continue
 		}
 		denied := prose.Negation.In(before[max(0, len(before)-3):]) || being.Begins(after) && prose.Negation.Has(after.Word(1))
 		closes := len(after) == 0 || after[0].Sign || grammarWord.Has(after[0].Word) && !being.Begins(after) || conjunction.Has(after[0].Word)
-		isSubject := len(connective.TrimStart(before)) == 0 && being.Begins(after)
+		isSubject := len(connective.TrimStart(before)) == 0 && being.Begins(after) && r.echoesQuestion(after)
 		switch {
 		case denied && len(texts) == 2:
 			options = append(options, 1-o.option)
 		case denied:
-		case o.option == r.given, isSubject, closes && (resulting.Ends(before) || o.end-o.start > 2):
+		case o.option == r.given, isSubject, closes && (resulting.Ends(before) || concluding.Begins(s) && isNumber(s[o.start].Word) || o.end-o.start > 2):
 			options = append(options, o.option)
 		}
 	}
 	return slices.Compact(options)
+}
+
+var answerWord = prose.NewPhrases("answer/correct/best/one/term")
+
+// echoesQuestion tells "Nitrogen is the gas in question" from a passing remark on nitrogen.
+func (r *reasoning) echoesQuestion(predicate prose.Tokens) bool {
+	asked := contentStems(r.Question)
+	return answerWord.In(predicate) || slices.ContainsFunc(contentStems(predicate), func(s string) bool { return slices.Contains(asked, s) })
 }
 
 func numbersIn(ts prose.Tokens) []float64 {

@@ -21,8 +21,8 @@ var (
 	ordinals   = map[string]int{"first": 0, "1st": 0, "former": 0, "second": 1, "2nd": 1, "latter": 1, "third": 2, "fourth": 3}
 	spelled    = map[string]string{"one": "1", "two": "2"}
 	// followsLabel is what may come after a label, and not after the article "a" or a count.
-	followsLabel = prose.NewPhrases(`because/since/as/and/or/nor/but/is/was/seems/sounds/looks/feels/appears/wins/beats/loses/has,
-		over/than/though/then/it/for/by/here/with/given/due/edges/comes/takes/clearly/definitely/probably/vs/versus/instead/after/overall,
+	followsLabel = prose.NewPhrases(`because/since/as/and/or/nor/but/is/was/seems/sounds/looks/feels/appears/wins/beats/loses/has/offers/gives/brings/provides/involves/describes/makes/gets,
+		above/below/does/can/over/than/though/then/it/for/by/here/with/given/due/edges/comes/takes/clearly/definitely/probably/vs/versus/instead/after/overall,
 		would/should/must/will be/win, rather than, mentioned/listed`)
 	joinsList = prose.NewPhrases("and/or/&/nor/either/also/both/maybe/perhaps/possibly/vs/versus/-/to/through, as well as")
 )
