@@ -18,7 +18,7 @@ import (
 // attempt, and its error is a *Fault or the context's.
 //
 // To pay only once, save a unique token before Submit and begin every custom id
-// with it. If Submit fails with a Passing fault, or its result is lost, the
+// with it. If Submit fails with a Passing fault or is interrupted, the
 // batch may exist all the same: Find settles that.
 type Batcher interface {
 	// Client asks live. A setting that it learns to leave out is left out of
@@ -88,7 +88,7 @@ func CheckBatch(model string) error {
 // batcher is what the two batch APIs share.
 type batcher struct {
 	*client
-	encoded atomic.Pointer[settings] // of the latest line, to learn from its refusal
+	encoded atomic.Pointer[settings] // of the first line, to learn from its refusal
 }
 
 func (b *batcher) Describe(r *Request) (string, []string) {
@@ -103,7 +103,7 @@ func (b *batcher) line(customID string, r *Request, wrap func(path string, body 
 	}
 	s := b.fit(*b.traits.Load(), r)
 	s.batch = true
-	b.encoded.Store(s)
+	b.encoded.CompareAndSwap(nil, s)
 	var line bytes.Buffer
 	err := b.encode(&line, wrap(s.protocol.path, s.protocol.request(b.client, s, r)), r)
 	return line.Bytes(), err
@@ -121,9 +121,11 @@ func (b *batcher) result(p *protocol, body []byte, err error) (*Response, error)
 		return response, nil
 	}
 	if f, ok := errors.AsType[*failure](err); ok && sent != nil {
-		// Against the guess, so that every line with this refusal is sent again.
-		if guess := guessTraits(b.vendor, b.name); b.learn(guess, sent, f) != guess {
-			b.traits.Store(new(b.learn(t, sent, f)))
+		// Starting from the guess makes one lesson of a thousand lines' same refusal.
+		guess := guessTraits(b.vendor, b.name)
+		if lesson := b.learn(guess, sent, f); lesson != guess {
+			t.refused, t.off, t.lessThought = t.refused|lesson.refused, max(t.off, lesson.off), max(t.lessThought, lesson.lessThought)
+			b.traits.Store(new(t))
 			fault.Kind = Passing
 		}
 	}
@@ -134,6 +136,15 @@ func (b *batcher) result(p *protocol, body []byte, err error) (*Response, error)
 type upload struct {
 	contentType string
 	parts       [][]byte
+}
+
+const slowestUpload = 50_000 // bytes a second
+
+func (u *upload) size() (total int64) {
+	for _, part := range u.parts {
+		total += int64(len(part))
+	}
+	return total
 }
 
 // joined puts lines between a head and a tail.
@@ -151,11 +162,11 @@ func joined(head string, lines [][]byte, separator, tail string) [][]byte {
 // fetch makes a request, which is a POST if it has a body, and has read take the response.
 func (b *batcher) fetch(ctx context.Context, path string, body *upload, read func(io.Reader) error) error {
 	limits := silences{2 * time.Minute, 2 * time.Minute}
-	if body != nil && len(body.parts) > 1 {
-		limits.before = longestReply // 200 MB may go up a slow line
-	}
 	if fixed := b.patience.fixed; fixed > 0 {
 		limits = silences{fixed, fixed}
+	}
+	if body != nil {
+		limits.before += time.Duration(body.size()/slowestUpload) * time.Second
 	}
 	dog := watch(ctx, limits)
 	defer dog.stop()
@@ -166,9 +177,8 @@ func (b *batcher) fetch(ctx context.Context, path string, body *upload, read fun
 		readers := make([]io.Reader, len(body.parts))
 		for i, part := range body.parts {
 			readers[i] = bytes.NewReader(part)
-			request.ContentLength += int64(len(part))
 		}
-		if len(readers) > 0 {
+		if request.ContentLength = body.size(); request.ContentLength > 0 {
 			request.Body = io.NopCloser(io.MultiReader(readers...))
 		}
 	}

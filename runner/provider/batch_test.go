@@ -130,6 +130,15 @@ func TestABatchTeachesTheNextOne(t *testing.T) {
 	})
 }
 
+func TestManyLinesOfOneRefusalAreOneLesson(t *testing.T) {
+	refusal := providertest.Error(400, "invalid_request_error", `"thinking.type.enabled" is not supported`)
+	batcher := openBatcher(t, "anthropic/new", providertest.Start(t, always(refusal)).Env())
+	id, err := submit(t, batcher, "t", thinking(), 2)
+	equal(t, fmt.Sprint("results ", err), results(t, batcher, id), "map[t-0:passing t-1:passing]")
+	sent, _ := batcher.Describe(thinking())
+	contains(t, sent, "thinking adaptive")
+}
+
 func TestABatchRefusedAsAWholeSaysWhy(t *testing.T) {
 	for code, kind := range map[string]FaultKind{"token_limit_exceeded": RateLimited, "model_not_found": Fatal, "invalid_json_line": Rejected} {
 		env := serve(t, func(w http.ResponseWriter, _ *http.Request) {

@@ -50,7 +50,7 @@ type messagesBlock struct {
 	Name         string         `json:"name,omitzero"`
 	Input        jsontext.Value `json:"input,omitzero"`
 	ToolUseID    string         `json:"tool_use_id,omitzero"`
-	Content      string         `json:"content,omitzero"`
+	Content      []textPart     `json:"content,omitempty"`
 	IsError      bool           `json:"is_error,omitzero"`
 	CacheControl cacheControl   `json:"cache_control,omitzero"`
 }
@@ -109,6 +109,7 @@ func newMessagesRequest(c *client, s *settings, r *Request) any {
 
 // newMessagesBlock returns no type for a step that the API would refuse.
 func newMessagesBlock(step record.Step, kept opaque) messagesBlock {
+	blank := strings.TrimSpace(step.Text) == ""
 	switch {
 	case kept.Redacted != "":
 		return messagesBlock{Type: "redacted_thinking", Data: kept.Redacted}
@@ -117,8 +118,12 @@ func newMessagesBlock(step record.Step, kept opaque) messagesBlock {
 	case step.Kind == record.ToolCall:
 		return messagesBlock{Type: "tool_use", ID: step.CallID, Name: step.Tool, Input: jsontext.Value(sendableArguments(step.Text))}
 	case step.Kind == record.ToolResult:
-		return messagesBlock{Type: "tool_result", ToolUseID: step.CallID, Content: step.Text, IsError: step.IsError}
-	case step.Kind == record.Thinking || strings.TrimSpace(step.Text) == "":
+		result := messagesBlock{Type: "tool_result", ToolUseID: step.CallID, IsError: step.IsError}
+		if !blank {
+			result.Content = []textPart{{Type: "text", Text: step.Text}}
+		}
+		return result
+	case step.Kind == record.Thinking || blank:
 		return messagesBlock{}
 	}
 	return messagesBlock{Type: "text", Text: step.Text}

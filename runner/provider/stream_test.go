@@ -1,11 +1,13 @@
 package provider
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -193,8 +195,8 @@ func FuzzReadReply(f *testing.F) {
 			err := readReply(dog, p.newDecoder(reply), func() {})
 			dog.stop()
 			for _, step := range reply.response().Steps {
-				if err == nil && !step.Kind.ByModel() {
-					t.Fatalf("a step of kind %v", step.Kind)
+				if err == nil && (!utf8.ValidString(step.Text) || step.Opaque != nil && !json.Valid(step.Opaque)) {
+					t.Fatalf("a damaged step: %+v", step)
 				}
 			}
 		}

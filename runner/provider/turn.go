@@ -158,7 +158,7 @@ func (j *joiner) next(piece jsontext.Value) string {
 	switch piece.Kind() {
 	case '"':
 	case '{':
-		return string(piece) // tool arguments, from a server that sends them parsed
+		return strings.ToValidUTF8(string(piece), "\uFFFD") // tool arguments, from a server that sends them parsed
 	default:
 		return ""
 	}
