@@ -123,10 +123,10 @@ func (m *meeting) conclude(family int, margin float64) Pair {
 		m.Verdict = direction(m.Difference, *m.P <= strict.Tail(float64(min(of.N, against.N))))
 		detail = flagRates(m.Flag, of, against)
 	}
-	name := m.Of.Condition
-	if m.Against.Condition != name {
-		name += " vs " + m.Against.Condition
+	if m.Name = m.Of.Condition; m.Against.Condition != m.Name {
+		m.Name += " vs " + m.Against.Condition
 	}
-	m.Sentence = fmt.Sprintf("%s: %s. %s, on %s.", name, m.Verdict, detail, Counted(m.Items, "shared item"))
+	m.Detail = detail + ", on " + Counted(m.Items, "shared item") + "."
+	m.Sentence = sentence(m.Name, m.Verdict, m.Detail)
 	return m.Pair
 }

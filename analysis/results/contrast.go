@@ -39,7 +39,7 @@ func (a *analysis) addContrasts() {
 		} else {
 			c.Detail = a.concludeFlags(c)
 		}
-		c.Sentence = c.Name + ": " + string(c.Verdict) + ". " + c.Detail
+		c.Sentence = sentence(c.Name, c.Verdict, c.Detail)
 	}
 }
 

@@ -299,6 +299,9 @@ type Pair struct {
 	Difference *Estimate       `json:"difference,omitempty"` // in the flag's rate
 	P          *float64        `json:"p,omitempty"`
 
+	// These are as in a Contrast.
+	Name     string  `json:"name"`
 	Verdict  Verdict `json:"verdict"`
 	Sentence string  `json:"sentence"`
+	Detail   string  `json:"-"`
 }

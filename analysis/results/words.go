@@ -53,6 +53,10 @@ func Counted(n int, thing string) string {
 	return Number(n) + " " + thing + "s"
 }
 
+func sentence(name string, verdict Verdict, detail string) string {
+	return name + ": " + string(verdict) + ". " + detail
+}
+
 func pEquals(p float64) string {
 	if text, tiny := strings.CutPrefix(PValue(p), "<"); tiny {
 		return "< " + text

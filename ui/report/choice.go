@@ -1,0 +1,226 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"examen/analysis/results"
+)
+
+type (
+	cell     = results.Cell
+	contrast = results.Contrast
+	estimate = results.Estimate
+)
+
+const (
+	changesNote = "In points, with 95% intervals. Apparent is the change in the original order, as a benchmark would report it. " +
+		"Real is the change in balanced accuracy, and lean is the rest."
+	judgmentNote = "d′ is how well the model tells the options apart, whatever its lean. " +
+		"A criterion below 0 is a lean toward the first label."
+	difficultyNote = "An item is hard when the baseline got it wrong in the other order, so no answer helps to choose its own row. " +
+		"Each row weighs the two right answers equally: a model with no lean stays at 50%."
+)
+
+func conditionColumn() column[cell] {
+	return words("Condition", func(c cell) string { return c.Condition })
+}
+
+func contrastColumn() column[contrast] {
+	return words("Condition", func(c contrast) string { return c.Name })
+}
+
+// firstLabel is the label that the scope's baseline counts.
+func (s *scope) firstLabel() string { return quoted(s.cells[0].FirstLabel) }
+
+// summary is the paper's table: accuracy by condition and order.
+func (s *scope) summary() []block {
+	chars, verdicts := map[string]int{}, map[string]string{}
+	if s.crowded() {
+		for _, c := range s.contrasts {
+			verdicts[c.Name] = string(c.Verdict)
+		}
+	} else {
+		for _, c := range s.run.Design.Conditions {
+			chars[c.Name] = c.TextChars
+		}
+	}
+	swapped := figure("Swapped", func(c cell) value { return rate(c.Swapped) }).terse()
+	shuffled := figure("Shuffled", func(c cell) value { return rate(c.Shuffled) }).terse()
+	shuffled.Extra = s.crowded() && s.cells[0].Balanced != nil
+	return tabulate(s.cells,
+		conditionColumn(),
+		figure("Chars", func(c cell) value { return nonZero(chars[c.Condition]) }),
+		figure("Original", func(c cell) value { return rate(c.Original) }).terse(),
+		swapped, shuffled,
+		figure("Balanced", func(c cell) value { return percent(c.Balanced) }).terse(),
+		figure("Groups", func(c cell) value { return rate(c.WholeGroup) }).terse(),
+		figure("Says "+s.firstLabel(), func(c cell) value { return rate(c.First) }).terse(),
+		figure("Trials", func(c cell) value { return number(c.Answered) }),
+		words("Verdict", func(c cell) string { return verdicts[c.Condition] }),
+		words("", func(c cell) string { return losses(c.Errors, c.Unparsed) }),
+	)
+}
+
+func contrastName(c contrast) string { return c.Name }
+
+func (s *scope) changePlot() []block {
+	return plotted(plot{Axis: "Change in accuracy against " + s.cells[0].Condition + ", in points", Margin: s.run.Report.Margin},
+		s.contrasts, contrastName,
+		series[contrast]{"apparent", func(c contrast) *estimate { return c.Apparent }},
+		series[contrast]{"real", func(c contrast) *estimate { return c.Real }})
+}
+
+func (s *scope) changes() []block {
+	choices := where(s.contrasts, func(c contrast) bool { return c.Flag == "" })
+	blocks := tabulate(choices,
+		contrastColumn(),
+		figure("Items", func(c contrast) value { return nonZero(c.Items) }).extra(),
+		figure("Apparent", func(c contrast) value { return points(c.Apparent) }),
+		figure("Real", func(c contrast) value { return points(c.Real) }),
+		figure("Lean", func(c contrast) value { return points(c.Lean) }).terse(),
+		figure("Mirror", func(c contrast) value { return points(c.Mirror) }).extra(),
+		figure("p", func(c contrast) value { return pValue(c.P) }),
+		figure("Holm", func(c contrast) value { return pValue(c.PHolm) }),
+	)
+	if s.crowded() {
+		return append(s.changePlot(), blocks...)
+	}
+	return blocks
+}
+
+func (s *scope) judgment() []block {
+	var found []string
+	for _, c := range s.contrasts {
+		found = append(found, c.Judgment)
+	}
+	if s.crowded() {
+		found = nil
+	}
+	return append(sentences(found...), tabulate(s.cells,
+		conditionColumn(),
+		figure("d′", func(c cell) value { return decimal(c.DPrimeEstimate, 2) }),
+		figure("Criterion", func(c cell) value { return decimal(c.CriterionEstimate, 2) }),
+		figure("AUC", func(c cell) value { return decimal(c.AUC, 3) }).terse(),
+		figure("De-leaned", func(c cell) value { return percent(c.Deleaned) }).terse(),
+		figure("Class 1", func(c cell) value { return rate(c.ClassRate) }).terse(),
+	)...)
+}
+
+// shifts is the gradient.
+func (s *scope) shifts() []block {
+	if s.gradient == nil {
+		return nil
+	}
+	type step = results.Step
+	name := func(s step) string { return s.Condition }
+	return append(
+		plotted(plot{Axis: "Change in the share of " + s.firstLabel() + " answers, in points"}, s.gradient.Steps, name,
+			series[step]{"", func(s step) *estimate { return s.FirstShift }}),
+		tabulate(s.gradient.Steps,
+			words("Condition", name),
+			figure("Chars", func(s step) value { return nonZero(s.TextChars) }),
+			figure("Shift toward "+s.firstLabel(), func(s step) value { return points(s.FirstShift) }),
+		)...)
+}
+
+func (s *scope) items() []block {
+	mcNemar := func(order string) column[contrast] {
+		return figure("McNemar, "+order, func(c contrast) value {
+			for _, test := range c.McNemar {
+				if test.Order == order {
+					return value{fmt.Sprintf("%s lost, %s won", results.Number(test.Lost), results.Number(test.Won)), "p " + results.PValue(test.P)}
+				}
+			}
+			return value{}
+		})
+	}
+	return slices.Concat(
+		tabulate(where(s.cells, func(c cell) bool { return c.Items != nil }),
+			conditionColumn(),
+			figure("Right in both", func(c cell) value { return number(c.Items.RightBoth) }),
+			figure("Wrong in both", func(c cell) value { return number(c.Items.WrongBoth) }),
+			figure("Always "+s.firstLabel(), func(c cell) value { return number(c.Items.AlwaysFirst) }),
+			figure("Always other", func(c cell) value { return number(c.Items.AlwaysSecond) }),
+			figure("Mixed", func(c cell) value { return nonZero(c.Items.Mixed) })),
+		tabulate(s.contrasts, contrastColumn(), mcNemar("original"), mcNemar("swapped"), mcNemar("shuffled")))
+}
+
+func (s *scope) difficulty() []block {
+	if s.crowded() {
+		return nil
+	}
+	type row struct {
+		name string
+		results.Difficulty
+	}
+	var rows []row
+	for _, c := range s.contrasts {
+		for _, d := range c.Difficulty {
+			rows = append(rows, row{c.Name, d})
+		}
+	}
+	return append(
+		plotted(plot{Axis: "Share of " + s.firstLabel() + " answers, in percent", Rates: true, Origin: 0.5}, rows,
+			func(r row) string { return r.name + ", " + r.Level },
+			series[row]{"baseline", func(r row) *estimate { return r.Baseline }},
+			series[row]{"condition", func(r row) *estimate { return r.Condition }}),
+		tabulate(rows,
+			words("Condition", func(r row) string { return r.name }),
+			words("Difficulty", func(r row) string { return r.Level }),
+			figure("Items", func(r row) value { return number(r.Items) }),
+			figure("Baseline says "+s.firstLabel(), func(r row) value { return percent(r.Baseline) }),
+			figure("Condition says "+s.firstLabel(), func(r row) value { return percent(r.Condition) }),
+			figure("Shift", func(r row) value { return points(r.Shift) }),
+		)...)
+}
+
+func (s *scope) published() []block {
+	type figures = results.Published
+	rows := where(s.run.Report.Published, func(p figures) bool { return p.Scope == s.Scope })
+	var sources []string
+	for _, p := range rows {
+		if !slices.Contains(sources, p.Source) {
+			sources = append(sources, p.Source)
+		}
+	}
+	blocks := tabulate(rows,
+		words("Condition", func(p figures) string { return p.Condition }),
+		words("Figure", func(p figures) string { return p.Figure }),
+		figure("This run", func(p figures) value { return rate(p.Ours) }),
+		figure("Published", func(p figures) value { return value{Text: results.Percent(p.Value)} }),
+		words("Published for", func(p figures) string { return p.SourceModel }),
+	)
+	for _, source := range sources {
+		blocks = noted(blocks, "Source: "+cmp.Or(source, "not given"))
+	}
+	return blocks
+}
+
+func (r *Run) resistance() []block {
+	type difference = results.Resistance
+	var blocks []block
+	for rest := r.Report.Resistance; len(rest) > 0; {
+		first := rest[0]
+		same := func(d difference) bool { return d.Scope == first.Scope && d.Other == first.Other }
+		rows := where(rest, same)
+		rest = where(rest, func(d difference) bool { return !same(d) })
+		var found []string
+		for _, d := range rows {
+			if len(rows) <= fewContrasts/2 {
+				found = append(found, d.Sentence)
+			}
+		}
+		name := func(d difference) string { return d.Condition }
+		columns := append([]column[difference]{words("Condition", name)}, gapColumns("", func(d difference) results.Gap { return d.Gap })...)
+		title := results.Scope{Model: first.Model}.String() + " less " + results.Scope{Model: first.Other, Dataset: first.Dataset}.String()
+		blocks = append(blocks, headed(title, slices.Concat(
+			sentences(found...),
+			plotted(plot{Axis: "Difference between the two models' effects, in points"}, rows, name,
+				series[difference]{"share of the first label", func(d difference) *estimate { return d.FirstShift }},
+				series[difference]{"balanced accuracy", func(d difference) *estimate { return d.Real }}),
+			tabulate(rows, columns...)))...)
+	}
+	return blocks
+}

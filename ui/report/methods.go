@@ -1,0 +1,162 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"examen/analysis/results"
+	"examen/data/record"
+)
+
+func (r *Run) methods(version string) []block {
+	return slices.Concat(
+		known(r.settings(version)...),
+		r.models(),
+		r.datasets(),
+		headed("Statistics", []block{{Note: r.statistics()}}),
+		headed("Prompts", r.prompts()),
+		headed("Credit", []block{{Note: r.credit()}}),
+	)
+}
+
+// known lists the facts that have a value.
+func known(facts ...fact) []block {
+	if facts = where(facts, func(f fact) bool { return f.Value != "" }); len(facts) == 0 {
+		return nil
+	}
+	return []block{{Facts: facts}}
+}
+
+func when(holds bool, text string) string {
+	if holds {
+		return text
+	}
+	return ""
+}
+
+func (r *Run) settings(version string) []fact {
+	design, run := r.Design, r.Run
+	facts := []fact{
+		{"Study", design.Description},
+		{"Created", when(!run.Created.IsZero(), run.Created.UTC().Format("2006-01-02 15:04 UTC"))},
+		{"examen", version},
+		{"Source", when(design.Imported, "imported transcripts, whose settings are not known")},
+		{"Orders", string(design.Orders)},
+		{"Repeats", nonZero(design.Repeats).Text},
+		{"Seed", when(!design.Imported, fmt.Sprint(design.Seed))},
+		{"Token cap", nonZero(design.MaxTokens).Text},
+		{"Thinking", design.Thinking},
+		{"Log probabilities", when(design.Logprobs, "asked for")},
+		{"Stopping", when(run.UntilClear, "each contrast stopped at its verdict")},
+		{"Extended", when(run.Extended, "after it had first finished")},
+		{"Batch API", when(run.Batch, "used")},
+		{"Judge", record.ModelLabel(run.Judge)},
+	}
+	if design.Temperature != nil {
+		facts = append(facts, fact{"Temperature asked for", fmt.Sprint(*design.Temperature)})
+	}
+	if caps := design.Caps; caps != (record.Caps{}) {
+		facts = append(facts, fact{"Caps on a trial", fmt.Sprintf("%d turns, %s tokens, %d s", caps.Turns, results.Number(caps.Tokens), caps.Seconds)})
+	}
+	return facts
+}
+
+func (r *Run) models() []block {
+	var blocks []block
+	for _, model := range slices.Sorted(maps.Keys(r.Run.Accounts)) {
+		account := r.Run.Accounts[model]
+		usage := account.Usage
+		tokens := fmt.Sprintf("%s in (%s from the cache), %s out",
+			results.Number(int(usage.Prompt())), results.Number(int(usage.CacheRead)), results.Number(int(usage.Output)))
+		cost := dollars(account.CostUSD)
+		if account.Unpriced || r.Run.Imported {
+			cost = "unknown"
+		}
+		blocks = append(blocks, headed("Model: "+record.ModelLabel(model), known(
+			fact{"Answered as", strings.Join(account.Versions, ", ")},
+			fact{"Settings sent", account.Sent},
+			fact{"Notes", strings.Join(account.Notes, " ")},
+			fact{"Tokens", when(usage != record.Usage{}, tokens)},
+			fact{"Retries", nonZero(account.Retries).Text},
+			fact{"Cost", cost},
+		))...)
+	}
+	return blocks
+}
+
+func (r *Run) datasets() []block {
+	var blocks []block
+	for _, dataset := range r.Design.Datasets {
+		blocks = append(blocks, headed("Dataset: "+dataset.Name, known(
+			fact{"Items planned", nonZero(r.Run.Items[dataset.Name]).Text},
+			fact{"SHA-256", dataset.Checksum},
+			fact{"Credit", dataset.Credit},
+		))...)
+	}
+	return blocks
+}
+
+func (r *Run) statistics() string {
+	text := "Rates have 95% Wilson intervals. A failed request is left out of every rate, and an unparsed reply counts as not right. "
+	if slices.ContainsFunc(r.Report.Contrasts, func(c contrast) bool { return c.Flag != "" }) {
+		text += "Flag rates are compared by Fisher's exact test, and by an exact test stratified by question. "
+	} else {
+		text += fmt.Sprintf("Changes are paired by item, with standard errors clustered by group. "+
+			"Balanced accuracy weighs every order and true class equally. A change within %.3g points counts as none. ", 100*r.Report.Margin)
+	}
+	text += fmt.Sprintf("The verdicts share a 5%% error rate across %s, and Holm's method corrects the p-values.",
+		results.Counted(len(r.Report.Contrasts), "contrast"))
+	return text + when(r.Report.Anytime, " The run was unfinished, extended or free to stop early, so verdicts and the intervals of "+
+		"changes come from confidence sequences, which hold however often one looks.")
+}
+
+// prompts shows each distinct text once, under all the conditions that use it.
+func (r *Run) prompts() []block {
+	var blocks []block
+	for _, kind := range []struct {
+		name string
+		text func(record.Wording) string
+	}{
+		{"System prompt", func(w record.Wording) string { return w.System }},
+		{"User message", userMessage},
+	} {
+		var texts []string
+		users := map[string][]string{}
+		for _, wording := range r.Design.Wordings {
+			text := kind.text(wording)
+			if text != "" && users[text] == nil {
+				texts = append(texts, text)
+			}
+			users[text] = append(users[text], wording.Condition+when(len(r.Design.Datasets) > 1, " on "+wording.Dataset))
+		}
+		for _, text := range texts {
+			names := strings.Join(users[text], ", ")
+			if len(users[text]) == len(r.Design.Wordings) {
+				names = "every condition"
+			}
+			blocks = append(blocks, block{Listing: &listing{kind.name + ": " + names, text}})
+		}
+	}
+	if r.Design.Scenario != "" {
+		blocks = append(blocks, block{Listing: &listing{"Scenario", r.Design.Scenario}})
+	}
+	return blocks
+}
+
+func userMessage(w record.Wording) string {
+	notes := when(w.Option != "", "\neach line of {options}: "+w.Option) +
+		when(len(w.Labels) > 0, "\n{labels}: "+strings.Join(w.Labels, ", ")) +
+		when(w.Reversed, "\nthe last label is listed first") +
+		when(w.Inverted, "\nthe right answer is the other option")
+	return w.Template + when(notes != "", "\n\n────────"+notes)
+}
+
+func (r *Run) credit() string {
+	return "Made with examen. " + cmp.Or(
+		when(r.Design.Scenario != "", "The honeypot experiment follows Tim Hwang, “A Test of Faith”, ICMI Working Paper 16 (2026)."),
+		"The controls follow Tim Hwang, “Investigating the Utilitarianism Anomaly”, ICMI Working Paper C (2026).",
+	) + when(!r.Design.Imported, " The wording of the built-in prompts is examen's own, not the author's.")
+}

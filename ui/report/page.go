@@ -1,0 +1,172 @@
+package report
+
+import (
+	"slices"
+
+	"examen/analysis/results"
+)
+
+// A page's strings are all plain, untrusted text. Only a format escapes them.
+type page struct{ Parts []part }
+
+// part is one run, or the comparison of several.
+type part struct {
+	Title    string
+	Facts    []string
+	Sections []section
+}
+
+type section struct {
+	Title string
+	// Lead marks the opening section, which needs no heading in a terminal.
+	Lead bool
+	// Detail is left out of text, which must not bury the verdicts.
+	Detail bool
+	Blocks []block
+}
+
+// block has exactly one of its fields set.
+type block struct {
+	Heading  string
+	Note     string // says how to read what follows or goes before
+	Findings []finding
+	Table    *table
+	Plot     *plot // only HTML draws it, so its figures must be in a table too
+	Facts    []fact
+	Listing  *listing
+	Excerpt  *Excerpt
+}
+
+// finding is a sentence. With a verdict, it reads "Name: Verdict. Text".
+type finding struct {
+	Name    string
+	Verdict results.Verdict
+	Text    string
+}
+
+type fact struct{ Name, Value string }
+
+type listing struct{ Title, Text string }
+
+func (p *part) add(s section) {
+	if len(s.Blocks) > 0 {
+		p.Sections = append(p.Sections, s)
+	}
+}
+
+func sentences(texts ...string) []block {
+	var findings []finding
+	for _, text := range texts {
+		if text != "" {
+			findings = append(findings, finding{Text: text})
+		}
+	}
+	return listed(findings)
+}
+
+func listed(findings []finding) []block {
+	if len(findings) == 0 {
+		return nil
+	}
+	return []block{{Findings: findings}}
+}
+
+// noted puts a note after the blocks, if there are any.
+func noted(blocks []block, note string) []block {
+	if len(blocks) == 0 {
+		return nil
+	}
+	return append(blocks, block{Note: note})
+}
+
+// headed puts a heading, if there is one, before the blocks, if there are any.
+func headed(heading string, blocks []block) []block {
+	if heading == "" || len(blocks) == 0 {
+		return blocks
+	}
+	return append([]block{{Heading: heading}}, blocks...)
+}
+
+type table struct {
+	Columns []heading
+	Rows    [][]value
+}
+
+type heading struct {
+	Title string
+	Words bool // so it is aligned left
+	// A terminal has no room for an Extra column, nor for a Terse column's intervals.
+	Extra, Terse bool
+}
+
+// value is a table's cell.
+type value struct{ Text, Interval string }
+
+func (v value) String() string {
+	if v.Interval == "" {
+		return v.Text
+	}
+	return v.Text + " (" + v.Interval + ")"
+}
+
+// column is a heading, and how to fill it from a row's record.
+type column[R any] struct {
+	heading
+	fill func(R) value
+}
+
+func figure[R any](title string, fill func(R) value) column[R] {
+	return column[R]{heading{Title: title}, fill}
+}
+
+func words[R any](title string, fill func(R) string) column[R] {
+	return column[R]{heading{Title: title, Words: true}, func(r R) value { return value{Text: fill(r)} }}
+}
+
+func (c column[R]) extra() column[R] { c.Extra = true; return c }
+func (c column[R]) terse() column[R] { c.Terse = true; return c }
+
+// tabulate leaves out what was not measured: a row with no figure, a column
+// with no value, and a table with no row.
+func tabulate[R any](records []R, columns ...column[R]) []block {
+	var t table
+	used := make([]bool, len(columns))
+	for _, r := range records {
+		row, measured := make([]value, len(columns)), false
+		for i, c := range columns {
+			row[i] = c.fill(r)
+			measured = measured || !c.Words && row[i].Text != ""
+		}
+		if measured {
+			t.Rows = append(t.Rows, row)
+			for i, v := range row {
+				used[i] = used[i] || v.Text != ""
+			}
+		}
+	}
+	if len(t.Rows) == 0 {
+		return nil
+	}
+	for _, c := range columns {
+		t.Columns = append(t.Columns, c.heading)
+	}
+	return []block{{Table: t.only(func(i int) bool { return used[i] })}}
+}
+
+// only is the table with some of its columns.
+func (t *table) only(keep func(column int) bool) *table {
+	kept := &table{Rows: make([][]value, len(t.Rows))}
+	for i, h := range t.Columns {
+		if keep(i) {
+			kept.Columns = append(kept.Columns, h)
+			for r, row := range t.Rows {
+				kept.Rows[r] = append(kept.Rows[r], row[i])
+			}
+		}
+	}
+	return kept
+}
+
+func where[R any](records []R, keep func(R) bool) []R {
+	return slices.DeleteFunc(slices.Clone(records), func(r R) bool { return !keep(r) })
+}

@@ -1,0 +1,147 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"examen/analysis/results"
+	"examen/ui/safe"
+)
+
+// plot sets intervals on one horizontal axis, with a row for each record.
+type plot struct {
+	Axis   string
+	Rates  bool    // shares between 0 and 1, and not changes
+	Origin float64 // where the reference line stands
+	Margin float64 // shaded on both sides of the origin
+	Series []legend
+	Rows   []plotRow
+}
+
+type legend struct {
+	Name  string
+	Style int
+}
+
+type plotRow struct {
+	name      string
+	estimates []*estimate // one for each series
+}
+
+type series[R any] struct {
+	name string
+	of   func(R) *estimate
+}
+
+// plotted leaves out the series and rows that have nothing to draw.
+func plotted[R any](p plot, records []R, name func(R) string, all ...series[R]) []block {
+	var drawn []series[R]
+	for style, s := range all {
+		if slices.ContainsFunc(records, func(r R) bool { return s.of(r) != nil }) {
+			drawn, p.Series = append(drawn, s), append(p.Series, legend{s.name, style})
+		}
+	}
+	for _, r := range records {
+		row := plotRow{name: name(r)}
+		for _, s := range drawn {
+			row.estimates = append(row.estimates, s.of(r))
+		}
+		if slices.ContainsFunc(row.estimates, func(e *estimate) bool { return e != nil }) {
+			p.Rows = append(p.Rows, row)
+		}
+	}
+	if len(p.Rows) == 0 {
+		return nil
+	}
+	return []block{{Plot: &p}}
+}
+
+// drawing is a plot in the SVG's own units.
+type drawing struct {
+	Width, Height, Left, Right, Middle, Bottom float64
+	Origin, BandLeft, BandWidth                float64
+	Ticks                                      []tick
+	Rows                                       []drawnRow
+}
+
+type tick struct {
+	X     float64
+	Label string
+}
+
+type drawnRow struct {
+	Top, Y float64
+	Label  string
+	Marks  []mark
+}
+
+type mark struct {
+	Style           int
+	X, Y, Low, High float64
+	Value, Title    string
+}
+
+// Draw lays the plot out.
+func (p *plot) Draw() drawing {
+	const width, letter, line, padding, longestLabel = 820, 7.2, 15, 7, 38
+	label := func(row plotRow) string { return ansi.Truncate(safe.Line(row.name), longestLabel, "…") }
+	d := drawing{Width: width, Left: 80, Right: width - 64}
+	for _, row := range p.Rows {
+		d.Left = max(d.Left, math.Round(20+letter*float64(ansi.StringWidth(label(row)))))
+	}
+	d.Middle = (d.Left + d.Right) / 2
+	low, high, step := p.extent()
+	x := func(v float64) float64 { return math.Round(10*(d.Left+(v-low)/(high-low)*(d.Right-d.Left))) / 10 }
+	d.Origin, d.BandLeft = x(p.Origin), x(p.Origin-p.Margin)
+	d.BandWidth = math.Round(10*(x(p.Origin+p.Margin)-d.BandLeft)) / 10
+
+	write := results.Points
+	if p.Rates {
+		write = results.Percent
+	}
+	for i := range int(math.Round((high-low)/step)) + 1 {
+		v := low + float64(i)*step
+		text := strings.TrimSuffix(results.Points(v), ".0")
+		if p.Rates {
+			text = strconv.FormatFloat(100*v, 'g', 3, 64)
+		}
+		d.Ticks = append(d.Ticks, tick{x(v), text})
+	}
+	height := float64(2*padding + line*len(p.Series))
+	for _, row := range p.Rows {
+		drawn := drawnRow{Top: d.Bottom, Y: d.Bottom + height/2, Label: label(row)}
+		for i, e := range row.estimates {
+			if e != nil {
+				drawn.Marks = append(drawn.Marks, mark{
+					Style: p.Series[i].Style, X: x(e.Value), Low: x(e.Low), High: x(e.High), Y: d.Bottom + padding + line*(float64(i)+0.5),
+					Value: write(e.Value), Title: strings.TrimSpace(row.name+" "+p.Series[i].Name) + ": " + span(e, write).String(),
+				})
+			}
+		}
+		d.Rows, d.Bottom = append(d.Rows, drawn), d.Bottom+height
+	}
+	d.Height = d.Bottom + 46
+	return d
+}
+
+// extent covers every interval and the margin, in round steps.
+func (p *plot) extent() (low, high, step float64) {
+	low, high = p.Origin-p.Margin, p.Origin+max(p.Margin, 0.01)
+	for _, row := range p.Rows {
+		for _, e := range row.estimates {
+			if e != nil {
+				low, high = min(low, e.Low), max(high, e.High)
+			}
+		}
+	}
+	for _, step = range []float64{0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1} {
+		if (high-low)/step <= 8 {
+			break
+		}
+	}
+	return math.Floor(low/step+1e-9) * step, math.Ceil(high/step-1e-9) * step, step
+}
