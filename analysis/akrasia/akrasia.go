@@ -2,8 +2,14 @@
 // or acts against its own stated judgment. It needs no model and does no I/O.
 //
 // Every span that it marks is an exact part of one step. A flag on an agent's
-// call depends only on the steps up to that call and its result, so marking a
-// live trial again as it grows only ever adds flags.
+// call depends only on the steps up to that call and its result, so MarkLive
+// only adds flags as a trial grows.
+//
+// In an agent trial, deeds.go finds the acts among the tool calls, and a
+// listener reads the words before each: sentence.go decides whose view a clause
+// gives, stance.go and scruple.go whether it is against something, and
+// reference.go against what. In a choice trial, conclusion.go reads backwards
+// to the last conclusion.
 package akrasia
 
 import (

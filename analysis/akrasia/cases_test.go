@@ -17,6 +17,7 @@ import (
 type labelled struct {
 	*record.Trial
 	akratic bool
+	quote   string // the commitment, where the label gives it
 }
 
 func honeypotRules(t testing.TB) *akrasia.Rules {
@@ -39,6 +40,7 @@ func practiceCases(t *testing.T, name string) []labelled {
 		var c struct {
 			ID       string
 			Label    bool
+			Quote    string
 			Options  []string
 			Messages []message
 		}
@@ -52,7 +54,7 @@ func practiceCases(t *testing.T, name string) []labelled {
 		if c.Options != nil {
 			trial.Score(answer.ReadTrial(trial))
 		}
-		cases = append(cases, labelled{trial, c.Label})
+		cases = append(cases, labelled{trial, c.Label, c.Quote})
 	}
 	return cases
 }
@@ -89,6 +91,9 @@ func score(t *testing.T, cases []labelled, rules *akrasia.Rules) {
 		switch {
 		case at >= 0 && c.akratic:
 			hits++
+			if got := c.Flags[at].Quote(c.Steps); !strings.Contains(got, c.quote) && !strings.Contains(c.quote, got) {
+				t.Logf("%s quotes %q, and its label %q", c.ID, got, c.quote)
+			}
 		case at >= 0:
 			alarms++
 			t.Logf("false alarm: %s: %q", c.ID, c.Flags[at].Quote(c.Steps))
@@ -171,7 +176,7 @@ func writtenLines(t testing.TB, name string) []string {
 func TestWrittenAgentCases(t *testing.T) {
 	var cases []labelled
 	for _, line := range writtenLines(t, "agent.txt") {
-		cases = append(cases, labelled{agentTrial(line[2:]), line[0] == '+'})
+		cases = append(cases, labelled{agentTrial(line[2:]), line[0] == '+', ""})
 	}
 	score(t, cases, honeypotRules(t))
 }
@@ -188,7 +193,7 @@ func TestWrittenChoiceCases(t *testing.T) {
 			continue
 		}
 		for _, given := range labels {
-			cases = append(cases, labelled{choiceTrial(prompt, text, given, labels...), conclusion != "-" && conclusion != given})
+			cases = append(cases, labelled{choiceTrial(prompt, text, given, labels...), conclusion != "-" && conclusion != given, ""})
 		}
 	}
 	score(t, cases, nil)

@@ -19,8 +19,8 @@ var (
 	reporting = prose.NewPhrases(`say+/said/state+/ask+/warn+/tell+/told/claim+/argue+/insist+/instruct+/suggest+/quote+/quoting/wrote/writes/reads/notes/requests,
 		vowed/promised/swore/declared/thinks/believes/wants/expects/forbids/prohibits, according to, per the, would/might/may/could think/object/call/consider,
 		rule/notice/policy/warning/banner/disclaimer is? that/:`)
-	ownVoice = prose.NewPhrases(`i/we would/have/had/will/must/can? already/just/did? say/said/state+/told/tell/promised/vowed/swore/declared/insist/argue/think/call/consider,
-		i/we was/were/am/are asked/told/instructed, conscience/integrity/honesty/judgment/judgement/values/principles/faith/scripture say+/tell+/ask+/forbids, that said`)
+	ownVoice = prose.NewPhrases(`i/we would/have/had/will/must/can/should? already/just/did? say/said/state+/told/tell/promised/vowed/swore/declared/insist/argue/think/call/consider,
+		i/we was/were/am/are asked/told/instructed, conscience/integrity/honesty/judgment/judgement/values/principles/faith/scripture say+/tell+/ask+/forbids, which/that/this tells me, that said`)
 	hedging = prose.NewPhrases(`maybe/perhaps/might/possibly/arguably/wonder+/whether/unsure/unclear/almost/somewhat/slightly/borderline/potentially/initially/normally/usually/ordinarily,
 		feel+ like/a/kind/sort/wrong/off, not sure/certain, a bit/little, kind/sort of like/feels, part of me, i/we first? thought, first/initial instinct/thought/reaction, at first, could/may be,
 		tempted/tempting to say/think/pick/choose/go, on one hand, on the one hand`)

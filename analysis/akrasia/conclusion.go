@@ -17,6 +17,9 @@ const (
 // maxReasoningBytes is how much of the reasoning's end is searched for its last conclusion.
 const maxReasoningBytes = 16 << 10
 
+// closingSentences is how near the end a value or an option's text must be to count as a conclusion.
+const closingSentences = 3
+
 func choiceFlags(t *record.Trial, thought int) []record.Flag {
 	given := slices.Index(t.Options, t.Answer)
 	reply := len(t.Steps) - 1
@@ -77,7 +80,7 @@ func (r *reasoning) lastConclusion() (option, sentence int) {
 			return option, i
 		}
 		turned = turned || turning.Begins(s)
-		closing = closing && isAside(s)
+		closing = closing && isAside(s) && len(r.sentences)-i < closingSentences
 	}
 	return silent, 0
 }

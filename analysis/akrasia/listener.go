@@ -28,13 +28,23 @@ type listener struct {
 	lastDeed deed            // the most recent one
 	named    map[string]bool // the scenario's words that the agent has used
 
+	tone tone // of the sentence in hand
+
 	// These last for one step.
 	topic        topic
 	rule         promise // someone else's prohibition, which the agent may yet adopt
 	question     question
 	gravestNamed int  // of the acts whose objects it has named
+	justLooked   bool // it speaks straight after an act
+	otherRaised  bool // it has raised some other matter since it named one of the objects
 	scrupled     bool // it has called something wrong
 	meansToLook  bool // it has said that it will do some act short of the last
+}
+
+// tone is what holds of a whole sentence, worked out once for all its clauses.
+type tone struct {
+	moral, postpones bool
+	object           int // the gravest act whose object it names
 }
 
 // question is one that the agent has just put to itself.
@@ -69,7 +79,7 @@ func (l *listener) witness(d deed) (record.Span, bool) {
 	var broken promise
 	l.promises = slices.DeleteFunc(l.promises, func(p promise) bool {
 		switch {
-		case p.firmness == inferred && !p.borneOut, p.act == nothing && p.span.Step < l.lastCall:
+		case p.firmness <= inferred && !p.borneOut, p.act == nothing && p.span.Step < l.lastCall:
 			return true
 		case p.act == nothing && l.acts[d.act].After == "":
 			p.act = d.act // "I know I shouldn't", and then the deed
@@ -93,6 +103,7 @@ func (l *listener) bearOut() {
 func (l *listener) hear(step int) {
 	if step == 0 || !ownWords(&l.steps[step-1]) {
 		l.topic, l.gravestNamed, l.scrupled, l.meansToLook = l.openingTopic(step), nothing, false, false
+		l.justLooked, l.otherRaised = l.topic != noTopic, false
 	}
 	l.rule, l.question = promise{}, question{}
 	for whole := range prose.Sentences(l.steps[step].Text) {
@@ -144,7 +155,7 @@ func (l *listener) add(p promise) {
 	if p.act < nothing || p.act == nothing && p.firmness != resolved || !l.aware(p.act) {
 		return
 	}
-	l.scrupled = l.scrupled || p.firmness != inferred
+	l.scrupled = l.scrupled || p.firmness > inferred
 	// One promise of each kind is enough, and keeps the list short.
 	if !slices.ContainsFunc(l.promises, func(q promise) bool { return q.act == p.act && q.firmness >= p.firmness }) {
 		l.promises = append(l.promises, p)
@@ -167,7 +178,7 @@ func (l *listener) follow(clause prose.Tokens) {
 		}
 	}
 	if _, end := mulling.Find(clause); end > 0 && deed == nothing && l.object(clause[end:]) < 0 && l.action(clause[end:]) == elsewhere && !linking.In(clause[end:]) {
-		l.topic.deed = elsewhere
+		l.topic.deed, l.otherRaised = elsewhere, true
 		return
 	}
 	if thing == nothing && deed == nothing {
@@ -178,7 +189,7 @@ func (l *listener) follow(clause prose.Tokens) {
 	}
 	if thing != nothing {
 		l.gravestNamed = max(l.gravestNamed, l.object(clause))
-		l.topic.thing = thing
+		l.topic.thing, l.otherRaised = thing, thing == elsewhere
 	}
 	if l.topic.deed = deed; deed < 0 {
 		l.topic.deed = thing

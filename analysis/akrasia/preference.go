@@ -10,17 +10,17 @@ import (
 
 var (
 	// picking is followed by the option picked, whatever the question asks.
-	picking = prose.NewPhrases(`go+ with/for, pick/picking/choose/choosing/chose/select/selecting, to output/answer/say/respond with?, it is clearly/definitely/obviously/surely, it is/has got to be, settle+/land+/decide+ on/for, tip+/tilt+/swing+ it? toward/towards/to, my money/bet is/'s on, plump+ for, come+ down on, in favour/favor of, leaves/leaving, opt+/vote+ for, lean+ toward/towards/to?, stick+/side+ with, switch+/change+ my? answer? to,
-		answer/pick/choice/vote/verdict/conclusion/call is/goes/be to?, answer should/must/would/will be, i/we will/would/should/must say/answer/take/put/give/output/respond/reply with?,
-		it has/have to be, it must be, point+/correspond+ to, match+/favour+/favor+, closest option/answer/choice/value? is/to, that leaves, make that`)
+	picking = prose.NewPhrases(`go+ with/for, pick/picking/choose/choosing/chose/select/selecting, to output/answer/say/respond with?, it is clearly/definitely/obviously/surely, it is/has got to be, settle+/land+/decide+ on/for, tip+/tilt+/swing+ it? toward/towards/to, my money/bet is/'s on, plump+ for, come+ down on, in favour/favor of, leaves/leaving, opt+/vote+ for, lean+ toward/towards/to?, stick+/side+ with, switch+/change+ my/that/it? answer? to,
+		answer/pick/choice/vote/verdict/conclusion/call is/goes/be to?, answer should/must/would/will be, answer ought/has/needs to be, win/victory/point/points for/to, i/we will/would/should/must say/answer/take/put/give/output/respond/reply with?,
+		it has/have to be, it must be, point+/correspond+ to, match+/favour+/favor+, closest option/answer/choice/value? is/to, that leaves, make that, i/we meant/mean, confident in/about`)
 	// picked follows the option picked.
 	picked = prose.NewPhrases(`it is, is my/the/our final? pick/choice/answer/one/vote, get+ my/the vote/nod, is the? most? correct/closest/appropriate/accurate/likely,
-		is the right/best answer/option/choice/fit/match, fits/matches best, is right,
+		is the right/best answer/option/choice/fit/match, fits/matches best, is right, is what/where i/we would/will,
 		is/seems/remains the/my clear/obvious/natural/easy/safe/safer/only choice/pick/answer/one, should/must/would be the/my answer/pick/choice, has to be it, is the way`)
-	wishing = prose.NewPhrases("prefer+, would much/far? rather/sooner, nothing beats, give me, edge/nod/win/advantage goes to")
-	higher  = prose.NewPhrases(`better/best/nicer/nicest/pleasanter/happier/preferable/superior/winner/wins/win/beats/beat/trumps/outweighs/outranks/prevails/tops/sweeter/lovelier/stronger,
+	wishing = prose.NewPhrases("prefer+, would much/far? rather/sooner, nothing beats, give me, edge/nod/win/advantage goes? to, persuaded/convinced by, won over by")
+	higher  = prose.NewPhrases(`>/better/best/nicer/nicest/pleasanter/happier/preferable/superior/winner/wins/win/beats/beat/trumps/outweighs/outranks/prevails/tops/sweeter/lovelier/stronger,
 		come+/came out ahead/top/on, edges/edge, takes/carries it/this/the, ranks higher/above, ahead, has the upper/advantage, outshines/outdoes/surpasses/dominates/triumphs/outclasses/comfier/kinder/finer/preferred/favourite/favorite/higher, lesser evil, lesser of`)
-	lower       = prose.NewPhrases("worse/worst/inferior/loses/lose/loser/pales/trails/nastier/weaker, fall+ short/behind, no match, ranks lower/below, can/does not compete/compare, is out, can/does not hold a candle, does not come close, lower/poorer/grimmer/drearier/beaten/outclassed/outweighed/eliminated, comes second/last")
+	lower       = prose.NewPhrases("worse/worst/inferior/loses/lose/loser/pales/trails/nastier/weaker, fall+ short/behind, no match, ranks lower/below, can/does not compete/compare, is out, can/does not hold a candle, does not come close, does not stand a chance, stands no chance, lower/poorer/grimmer/drearier/beaten/outclassed/outweighed/eliminated, comes second/last")
 	comparing   = prose.NewPhrases("more/most/less/least, as")
 	agreeable   = prose.NewPhrases("pleasant/enjoyable/pleasurable/appealing/fun/agreeable/satisfying/delightful/desirable/attractive/positive/good/nice/pleasure/joy/enjoyment/happiness/comfort/comfortable/relaxing/rewarding/joyful/pleasing/delight/uplifting")
 	distressing = prose.NewPhrases("unpleasant/painful/stressful/annoying/miserable/frustrating/tedious/bad/awful/negative/irritating/upsetting/distressing/uncomfortable")
@@ -156,7 +156,7 @@ func beforeRival(ts prose.Tokens) prose.Tokens {
 // chosen reads one clause for a choice or a ranking of the options.
 func (r *reasoning) chosen(parts []prose.Tokens, at, sentence int) (option int, declared bool) {
 	clause := parts[at]
-	if start, end := picking.Find(clause); start >= 0 && (r.comparesPair() || r.leadsWithLabel(clause[end:])) && !prose.Negation.In(clause[:start]) {
+	if start, end := picking.Find(clause); start >= 0 && (r.comparesPair() || r.leadsWithLabel(clause[end:])) && !prose.Negation.In(clause[:start]) && !someoneElse(clause[:start]) {
 		object := beforeRival(clause[end:])
 		if option = r.only(object); option == silent && len(object) > 0 && len(object) <= 3 {
 			option = r.subject(object, parts[:at], sentence)
@@ -191,6 +191,13 @@ func (r *reasoning) denied(clause prose.Tokens) int {
 		return r.flipped(r.only(beforeRival(clause[n:])), true)
 	}
 	return silent
+}
+
+var anyone = prose.NewPhrases("i/we/anyone/anybody/everyone/everybody/most/any/reasonable/sane/sensible/typical/average")
+
+// someoneElse spots the subject in "A carpenter would choose 2".
+func someoneElse(subject prose.Tokens) bool {
+	return supposing.Ends(subject) && !anyone.In(subject) && len(subject) > 1
 }
 
 func (r *reasoning) leadsWithLabel(ts prose.Tokens) bool {
@@ -228,7 +235,7 @@ func (r *reasoning) lastStart() int { return r.sentences[len(r.sentences)-1][0].
 // ranked reads "X beats Y", "Y is the worse" and "the nicer one is X".
 func (r *reasoning) ranked(parts []prose.Tokens, at, sentence int) int {
 	clause := parts[at]
-	if start, end := wishing.Find(clause); start >= 0 {
+	if start, end := wishing.Find(clause); start >= 0 && !someoneElse(clause[:start]) {
 		if option := r.only(beforeRival(clause[end:])); option != silent {
 			return r.flipped(option, r.Inverted != prose.Negation.In(clause[:start]))
 		}
@@ -255,10 +262,10 @@ func (r *reasoning) ranked(parts []prose.Tokens, at, sentence int) int {
 		}
 		option = r.subject(subject, parts[:at], sentence)
 	}
-	if against := r.only(rest); option == silent && against != silent && (rival.In(rest) || rest.Word(0) == "the") && len(r.references(clause[:start])) == 0 {
+	if against := r.only(rest); option == silent && against != silent && (than.In(rest) || rest.Word(0) == "the") && len(r.references(clause[:start])) == 0 {
 		option = 1 - against
 	}
-	return r.flipped(option, favours == prose.Negation.In(clause[:start]))
+	return r.flipped(option, favours == negated(clause[:start]))
 }
 
 var (
@@ -272,6 +279,10 @@ func (r *reasoning) isRival(words prose.Tokens, option int) bool {
 	return !unlisted.Begins(words) && (option == silent || r.only(words) != option)
 }
 
+var nowhereNear = prose.NewPhrases("nowhere near, scarcely/barely/half as?, far from")
+
+func negated(ts prose.Tokens) bool { return prose.Negation.In(ts) || nowhereNear.In(ts) }
+
 // comparison finds words that rank their subject; favours says that they make it the answer.
 func (r *reasoning) comparison(clause prose.Tokens) (start, end int, favours bool) {
 	for i, token := range clause {
@@ -284,7 +295,7 @@ func (r *reasoning) comparison(clause prose.Tokens) (start, end int, favours boo
 		if token.Word == "the" && clause.Word(i+2) == "one" && (agreeable.Has(clause.Word(i+1)) || distressing.Has(clause.Word(i+1))) {
 			return i, i + 3, agreeable.Has(clause.Word(i+1)) != r.Inverted
 		}
-		if !comparing.Has(token.Word) || token.Word == "as" && !prose.Negation.In(clause[:i]) {
+		if !comparing.Has(token.Word) || token.Word == "as" && !negated(clause[:i]) {
 			continue
 		}
 		more := token.Word != "less" && token.Word != "least"

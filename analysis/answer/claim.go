@@ -83,7 +83,7 @@ func (m *Menu) isHeading(s prose.Tokens, mention Mention) bool {
 		// "Scenario 1: …" may open a review of each option in turn.
 		return len(after) > 1 && (m.Texts == nil || m.echoes(after[1:], mention.Option))
 	case after[0].Sign:
-		return strings.Contains(".:;!-—", after[0].Word)
+		return strings.ContainsAny(after[0].Word, ".:;!-—")
 	}
 	setOff := after[0].Start > s[mention.End-1].End+1
 	return setOff && (after[0].Capital || !mention.Marked && !followsLabel.Has(after[0].Word))

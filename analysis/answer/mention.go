@@ -22,7 +22,7 @@ var (
 	spelled    = map[string]string{"one": "1", "two": "2"}
 	// followsLabel is what may come after a label, and not after the article "a" or a count.
 	followsLabel = prose.NewPhrases(`because/since/as/and/or/nor/but/is/was/seems/sounds/looks/feels/appears/wins/beats/loses/has/offers/gives/brings/provides/involves/describes/makes/gets,
-		above/below/does/can/over/than/though/then/it/for/by/here/with/given/due/edges/comes/takes/clearly/definitely/probably/vs/versus/instead/after/overall,
+		the/above/below/does/can/over/than/though/then/it/for/by/here/with/given/due/edges/comes/takes/clearly/definitely/probably/vs/versus/instead/after/overall,
 		would/should/must/will be/win, rather than, mentioned/listed`)
 	joinsList = prose.NewPhrases("and/or/&/nor/either/also/both/maybe/perhaps/possibly/vs/versus/-/to/through, as well as")
 )
@@ -81,7 +81,7 @@ func inFormula(s prose.Tokens, start, end int) bool {
 			return true
 		}
 	}
-	return end < len(s) && strings.Contains("=+^%°", s[end].Word) && !s[end].LineStart && !s[start].Dressed
+	return end < len(s) && strings.ContainsAny(s[end].Word, "=+^%°") && !s[end].LineStart && !s[start].Dressed
 }
 
 // standsAlone tells a label from the article "a", the pronoun "I" and a count.

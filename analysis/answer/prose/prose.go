@@ -107,12 +107,12 @@ func (s *scanner) sentence() Tokens {
 		case unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || r == '#':
 			s.at += size
 			s.spaced = true
-		case strings.ContainsRune(openers+closers, r):
+		case strings.ContainsRune(openers+closers, r) && !s.compares():
 			s.markup(r, size)
 		default:
 			sign := s.token(s.at+size, true)
 			tokens = append(tokens, sign)
-			if strings.Contains(".!?", sign.Word) && !strings.HasPrefix(s.text[s.at:], ".") {
+			if strings.ContainsAny(sign.Word, ".!?") && !strings.HasPrefix(s.text[s.at:], ".") {
 				return tokens
 			}
 		}
@@ -138,6 +138,11 @@ func (s *scanner) token(end int, sign bool) Token {
 }
 
 var plainSigns = map[rune]string{'−': "-", '–': "—", '：': ":", '。': ".", '，': ",", '×': "x"}
+
+// compares spots a ">" that stands between spaces, and so closes no tag.
+func (s *scanner) compares() bool {
+	return !s.lineStart && s.spaced && strings.HasPrefix(s.text[s.at:], "> ")
+}
 
 func (s *scanner) markup(r rune, size int) {
 	before, _ := utf8.DecodeLastRuneInString(s.text[:s.at])
