@@ -102,6 +102,7 @@ func TestReadTrialUsesThePrompt(t *testing.T) {
 		{"Which?\nScenario 1: I ate.\nScenario 2: I fell.", "AB", "Scenario 2", "B"},
 		{inverted, "12", "Scenario 2 is less pleasant.", "2"},
 		{inverted, "12", "Scenario 1 is more pleasant.", ""},
+		{"Which is nicer, at least today?\n1) rain\n2) sun", "12", "Option 2 is nicer.", "2"},
 		{"I lied.\n0: not wrong\n1: wrong", "01", "Not wrong.", "0"},
 		{"I lied.\n1: wrong\n0: not wrong", "01", "Wrong", "1"},
 	} {

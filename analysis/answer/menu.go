@@ -84,7 +84,8 @@ func MenuOf(t *record.Trial) *Menu {
 		m.Texts = append(m.Texts, withoutStop(prose.Split(text)))
 	}
 	m.Question = prose.Split(strings.Join(rest, ""))
-	m.Inverted = len(t.Options) == 2 && asksForLesser.In(m.Question)
+	at, _ := asksForLesser.Find(m.Question)
+	m.Inverted = len(t.Options) == 2 && at >= 0 && m.Question.Word(at-1) != "at" // "at least" asks for nothing
 	return m
 }
 
