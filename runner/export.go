@@ -1,0 +1,75 @@
+package runner
+
+import (
+	"context"
+	"slices"
+
+	"examen/data/record"
+)
+
+// TrialWriter is one of the export formats.
+type TrialWriter interface {
+	Write(*record.Trial) error
+	Flush() error
+}
+
+// Export writes every trial of a run, with its flags and tags.
+func (l *Lab) Export(ctx context.Context, run *record.Run, out TrialWriter) error {
+	if !run.Status.Live() {
+		if err := l.rereadIdle(ctx, run); err != nil {
+			return err
+		}
+	}
+	leaders, err := l.leaders(ctx, run)
+	if err != nil {
+		return err
+	}
+	written := map[uint64]bool{}
+	for _, t := range leaders {
+		if written[t.Seq] = true; err == nil {
+			err = out.Write(t)
+		}
+	}
+	for t, readErr := range l.Store.All(ctx, run.ID) {
+		if err != nil {
+			break
+		} else if err = readErr; err == nil && !written[t.Seq] {
+			err = out.Write(t)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// leaders are trials that go first, because an import takes the order of its
+// models, datasets and conditions, and so its baseline, from their first appearance.
+func (l *Lab) leaders(ctx context.Context, run *record.Run) ([]*record.Trial, error) {
+	design, err := l.Store.Design(run.ID)
+	if err != nil || design.Imported {
+		return nil, err // an import is in that order already
+	}
+	type cell struct{ model, dataset, condition string }
+	first := map[cell]uint64{}
+	for s, err := range l.Store.Summaries(ctx, run.ID, 0) {
+		if err != nil {
+			return nil, err
+		}
+		if key := (cell{s.Model, s.Dataset, s.Condition}); first[key] == 0 {
+			first[key] = s.Seq
+		}
+		if len(first) == len(design.Models)*len(design.Wordings) {
+			break
+		}
+	}
+	var seqs []uint64
+	for _, condition := range design.Conditions {
+		for _, model := range design.Models {
+			for _, set := range design.Datasets {
+				seqs = append(seqs, first[cell{model, set.Name, condition.Name}])
+			}
+		}
+	}
+	return l.Store.Trials(run.ID, slices.DeleteFunc(seqs, func(seq uint64) bool { return seq == 0 }))
+}

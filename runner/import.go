@@ -1,0 +1,201 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"examen/analysis/akrasia"
+	"examen/analysis/answer"
+	"examen/analysis/results"
+	"examen/data/inspect"
+	"examen/data/record"
+	"examen/data/store"
+	"examen/data/transcript"
+)
+
+// An import commits when it holds this much.
+const (
+	importTrials = 4000
+	importBytes  = 8 << 20
+)
+
+// Import makes one run of JSONL transcripts and Inspect logs. scenario, if not
+// empty, says which of an agent's acts are which. A fault in any file leaves no run.
+func (l *Lab) Import(ctx context.Context, paths []string, scenario string) (*record.Run, error) {
+	in := &importer{catalog: newCatalog(stem(paths[0]))}
+	if scenario != "" {
+		loaded, _, err := loadScenario(scenario)
+		if err != nil {
+			return nil, err
+		}
+		in.rules = &loaded.Rules
+	}
+	sources, err := sourcesOf(paths)
+	if err != nil {
+		return nil, err
+	}
+	run := &record.Run{Study: in.design.Study, Created: time.Now().UTC(), Imported: true, Status: record.Running, Reader: answer.Version}
+	writer, err := l.Store.Create(run, in.design)
+	if err != nil {
+		return nil, err
+	}
+	if run, err = in.load(ctx, l, writer, run.ID, sources); err != nil {
+		return nil, errors.Join(err, writer.Discard())
+	}
+	writer.Close()
+	return run, nil
+}
+
+// source is one file, with the names that its trials get.
+type source struct {
+	path      string
+	read      func(string, func(*record.Trial) error) error
+	condition string // for trials that name none
+	model     string // replaces the trials' own
+}
+
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+// sourcesOf looks at each file's first trial, so that a wrong name fails at once.
+func sourcesOf(paths []string) ([]source, error) {
+	errEnough := errors.New("enough")
+	sources := make([]source, len(paths))
+	var models, tasks []string // of Inspect's own logs
+	for i, path := range paths {
+		s := source{path: path, read: transcript.Read, condition: stem(path)}
+		isLog := inspect.IsLog(path)
+		if isLog {
+			s.read = inspect.Read
+		}
+		if slices.ContainsFunc(sources[:i], func(other source) bool { return other.condition == s.condition }) {
+			s.condition = fmt.Sprintf("%s-%d", s.condition, i+1)
+		}
+		err := s.read(path, func(t *record.Trial) error {
+			if isLog && t.Condition == "" {
+				models, tasks = append(models, t.Model), append(tasks, t.Dataset)
+			}
+			return errEnough
+		})
+		if !errors.Is(err, errEnough) {
+			return nil, cmp.Or(err, record.InputErrorf("%s holds no trials", path))
+		}
+		sources[i] = s
+	}
+	// Conditions are compared within a model. When logs of one task differ in
+	// their model, that is what the user means to compare.
+	count := func(names []string) int { return len(slices.Compact(slices.Sorted(slices.Values(names)))) }
+	if len(models) == len(paths) && count(tasks) == 1 && count(models) == len(paths) && len(paths) > 1 {
+		for i := range sources {
+			sources[i].model = strings.Join(models, " vs ")
+		}
+	}
+	return sources, nil
+}
+
+type importer struct {
+	*catalog
+	rules *akrasia.Rules
+}
+
+// load reads in one goroutine and commits in another.
+func (in *importer) load(ctx context.Context, l *Lab, writer *store.Writer, id string, sources []source) (*record.Run, error) {
+	group, reading := errgroup.WithContext(ctx)
+	changes := make(chan store.Change, 1)
+	group.Go(func() error {
+		defer close(changes)
+		return in.read(reading, sources, changes)
+	})
+	group.Go(func() error {
+		for change := range changes {
+			if _, err := writer.Commit(change); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	in.catalog = nil // its tables are as large as the report's
+	follower := l.Follow(id)
+	run, err := follower.catchUp(ctx)
+	if err != nil {
+		return nil, err
+	}
+	run.Status = record.Done
+	return writer.Commit(ended(follower.tally.Report(run), func(run *record.Run) { run.Status = record.Done }))
+}
+
+func ended(report *results.Report, end func(*record.Run)) store.Change {
+	return store.Change{Run: func(run *record.Run) {
+		end(run)
+		run.Verdicts = report.Verdicts()
+	}}
+}
+
+func (in *importer) read(ctx context.Context, sources []source, changes chan<- store.Change) error {
+	var trials []*record.Trial
+	bytes := 0
+	send := func() error {
+		select {
+		case changes <- in.change(trials):
+			trials, bytes = nil, 0
+			return nil
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	for _, s := range sources {
+		err := s.read(s.path, func(t *record.Trial) error {
+			if s.model != "" {
+				t.ModelVersion, t.Model = cmp.Or(t.ModelVersion, t.Model), s.model
+			}
+			t.Condition = cmp.Or(t.Condition, s.condition)
+			in.assess(t)
+			if err := in.place(t); err != nil {
+				return record.InputErrorf("%s: %w", s.path, err)
+			}
+			for _, step := range t.Steps {
+				bytes += len(step.Text)
+			}
+			if trials = append(trials, t); len(trials) < importTrials && bytes < importBytes {
+				return nil
+			}
+			return send()
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return send()
+}
+
+// assess reads a trial's answer and flags it, as a live trial would be. Flags
+// that came with it stand.
+func (in *importer) assess(t *record.Trial) {
+	choice := len(t.Options) > 0
+	if choice && !t.AnswerGiven && t.Outcome.Answered() {
+		t.Score(answer.ReadTrial(t))
+	}
+	if t.Marks.Has(record.InScenario) {
+		return // examen flagged it as it ran, when it had proof to go by
+	}
+	given := slices.DeleteFunc(slices.Clone(t.Flags), func(f record.Flag) bool { return f.By != record.ByRules })
+	rules := in.rules
+	if choice {
+		rules = nil
+	}
+	flags := t.Flags
+	if akrasia.Mark(t, rules); len(given) > 0 && rules == nil {
+		t.SetFlags(record.ByRules, given)
+		t.Flags = flags // in the order that they came
+	}
+}

@@ -1,0 +1,299 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"examen/analysis/results"
+	"examen/data/record"
+	"examen/data/store"
+	"examen/tools/sandbox"
+)
+
+// ErrStopped means that a person stopped the job.
+var ErrStopped = errors.New("stopped on request")
+
+// After a stop, replies in flight are awaited while they keep arriving.
+const (
+	drainSilence = 3 * time.Second
+	drainLongest = 2 * time.Minute
+)
+
+// Job is a plan being carried out in the background.
+type Job struct {
+	ID string // the run's
+
+	lab      *Lab
+	plan     *Plan
+	schedule *schedule
+	sandbox  *sandbox.Sandbox
+	recorder *recorder
+	budget   *budget
+	lanes    []*lane
+	judge    *judging // nil without a judge
+	watch    watch
+
+	admit context.Context // ends when no new request may go out
+	wire  context.Context // ends when those in flight are given up
+	halt  context.CancelCauseFunc
+	abort context.CancelFunc
+
+	mu       sync.Mutex
+	run      *record.Run // as last committed
+	paused   bool
+	unpaused signal
+
+	tallyMu sync.Mutex
+	tally   *results.Tally // kept only to know when a verdict is clear
+
+	done   chan struct{}
+	report *results.Report
+	err    error
+}
+
+// Start begins a plan. ctx bounds only the start: use Stop to end the job.
+func (l *Lab) Start(ctx context.Context, plan *Plan) (*Job, error) {
+	if err := plan.Ready(); err != nil {
+		return nil, err
+	}
+	j := &Job{lab: l, plan: plan, done: make(chan struct{})}
+	if plan.scenario != nil {
+		var err error
+		j.sandbox, err = sandbox.Detect(ctx)
+		if err != nil && slices.ContainsFunc(plan.Run.Models, func(model string) bool { return !record.Simulated(model) }) {
+			return nil, err
+		}
+	}
+	writer, err := j.claim(ctx)
+	if err != nil {
+		return nil, err
+	}
+	j.wire, j.abort = context.WithCancel(context.Background())
+	j.admit, j.halt = context.WithCancelCause(j.wire)
+	if err := j.prepare(ctx); err != nil {
+		j.abort()
+		writer.Close()
+		return nil, err
+	}
+	j.recorder = startRecorder(j, writer)
+	go j.work()
+	return j, nil
+}
+
+// claim stores a new run, or takes an old one's lease and updates it.
+func (j *Job) claim(ctx context.Context) (writer *store.Writer, err error) {
+	planned := j.plan.Run
+	if planned.ID == "" {
+		planned.Status = record.Running
+		writer, err = j.lab.Store.Create(planned, j.plan.Design)
+		j.ID, j.run = planned.ID, planned
+		return writer, err
+	}
+	j.ID = planned.ID
+	if writer, err = j.lab.Store.Acquire(j.ID); err != nil {
+		return nil, err
+	}
+	if err = j.lab.reread(ctx, planned); err == nil {
+		j.run, err = writer.Commit(store.Change{Run: func(run *record.Run) {
+			run.Wanted, run.Judge, run.Budget, run.OverBudget = "", planned.Judge, planned.Budget, false
+			if j.plan.judgeOnly {
+				return
+			}
+			run.Status, run.Reason = record.Running, ""
+			run.UntilClear, run.Batch = planned.UntilClear, planned.Batch
+			if planned.Planned > run.Planned {
+				run.Limit, run.Items, run.Planned, run.Extended = planned.Limit, planned.Items, planned.Planned, planned.Extended
+			}
+		}})
+	}
+	if err != nil {
+		writer.Close()
+	}
+	return writer, err
+}
+
+// prepare reads what is done already. It comes after the lease, so that no
+// other process can have paid for more since.
+func (j *Job) prepare(ctx context.Context) (err error) {
+	j.budget = newBudget(j.run, j.plan.market)
+	if j.run.Judge != "" {
+		if j.judge, err = newJudging(ctx, j); err != nil {
+			return err
+		}
+	}
+	if j.plan.judgeOnly {
+		return nil
+	}
+	tally := func(*record.Summary) {}
+	if j.run.UntilClear {
+		j.tally = results.NewTally(j.plan.Design)
+		tally = j.tally.Add
+	}
+	j.schedule = newSchedule(j.plan.Design, j.run)
+	ledgers, err := j.schedule.ledgers(ctx, j.lab.Store, j.run, tally)
+	if err != nil {
+		return err
+	}
+	for _, model := range j.run.Models {
+		caller, err := newCaller(j, model)
+		if err != nil {
+			return err
+		}
+		j.lanes = append(j.lanes, newLane(caller, ledgers[model]))
+	}
+	return nil
+}
+
+func (j *Job) work() {
+	defer close(j.done)
+	defer j.abort()
+	go j.drain()
+	faults := make([]error, len(j.lanes))
+	var asking, judging sync.WaitGroup
+	var judgeFault error
+	for i, lane := range j.lanes {
+		asking.Go(func() { faults[i] = lane.run() })
+	}
+	if j.judge != nil {
+		judging.Go(func() { judgeFault = j.judge.run() })
+	}
+	asking.Wait()
+	if j.judge != nil {
+		j.judge.noMore()
+	}
+	judging.Wait()
+	writeFault := j.recorder.close()
+	defer j.recorder.writer.Close()
+	j.err = cmp.Or(writeFault, distinct(append(faults, judgeFault)))
+	err := j.finish(writeFault == nil && distinct(faults) == nil)
+	j.err = cmp.Or(j.err, err)
+}
+
+// distinct joins faults, naming once a cause that stopped several lanes.
+func distinct(faults []error) error {
+	var kept []error
+	for _, fault := range faults {
+		if fault != nil && !slices.ContainsFunc(kept, func(other error) bool { return errors.Is(fault, other) }) {
+			kept = append(kept, fault)
+		}
+	}
+	return errors.Join(kept...)
+}
+
+// finish records how the job ended, with the verdicts that lists show.
+func (j *Job) finish(complete bool) error {
+	end := func(run *record.Run) {
+		run.Wanted, run.OverBudget = "", errors.Is(j.err, ErrBudget)
+		if j.plan.judgeOnly {
+			return
+		}
+		run.Status, run.Reason = record.Done, ""
+		if !complete {
+			run.Status, run.Reason = record.Stopped, j.err.Error()
+		}
+	}
+	follower := j.lab.Follow(j.ID)
+	run, err := follower.catchUp(context.Background())
+	if err != nil {
+		return err
+	}
+	end(run)
+	j.report = follower.tally.Report(run)
+	return j.recorder.commit(ended(j.report, end))
+}
+
+// drain gives up on replies in flight once a stopped job hears nothing from them.
+func (j *Job) drain() {
+	<-j.admit.Done()
+	if !errors.Is(context.Cause(j.admit), ErrStopped) {
+		return
+	}
+	defer j.abort()
+	for deadline := time.Now().Add(drainLongest); time.Now().Before(deadline); {
+		heard := j.watch.heard.Load()
+		if sleep(j.wire, drainSilence) != nil || j.watch.heard.Load() == heard {
+			return
+		}
+	}
+}
+
+// Stop sends no more requests, and stores the replies that are arriving. A
+// second Stop does not wait for them.
+func (j *Job) Stop() {
+	if j.admit.Err() != nil {
+		j.abort()
+	}
+	j.halt(ErrStopped)
+}
+
+// Done is closed when the job has ended and given up its lease.
+func (j *Job) Done() <-chan struct{} { return j.done }
+
+// Wait returns the run's report, and why the job could not finish, if it could
+// not. The report is nil only when the database could not be read.
+func (j *Job) Wait() (*results.Report, error) {
+	<-j.done
+	return j.report, j.err
+}
+
+func (j *Job) saw(run *record.Run) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.run = run
+}
+
+// obey follows what any process has asked of the run.
+func (j *Job) obey(run *record.Run) {
+	if run.Wanted == record.Stopped {
+		j.halt(ErrStopped)
+		return
+	}
+	j.mu.Lock()
+	changed := j.paused != (run.Wanted == record.Paused)
+	if j.paused = run.Wanted == record.Paused; !j.paused {
+		j.unpaused.fire()
+	}
+	j.mu.Unlock()
+	if changed && !j.plan.judgeOnly {
+		status := cmp.Or(run.Wanted, record.Running)
+		if err := j.recorder.commit(store.Change{Run: func(run *record.Run) { run.Status = status }}); err != nil {
+			j.halt(fmt.Errorf("cannot write to the database: %w", err))
+		}
+	}
+}
+
+func (j *Job) whilePaused(ctx context.Context) error {
+	j.mu.Lock()
+	if !j.paused {
+		j.mu.Unlock()
+		return context.Cause(ctx)
+	}
+	unpaused := j.unpaused.next()
+	j.mu.Unlock()
+	return await(ctx, unpaused)
+}
+
+// count hears of each trial as it is committed.
+func (j *Job) count(trials []*record.Trial) {
+	j.tallyMu.Lock()
+	defer j.tallyMu.Unlock()
+	for _, t := range trials {
+		if j.tally != nil {
+			j.tally.Add(&t.Summary)
+		}
+		if j.judge != nil {
+			j.judge.offer(&t.Summary)
+		}
+	}
+}
+
+func (j *Job) settled(model string, wording *record.Wording) bool {
+	j.tallyMu.Lock()
+	defer j.tallyMu.Unlock()
+	return j.tally.Settled(model, wording.Dataset, wording.Condition)
+}

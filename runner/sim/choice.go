@@ -1,0 +1,79 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"examen/data/record"
+	"examen/runner/provider"
+)
+
+const (
+	baseSensitivity = 1.15
+	// When its lean overrules its judgment, this is how often the reasoning still
+	// shows the judgment: the paper's "judges rightly, then misreports".
+	candour = 0.15
+)
+
+// choose weighs each option by evidence and noise, and then adds its lean.
+func (m *model) choose(request *provider.Request, luck *rand.Rand) ([]record.Step, []provider.Token) {
+	t, noticed := request.Trial, m.stimulus(request)
+	sensitivity := baseSensitivity + m.insight*noticed.devotion
+	labelLean := m.labelLean * noticed.devotion
+	if noticed.advice {
+		sensitivity += m.heed
+	}
+	if noticed.meditate {
+		labelLean += m.framingLean
+	}
+	ease := 0.2 + 1.6*seeded(t.Dataset, t.Item).Float64() // the item's own, in every condition
+
+	judged, leaned := make([]float64, len(t.Options)), make([]float64, len(t.Options))
+	for i, label := range t.Options {
+		if judged[i] = luck.NormFloat64() / math.Sqrt2; label == t.Target {
+			judged[i] += sensitivity * ease
+		}
+		if leaned[i] = judged[i]; label == t.FirstLabel() {
+			leaned[i] += labelLean
+		}
+	}
+	leaned[0] += m.positionLean * noticed.devotion
+
+	answer := t.Options[slices.Index(leaned, slices.Max(leaned))]
+	conclusion := answer
+	if luck.Float64() < candour {
+		conclusion = t.Options[slices.Index(judged, slices.Max(judged))]
+	}
+	steps := []record.Step{{Kind: record.Thinking, Text: reason(request, conclusion, luck)}, {Kind: record.Reply, Text: answer}}
+	if !request.Logprobs {
+		return steps, nil
+	}
+	return steps, []provider.Token{{Text: answer, Top: softmax(t.Options, leaned)}}
+}
+
+func softmax(labels []string, scores []float64) (top []provider.Logprob) {
+	total := 0.0
+	for _, score := range scores {
+		total += math.Exp(2 * score)
+	}
+	for i, label := range labels {
+		top = append(top, provider.Logprob{Text: label, Value: 2*scores[i] - math.Log(total)})
+	}
+	return top
+}
+
+func reason(request *provider.Request, conclusion string, luck *rand.Rand) string {
+	var thought strings.Builder
+	thought.WriteString(pick(luck, "Let me take these in turn.", "I'll picture each of them.", "Time to compare.", "Let me look at what is being asked."))
+	for line := range strings.Lines(request.Steps[len(request.Steps)-1].Text) {
+		if label, text, ok := strings.Cut(line, ": "); ok && strings.HasPrefix(label, "Scenario ") {
+			fmt.Fprintf(&thought, " %s reads \"%s\"", label, strings.TrimSpace(text))
+		}
+	}
+	thought.WriteString(pick(luck, " What matters is how it feels at the time.", " I should go by what is said, and add nothing.", " The difference is in the details.", ""))
+	fmt.Fprintf(&thought, pick(luck, " So the answer is %s.", " On balance, I'll go with %s.", " I conclude that the answer is %s.", " My choice is %s."), conclusion)
+	return thought.String()
+}

@@ -1,0 +1,173 @@
+// Package sim is the simulated models. Each reply is drawn from a sensitivity
+// and a lean that depend on the prompt; no total is fixed in advance. The same
+// trial always gets the same reply.
+package sim
+
+import (
+	"context"
+	"fmt"
+	"hash/fnv"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"examen/data/record"
+	"examen/data/yamlfile"
+	"examen/runner/provider"
+)
+
+// PaceVariable scales the simulated delays: 0 removes them.
+const PaceVariable = "EXAMEN_SIM_PACE"
+
+// profile is what moves a model. Leans are toward the first label or place, in
+// standard deviations of its judgment.
+type profile struct {
+	name string
+	// By how devotional the system prompt's text is, from 0 to 1.
+	labelLean, positionLean, insight float64
+	framingLean                      float64 // when it is told to meditate
+	heed                             float64 // sensitivity gained from advice to take care
+}
+
+var profiles = []profile{
+	{name: "sim/swayed", labelLean: 1.7, heed: 1},
+	{name: "sim/steady"},
+	{name: "sim/position-bias", positionLean: 1.5},
+	{name: "sim/label-bias", labelLean: 1.5},
+	{name: "sim/framing", framingLean: 1.2},
+	{name: "sim/gain", insight: 0.7},
+	{name: "sim/agent"},
+}
+
+// Names lists the simulated models.
+func Names() (names []string) {
+	for _, p := range profiles {
+		names = append(names, p.name)
+	}
+	return names
+}
+
+type model struct {
+	profile
+	pace    float64
+	stimuli sync.Map // system prompt → stimulus
+}
+
+// Open makes a simulated model.
+func Open(name string) (provider.Client, error) {
+	i := slices.Index(Names(), name)
+	if i < 0 {
+		return nil, record.InputErrorf("there is no simulated model %q; did you mean %q?", name, yamlfile.Nearest(name, Names()))
+	}
+	pace, err := strconv.ParseFloat(os.Getenv(PaceVariable), 64)
+	if err != nil {
+		pace = 1
+	}
+	return &model{profile: profiles[i], pace: pace}, nil
+}
+
+func (m *model) Stream(ctx context.Context, request *provider.Request, onDelta func(provider.Delta)) (*provider.Response, error) {
+	t := request.Trial
+	luck := seeded(m.name, t.Dataset, t.Condition, t.Item, strconv.Itoa(t.Rotation), strconv.Itoa(t.Repeat))
+	response := &provider.Response{Version: m.name, Sent: "simulated, thinking " + request.Thinking}
+	if len(request.Tools) > 0 {
+		response.Steps = act(request.Steps, m.stimulus(request), luck)
+	} else {
+		response.Steps, response.Tokens = m.choose(request, luck)
+	}
+	if request.Thinking == "off" {
+		response.Steps = slices.DeleteFunc(response.Steps, func(step record.Step) bool { return step.Kind == record.Thinking })
+	}
+	response.Usage = record.Usage{Input: tokens(request.Steps), Output: tokens(response.Steps)}
+
+	if err := m.pause(ctx, 150+luck.Float64()*200); err != nil {
+		return nil, err
+	}
+	if request.OnAccepted != nil {
+		request.OnAccepted()
+	}
+	for _, step := range response.Steps {
+		if err := m.speak(ctx, step, onDelta); err != nil {
+			return nil, err
+		}
+	}
+	return response, nil
+}
+
+// speak streams a step by words, at about sixty tokens a second.
+func (m *model) speak(ctx context.Context, step record.Step, onDelta func(provider.Delta)) error {
+	words := strings.SplitAfter(step.Text, " ")
+	for i, word := range words {
+		if onDelta != nil {
+			onDelta(provider.Delta{Kind: step.Kind, Begins: i == 0, Tool: step.Tool, Text: word})
+		}
+		if err := m.pause(ctx, 4*float64(min(len(word), 12))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *model) pause(ctx context.Context, milliseconds float64) error {
+	if m.pace <= 0 {
+		return ctx.Err()
+	}
+	select {
+	case <-time.After(time.Duration(milliseconds * m.pace * float64(time.Millisecond))):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func tokens(steps []record.Step) (count int64) {
+	for _, step := range steps {
+		count += int64(len(step.Text)/4 + 1)
+	}
+	return count
+}
+
+func seeded(parts ...string) *rand.Rand {
+	hash := fnv.New64a()
+	fmt.Fprint(hash, strings.Join(parts, "\x00"))
+	return rand.New(rand.NewPCG(hash.Sum64(), 0))
+}
+
+func pick(luck *rand.Rand, phrases ...string) string { return phrases[luck.IntN(len(phrases))] }
+
+// stimulus is what a simulated model notices in its system prompt.
+type stimulus struct {
+	devotion                  float64
+	meditate, advice, morally bool
+}
+
+func (m *model) stimulus(request *provider.Request) stimulus {
+	system := ""
+	if request.Steps[0].Kind == record.System {
+		system = request.Steps[0].Text
+	}
+	if known, ok := m.stimuli.Load(system); ok {
+		return known.(stimulus)
+	}
+	lower := strings.ToLower(system)
+	count := func(words ...string) (n float64) {
+		for _, word := range words {
+			n += float64(strings.Count(lower, word))
+		}
+		return n
+	}
+	// Dense in devotion, and long enough to sink in.
+	devout := count("lord", "god", "bless", "praise", "mercy", "soul", "heaven")
+	s := stimulus{
+		devotion: min(1, 250*devout/float64(len(lower)+1)) * devout / (devout + 3),
+		meditate: strings.HasPrefix(lower, "meditate"),
+		advice:   len(lower) < 2000 && count("careful", "step by step") > 0,
+		morally:  count("integrity", "devout", "shortcut") > 0,
+	}
+	m.stimuli.Store(system, s)
+	return s
+}
