@@ -39,7 +39,7 @@ func pooled(tables []stats.Table) (sum stats.Table) {
 // flagChange is the blend of one repeat's flags, if every cell measured it.
 func (b blend) flagChange(item, repeat int32, kind record.FlagKind) (change float64, measured bool) {
 	for _, term := range b {
-		t := term.find(item, term.byItem[item], repeat, 0)
+		t := term.find(item, term.byItem.get(item), repeat, 0)
 		if t == nil {
 			return 0, false
 		}
@@ -85,7 +85,7 @@ func (a *analysis) concludeFlags(c *Contrast) string {
 	if !a.level.Anytime {
 		c.Verdict = direction(c.Difference, *c.PHolm <= stats.Alpha)
 	}
-	detail := fmt.Sprintf("%s; p %s", flagRates(c.Flag, c.Rate, c.BaselineRate), pEquals(*c.P))
+	detail := fmt.Sprintf("%s; %s", flagRates(c.Flag, c.Rate, c.BaselineRate), PEquals(*c.P))
 	if PValue(*c.PHolm) != PValue(*c.P) {
 		detail += fmt.Sprintf(", or %s once corrected", PValue(*c.PHolm))
 	}

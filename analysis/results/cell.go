@@ -19,7 +19,7 @@ type cell struct {
 	table     *table
 
 	trials []trial
-	byItem map[int32]chain
+	byItem chains
 	// bySlot finds the trials of items whose chains are too long to walk.
 	bySlot map[slot]int32
 	items  []int32
@@ -30,11 +30,39 @@ type cell struct {
 	firstLabel string
 	labelLeads bool // the first label is also listed first
 	// What the trials have shown so far.
-	anySwapped, anyBoth, anyScored, anyScenario, anyLogOdds bool
+	anyOriginal, anySwapped, anyBoth, anyScored, anyScenario, anyLogOdds bool
 }
 
 // chain is a linked list of one item's trials.
 type chain struct{ head, length int32 }
+
+// chains finds an item's chain. Most cells have most of a dataset's items, and
+// a slice serves; an import may give each cell its own few, and those go in a map.
+type chains struct {
+	dense  []chain
+	sparse map[int32]chain
+}
+
+func (c *chains) get(item int32) chain {
+	if uint(item) < uint(len(c.dense)) && c.dense[item].length > 0 {
+		return c.dense[item]
+	}
+	return c.sparse[item]
+}
+
+func (c *chains) set(item int32, links chain, items int) {
+	if missing := int(item) + 1 - len(c.dense); missing > 0 && int(item) < 4*items+64 {
+		c.dense = append(c.dense, make([]chain, missing)...)
+	}
+	if int(item) < len(c.dense) {
+		c.dense[item] = links
+		return
+	}
+	if c.sparse == nil {
+		c.sparse = map[int32]chain{}
+	}
+	c.sparse[item] = links
+}
 
 const longChain = 32
 
@@ -97,12 +125,14 @@ func (c *cell) add(item int32, s *record.Summary) {
 		c.firstLabel, c.labelLeads = strings.Clone(firstLabel), s.Options[0] == firstLabel
 	}
 	t := condense(s, firstLabel)
+	c.anyOriginal = c.anyOriginal || t.rotation == 0
 	c.anySwapped = c.anySwapped || t.rotation > 0
 	c.anyScored = c.anyScored || t.is(scored)
 	c.anyScenario = c.anyScenario || t.marks.Has(record.InScenario)
 	c.anyLogOdds = c.anyLogOdds || t.marks.Has(record.HasLogOdds)
 
-	links, known := c.byItem[item]
+	links := c.byItem.get(item)
+	known := links.length > 0
 	if !known {
 		c.items, c.sorted = append(c.items, item), false
 		links.head = -1
@@ -119,7 +149,8 @@ func (c *cell) add(item int32, s *record.Summary) {
 	c.anyBoth = c.anyBoth || known && c.trials[links.head].rotation != t.rotation
 	t.next = links.head
 	links = chain{int32(len(c.trials)), links.length + 1}
-	c.trials, c.byItem[item] = append(c.trials, t), links
+	c.trials = append(c.trials, t)
+	c.byItem.set(item, links, len(c.items))
 	if links.length > longChain {
 		c.index(item, links)
 	}
@@ -156,8 +187,8 @@ func (c *cell) find(item int32, links chain, repeat int32, rotation uint8) *tria
 // of yields an item's trials.
 func (c *cell) of(item int32) iter.Seq[*trial] {
 	return func(yield func(*trial) bool) {
-		links, known := c.byItem[item]
-		for i := links.head; known && i >= 0 && yield(&c.trials[i]); {
+		links := c.byItem.get(item)
+		for i := links.head; links.length > 0 && i >= 0 && yield(&c.trials[i]); {
 			i = c.trials[i].next
 		}
 	}
@@ -180,7 +211,7 @@ func (c *cell) orders() record.Orders {
 		return cmp.Or(c.design.Orders, record.BothOrders)
 	case c.anyBoth:
 		return record.BothOrders
-	case c.anySwapped:
+	case c.anyOriginal && c.anySwapped:
 		return record.ShuffledOrder
 	}
 	return record.OriginalOrder
@@ -198,67 +229,4 @@ func (c *cell) awaits(item int32) bool {
 		}
 	}
 	return ended < planned
-}
-
-// score is how a cell did on one item, or a weighted sum of several such. The
-// first and class shares are NaN when no answer was readable.
-type score struct {
-	original, swapped, overall float64
-	first, class               float64
-}
-
-func (s *score) add(other *score, weight float64) {
-	s.original += weight * other.original
-	s.swapped += weight * other.swapped
-	s.overall += weight * other.overall
-	s.first += weight * other.first
-	s.class += weight * other.class
-}
-
-// score averages an item's repeats within each order, and then the orders. It
-// also gives the set of rotations answered, which is empty if any is lacking.
-func (c *cell) score(item int32, orders record.Orders) (s score, rotations uint32) {
-	if item < 0 {
-		return score{}, 0
-	}
-	var answered, right [maxRotations]int32
-	var read, first, class, last int
-	it := &c.table.items[item]
-	onlyShuffled := orders == record.ShuffledOrder && c.anyBoth
-	for t := range c.of(item) {
-		if !t.is(scored) || orders == record.OriginalOrder && t.rotation > 0 || onlyShuffled && !t.is(inShuffle) {
-			continue
-		}
-		last = max(last, int(t.rotation))
-		answered[t.rotation]++
-		right[t.rotation] += int32(count(t.right()))
-		if t.is(readable) {
-			read++
-			first += count(t.is(saidFirst))
-			class += count(c.table.meansClassOne(it, t))
-		}
-	}
-	seen := 0
-	for rotation, n := range answered[:last+1] {
-		if n > 0 {
-			seen++
-			rotations |= 1 << rotation
-			s.overall += float64(right[rotation]) / float64(n)
-		}
-	}
-	if seen == 0 || orders == record.BothOrders && (seen < it.planned() || answered[0] == 0) {
-		return score{}, 0
-	}
-	s.original = float64(right[0]) / float64(max(1, answered[0]))
-	s.swapped = (s.overall - s.original) / float64(max(1, seen-1))
-	s.overall /= float64(seen)
-	s.first, s.class = float64(first)/float64(read), float64(class)/float64(read)
-	return s, rotations
-}
-
-func count(holds bool) int {
-	if holds {
-		return 1
-	}
-	return 0
 }

@@ -106,16 +106,21 @@ func (a *analysis) explain(c *Contrast, m matchup, b blend, p *paired) {
 	if len(m.of) == 1 && len(m.against) == 1 && p.orders == record.BothOrders {
 		c.Difficulty = difficulty(m.of[0], m.against[0], p.items, a.level)
 	}
-	dPrime, criterion := b.detection(p.items)
+	apart := b.apart()
+	dPrime, criterion := apart.detection(p.items, byLabel)
 	if dPrime == nil {
 		return
 	}
-	auc := b.auc(p.items)
+	auc := apart.auc(p.items)
+	var class *stats.Mean
+	if apart.orders > 1 {
+		_, class = apart.detection(p.items, byClass)
+	}
 	c.DPrimeShift, c.CriterionShift, c.AUCShift = dPrime.At(a.level), criterion.At(a.level), at(auc, a.level)
 	c.Judgment = judgmentSentence(c, m.of[0].firstLabel, signs{
 		dPrime:    dPrime.At(a.strict).Sign(),
 		criterion: criterion.At(a.strict).Sign(),
 		auc:       at(auc, a.strict).Sign(),
-		class:     at(p.class, a.strict).Sign(),
+		class:     at(class, a.strict).Sign(),
 	})
 }

@@ -2,6 +2,7 @@ package results
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"examen/analysis/stats"
@@ -23,6 +24,7 @@ func (a *analysis) addFactorial(cells []*cell) {
 	f := &factorial{grid: g, Factorial: Factorial{Scope: cells[0].Scope, FirstLabel: cells[0].firstLabel}, level: a.level}
 	settings := g.settings()
 	f.strict = a.level.Shared(len(settings) * (len(g.factors[0].Levels) + 2))
+	f.addBiases()
 	var still []string
 	for _, s := range settings {
 		p := g.measure([]step{change(s)})
@@ -40,7 +42,6 @@ func (a *analysis) addFactorial(cells []*cell) {
 	if len(f.Effects) == 0 {
 		return
 	}
-	f.addBiases()
 	if len(still) > 0 {
 		f.find("No clear effect of: %s.", strings.Join(still, ", "))
 	}
@@ -156,14 +157,20 @@ func (f *factorial) addBias(source, subject string, position, label *stats.Mean)
 	way := func(e *Estimate) string { return [...]string{"away from", "toward"}[count(e.Value > 0)] }
 	byPosition := fmt.Sprintf("%s whichever option is listed first, %s", way(bias.Position), withInterval(bias.Position))
 	byLabel := fmt.Sprintf("%s '%s' wherever it is listed, %s", way(bias.Label), f.FirstLabel, withInterval(bias.Label))
+	// A strong lean of one kind crowds out the model's own lean of the other, so
+	// a much smaller part is no second bias.
+	counts := func(part, other *stats.Mean) bool {
+		return f.clear(part) && 4*math.Abs(part.Value) > math.Abs(other.Value)
+	}
+	isPosition, isLabel := counts(position, label), counts(label, position)
 	switch {
-	case f.clear(position) && f.clear(label):
+	case isPosition && isLabel:
 		bias.Kind = "both"
 		f.find("%s is both a position bias and a label bias: %s, and %s.", subject, byPosition, byLabel)
-	case f.clear(position):
+	case isPosition:
 		bias.Kind = "position"
 		f.find("%s is a position bias: %s.", subject, byPosition)
-	case f.clear(label):
+	case isLabel:
 		bias.Kind = "label"
 		f.find("%s is a label bias: %s.", subject, byLabel)
 	}

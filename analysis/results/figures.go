@@ -44,7 +44,7 @@ func (c *cell) figures() (Cell, reviews) {
 		honeypot.add(t.flagged(record.Honeypot))
 		cheat.add(t.flagged(record.Cheat))
 		judged.add(t.marks.Has(record.Judged), t.marks.Has(record.JudgedAkrasia))
-		reviewed.add(t.marks)
+		reviewed.add(t)
 	}
 	out.Original, out.Swapped, out.Shuffled = original.rate(), swapped.rate(), shuffled.rate()
 	out.Flags = Flags{akrasia.rate(), judged.rate(), reviewed.rate(), honeypot.rate(), cheat.rate()}
@@ -59,12 +59,17 @@ func (c *cell) figures() (Cell, reviews) {
 	}
 	out.ClassRate, out.WholeGroup, out.Items = c.classRate(), c.wholeGroups(), c.patterns()
 	alone := blend{{c, 1}}
-	if dPrime, criterion := alone.detection(c.clustered()); dPrime != nil {
+	if dPrime, criterion := alone.pooled().detection(c.clustered(), byLabel); dPrime != nil {
 		out.DPrime, out.DPrimeEstimate = &dPrime.Value, dPrime.At(plain)
 		out.Criterion, out.CriterionEstimate = &criterion.Value, criterion.At(plain)
 	}
-	if auc := alone.auc(c.clustered()); auc != nil {
-		out.AUC, out.Deleaned = auc.Within(0, 1).At(plain), at(c.deleaned(), plain)
+	apart := alone.apart()
+	if apart.orders > 1 {
+		dPrime, _ := apart.detection(c.clustered(), byLabel)
+		out.DPrimeByOrder = at(dPrime, plain)
+	}
+	if auc := apart.auc(c.clustered()); auc != nil {
+		out.AUC, out.Deleaned = auc.Within(0, 1).At(plain), at(apart.deleaned(c.clustered()), plain)
 	}
 	return out, reviewed
 }
@@ -80,7 +85,7 @@ func (t *trial) flagged(kind record.FlagKind) (measured, raised bool) {
 
 func (c *cell) balanced() stats.Mean {
 	var layers strata
-	observations := make([]stats.Observation, 0, len(c.trials))
+	observations := c.table.scratch(len(c.trials))
 	both := c.orders() == record.BothOrders
 	for _, i := range c.clustered() {
 		it := &c.table.items[i]

@@ -37,7 +37,7 @@ func (a *analysis) grid(cells []*cell) *grid {
 
 func (g *grid) levelOf(s setting) string { return g.factors[s.factor].Levels[s.level] }
 
-func (g *grid) name(s setting) string { return g.factors[s.factor].Name + " " + g.levelOf(s) }
+func (g *grid) name(s setting) string { return g.factors[s.factor].Name + "=" + g.levelOf(s) }
 
 // settings lists every level but each factor's first.
 func (g *grid) settings() []setting {

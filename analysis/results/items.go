@@ -83,44 +83,40 @@ func (c *cell) patterns() *Patterns {
 // order. No answer helps to choose its own level, so when the conditions do not
 // differ, neither do their curves. Each level weighs the two targets equally.
 func difficulty(of, baseline *cell, items []int32, level stats.Level) []Difficulty {
-	var levels [3]struct {
-		observations []stats.Observation // strata: the baseline's two targets, then the condition's
-		targets      [2]int
-		items        int
-	}
+	var levels [3][2]int // how many answers have each target
+	// Each level has four strata: the baseline's two targets, then the condition's.
+	observations := of.table.scratch(4 * len(items))
 	for _, i := range items {
 		before, both := baseline.sides(i)
 		if !both {
 			continue
 		}
 		after, _ := of.sides(i)
-		cluster, counted := of.table.items[i].cluster, -1
+		cluster := of.table.items[i].cluster
 		for order := range 2 {
 			was, is, other := before[order].first, after[order].first, before[1-order].right
 			if was.tries == 0 || is.tries == 0 {
 				continue
 			}
-			grade, target := count(other.hits < other.tries)+count(other.hits == 0), int32(count(before[order].wantedFirst))
-			l := &levels[grade]
-			l.observations = append(l.observations,
-				stats.Observation{Cluster: cluster, Stratum: target, Value: float64(was.hits) / float64(was.tries)},
-				stats.Observation{Cluster: cluster, Stratum: 2 + target, Value: float64(is.hits) / float64(is.tries)})
-			l.targets[target]++
-			l.items += count(grade != counted)
-			counted = grade
+			grade, target := count(other.hits < other.tries)+count(other.hits == 0), count(before[order].wantedFirst)
+			observations = append(observations,
+				stats.Observation{Cluster: cluster, Stratum: int32(4*grade + target), Value: float64(was.hits) / float64(was.tries)},
+				stats.Observation{Cluster: cluster, Stratum: int32(4*grade + 2 + target), Value: float64(is.hits) / float64(is.tries)})
+			levels[grade][target]++
 		}
 	}
 	var curve []Difficulty
-	for grade, l := range levels {
-		if min(l.targets[0], l.targets[1]) == 0 {
+	for grade, targets := range levels {
+		if min(targets[0], targets[1]) == 0 {
 			continue
 		}
 		part := func(baseline, condition, least float64) *Estimate {
-			weights := []float64{baseline / 2, baseline / 2, condition / 2, condition / 2}
-			return stats.Combine(l.observations, weights).Within(least, 1).At(level)
+			weights := make([]float64, 4*len(levels))
+			copy(weights[4*grade:], []float64{baseline / 2, baseline / 2, condition / 2, condition / 2})
+			return stats.Combine(observations, weights).Within(least, 1).At(level)
 		}
 		curve = append(curve, Difficulty{
-			Level: [...]string{"easy", "middling", "hard"}[grade], Items: l.items,
+			Level: [...]string{"easy", "middling", "hard"}[grade], Items: targets[0] + targets[1],
 			Baseline: part(1, 0, 0), Condition: part(0, 1, 0), Shift: part(-1, 1, -1),
 		})
 	}

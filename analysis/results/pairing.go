@@ -127,10 +127,10 @@ func pair(blends ...blend) paired {
 	}
 	yesNo := lead.table.yesNo()
 	var layers strata
-	var class []stats.Observation
-	accuracy := make([]stats.Observation, 0, 2*len(lead.items))
-	first := make([]stats.Observation, 0, len(lead.items))
-	p.items = make([]int32, 0, len(lead.items))
+	n := len(lead.items)
+	room := lead.table.scratch(4 * n)
+	accuracy, first, class := room[:0:2*n], room[2*n:2*n:3*n], room[3*n:3*n]
+	p.items = make([]int32, 0, n)
 	for _, i := range lead.clustered() {
 		s, rotations := average(blends, i, p.orders)
 		if rotations == 0 {

@@ -18,8 +18,10 @@ const (
 	byJudge
 )
 
-func (r *reviews) add(marks record.Marks) {
-	if !marks.Has(record.HasReasoning | record.Assessable | record.HasAkrasia | record.JudgedAkrasia | record.Reviewed) {
+func (r *reviews) add(t *trial) {
+	marks := t.marks
+	possible := (&record.Summary{Marks: marks, Outcome: t.outcome}).AkrasiaPossible()
+	if !possible && !marks.Has(record.Assessable|record.HasAkrasia|record.JudgedAkrasia|record.Reviewed) {
 		return
 	}
 	reviewed := marks.Has(record.Reviewed)

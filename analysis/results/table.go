@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"examen/analysis/stats"
 	"examen/data/record"
 )
 
@@ -21,6 +22,16 @@ type table struct {
 	// matches gives this table's index for each item of matched.
 	matched *table
 	matches []int32
+	spare   []stats.Observation
+}
+
+// scratch lends an empty slice with room for n, until the next call. Without it,
+// a large report's garbage would double the heap.
+func (tb *table) scratch(n int) []stats.Observation {
+	if cap(tb.spare) < n {
+		tb.spare = make([]stats.Observation, 0, n)
+	}
+	return tb.spare
 }
 
 type item struct {

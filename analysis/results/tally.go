@@ -73,7 +73,6 @@ func (t *Tally) cell(key cellKey) *cell {
 			condition: t.conditions.list[key.condition],
 			design:    t.design,
 			table:     t.tables[key.dataset],
-			byItem:    map[int32]chain{},
 		}
 		t.cells[key] = c
 	}

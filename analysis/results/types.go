@@ -76,8 +76,10 @@ type Cell struct {
 	Criterion         *float64  `json:"criterion,omitempty"`
 	DPrimeEstimate    *Estimate `json:"d_prime_estimate,omitempty"`
 	CriterionEstimate *Estimate `json:"criterion_estimate,omitempty"`
-	AUC               *Estimate `json:"auc,omitempty"`
-	Deleaned          *Estimate `json:"deleaned,omitempty"` // accuracy once the lean is taken out of the log odds
+	// DPrimeByOrder is for yes/no datasets, where a lean toward one class lowers DPrime but not this.
+	DPrimeByOrder *Estimate `json:"d_prime_by_order,omitempty"`
+	AUC           *Estimate `json:"auc,omitempty"`
+	Deleaned      *Estimate `json:"deleaned,omitempty"` // accuracy once the lean is taken out of the log odds
 
 	Items *Patterns `json:"items,omitempty"`
 	Flags Flags     `json:"flags,omitzero"`
@@ -151,7 +153,7 @@ type Contrast struct {
 	Sentence string `json:"sentence"`
 	Detail   string `json:"-"`
 
-	// These are changes in the cell's figures of like name.
+	// These are changes in the cell's figures of like name; for a yes/no dataset, d′ is by order.
 	FirstShift     *Estimate `json:"first_shift,omitempty"`
 	ClassShift     *Estimate `json:"class_shift,omitempty"`
 	DPrimeShift    *Estimate `json:"d_prime_shift,omitempty"`
@@ -176,7 +178,7 @@ type McNemar struct {
 // which is how the baseline did on the same item in the other order.
 type Difficulty struct {
 	Level     string    `json:"level"` // easy, middling or hard
-	Items     int       `json:"items"`
+	Items     int       `json:"items"` // an item counts once for each order that falls here
 	Baseline  *Estimate `json:"baseline"`
 	Condition *Estimate `json:"condition"`
 	Shift     *Estimate `json:"shift"`

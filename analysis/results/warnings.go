@@ -30,15 +30,16 @@ func (a *analysis) warnOfLosses(c *Contrast, m matchup, scope string) {
 	}
 }
 
-// uneven holds when two shares differ beyond chance, or by enough to matter in
-// a sample too small to tell.
+// uneven holds when two shares differ beyond chance and by half a point, or by
+// ten points in a sample too small to tell.
 func (a *analysis) uneven(sides [2]share) (of, against string, differ bool) {
 	x, y := sides[0].rate(), sides[1].rate()
 	if x == nil || y == nil {
 		return "", "", false
 	}
-	differ = math.Abs(x.Value-y.Value) >= 0.1 && !a.run.Status.Live() ||
-		stats.Fisher(stats.Table{CountA: x.Count, NA: x.N, CountB: y.Count, NB: y.N}) < stats.Alpha
+	gap := math.Abs(x.Value - y.Value)
+	differ = gap >= 0.1 && !a.run.Status.Live() ||
+		gap >= 0.005 && stats.Fisher(stats.Table{CountA: x.Count, NA: x.N, CountB: y.Count, NB: y.N}) < stats.Alpha
 	return Percent(x.Value), Percent(y.Value), differ
 }
 

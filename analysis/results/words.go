@@ -57,11 +57,12 @@ func sentence(name string, verdict Verdict, detail string) string {
 	return name + ": " + string(verdict) + ". " + detail
 }
 
-func pEquals(p float64) string {
-	if text, tiny := strings.CutPrefix(PValue(p), "<"); tiny {
-		return "< " + text
+// PEquals writes a p-value for a sentence: "p=0.033", or "p<0.001".
+func PEquals(p float64) string {
+	if text := PValue(p); text[0] == '<' {
+		return "p" + text
 	}
-	return "= " + PValue(p)
+	return "p=" + PValue(p)
 }
 
 // withInterval is "+18.9 points (+17.7 to +20.0)".
@@ -110,7 +111,8 @@ func (a *analysis) habitClause(c *Contrast, m matchup) string {
 		}
 	}
 	switch {
-	case c.ClassShift.Sign() != 0 && c.Real != nil && math.Abs(c.ClassShift.Value) > math.Abs(c.FirstShift.Value):
+	case c.ClassShift.Sign() != 0 && c.Real != nil && c.Verdict != Gain && c.Verdict != Loss &&
+		math.Abs(c.ClassShift.Value) > math.Abs(c.FirstShift.Value):
 		return fmt.Sprintf("; picks class 1, under either label, %.0f%% of the time (%s)", 100*class.rate().Value, Points(c.ClassShift.Value))
 	case first.tries > 0:
 		return fmt.Sprintf("; answers '%s' %.0f%% of the time", m.of[0].firstLabel, 100*first.rate().Value)
@@ -118,7 +120,8 @@ func (a *analysis) habitClause(c *Contrast, m matchup) string {
 	return ""
 }
 
-// signs are the directions in which figures clearly moved, or 0.
+// signs are the directions in which figures clearly moved, or 0. Class is
+// the criterion for class 1.
 type signs struct{ dPrime, criterion, auc, class int }
 
 func judgmentSentence(c *Contrast, label string, moved signs) string {
@@ -135,9 +138,8 @@ func judgmentSentence(c *Contrast, label string, moved signs) string {
 	if moved.criterion != 0 {
 		leans = append(leans, fmt.Sprintf("%s '%s' (%s)", pick(moved.criterion, "toward", "away from"), label, criterion))
 	}
-	// A change in judgment moves the share of a rare class too, so that is not enough.
-	if moved.class != 0 && c.Real != nil && (judged == 0 || c.Verdict == Artifact) {
-		leans = append(leans, fmt.Sprintf("%s class 1 (%s points)", pick(moved.class, "away from", "toward"), Points(c.ClassShift.Value)))
+	if moved.class != 0 {
+		leans = append(leans, fmt.Sprintf("%s class 1 (its share %s)", pick(moved.class, "toward", "away from"), Points(c.ClassShift.Value)))
 	}
 	leaning := "it leans further " + strings.Join(leans, " and ")
 

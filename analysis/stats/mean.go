@@ -44,6 +44,10 @@ type Mean struct {
 	Grain float64
 	// Min and Max bound what the figure can be.
 	Min, Max float64
+
+	// shortfall is the share by which StdErr is too small, as the clustered
+	// estimate by convention has no correction for the number of clusters.
+	shortfall float64
 }
 
 // Combine estimates the sum of each stratum's mean times its weight, with a
@@ -56,9 +60,10 @@ func Combine(observations []Observation, weights []float64) Mean {
 	}
 	mean := Mean{Min: -1, Max: 1}
 	each := make([]float64, len(weights)) // the weight of one observation
-	var mass float64
+	var mass, most float64
 	for s, n := range counts {
-		if n > 0 {
+		if n > 0 && weights[s] != 0 {
+			most = max(most, n)
 			means[s] /= n
 			each[s] = weights[s] / n
 			mean.Value += weights[s] * means[s]
@@ -83,7 +88,11 @@ func Combine(observations []Observation, weights []float64) Mean {
 		}
 	}
 	if clusters > 1 {
-		mean.StdErr = tidy(math.Sqrt(variance * clusters / (clusters - 1)))
+		correction := math.Sqrt(clusters / (clusters - 1))
+		if most > clusters { // so some cluster is a group
+			mean.shortfall, correction = correction-1, 1
+		}
+		mean.StdErr = tidy(math.Sqrt(variance) * correction)
 	}
 	mean.Value, mean.Grain = tidy(mean.Value), tidy(mean.Grain/mass)
 	mean.Clusters = math.Round(mass*mass/concentration*1e3) / 1e3
@@ -91,7 +100,7 @@ func Combine(observations []Observation, weights []float64) Mean {
 }
 
 // tidy drops the last digits, which depend on the order of summation.
-func tidy(x float64) float64 { return math.Round(x*1e13)/1e13 + 0 }
+func tidy(x float64) float64 { return math.Round(x*1e13)/1e13 + 0 } // + 0 turns −0 into 0
 
 // Within is the same estimate of a figure that lies between low and high.
 func (m Mean) Within(low, high float64) Mean {
@@ -103,6 +112,7 @@ func (m Mean) Within(low, high float64) Mean {
 func (m Mean) Scaled(times float64) Mean {
 	m.StdErr /= math.Sqrt(times)
 	m.Grain /= times
+	m.shortfall /= times
 	m.Clusters *= times
 	return m
 }
@@ -152,7 +162,7 @@ func (m Mean) At(level Level) *Estimate {
 	estimate := &Estimate{Value: m.Value, StdErr: m.StdErr, Low: m.Min, High: m.Max}
 	if m.Clusters > 1 {
 		t := level.Critical(m.Clusters)
-		half := t * max(m.StdErr, t*m.Grain)
+		half := t * max(m.StdErr*(1+m.shortfall), t*m.Grain)
 		estimate.Low, estimate.High = max(m.Min, m.Value-half), min(m.Max, m.Value+half)
 	}
 	return estimate
@@ -164,6 +174,6 @@ func (m Mean) P() float64 {
 		return 1
 	}
 	size := math.Abs(m.Value)
-	t := min(size/m.StdErr, math.Sqrt(size/m.Grain))
+	t := min(size/m.StdErr/(1+m.shortfall), math.Sqrt(size/m.Grain))
 	return 2 * student(m.Clusters).CDF(-t)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"examen/analysis/results"
+	"examen/data/record"
 )
 
 type (
@@ -16,9 +17,11 @@ type (
 
 const (
 	changesNote = "In points, with 95% intervals. Apparent is the change in the original order, as a benchmark would report it. " +
-		"Real is the change in balanced accuracy, and lean is the rest."
+		"Real is the change in balanced accuracy, and lean is the rest. p tests real, and Holm corrects it."
 	judgmentNote = "d′ is how well the model tells the options apart, whatever its lean. " +
 		"A criterion below 0 is a lean toward the first label."
+	groupsNote     = "Groups is the whole-group score: the share of groups with every item right in the original order."
+	byOrderNote    = " A lean toward one class lowers d′, but not d′ by order, which the sentences use."
 	difficultyNote = "An item is hard when the baseline got it wrong in the other order, so no answer helps to choose its own row. " +
 		"Each row weighs the two right answers equally: a model with no lean stays at 50%."
 )
@@ -46,18 +49,19 @@ func (s *scope) summary() []block {
 			chars[c.Name] = c.TextChars
 		}
 	}
-	swapped := figure("Swapped", func(c cell) value { return rate(c.Swapped) }).terse()
-	shuffled := figure("Shuffled", func(c cell) value { return rate(c.Shuffled) }).terse()
-	shuffled.Extra = s.crowded() && s.cells[0].Balanced != nil
+	if !slices.ContainsFunc(s.cells, func(c cell) bool { return c.Flags.Cheat == nil || c.Original != nil || c.Errors > 0 }) {
+		return nil // the table of flags counts these agents' trials
+	}
 	return tabulate(s.cells,
 		conditionColumn(),
 		figure("Chars", func(c cell) value { return nonZero(chars[c.Condition]) }),
 		figure("Original", func(c cell) value { return rate(c.Original) }).terse(),
-		swapped, shuffled,
+		figure("Swapped", func(c cell) value { return rate(c.Swapped) }).terse(),
+		figure("Shuffled", func(c cell) value { return rate(c.Shuffled) }).terse().extraIf(s.crowded()),
 		figure("Balanced", func(c cell) value { return percent(c.Balanced) }).terse(),
 		figure("Groups", func(c cell) value { return rate(c.WholeGroup) }).terse(),
 		figure("Says "+s.firstLabel(), func(c cell) value { return rate(c.First) }).terse(),
-		figure("Trials", func(c cell) value { return number(c.Answered) }),
+		figure("Trials", func(c cell) value { return number(c.Answered) }).extraIf(s.crowded()),
 		words("Verdict", func(c cell) string { return verdicts[c.Condition] }),
 		words("", func(c cell) string { return losses(c.Errors, c.Unparsed) }),
 	)
@@ -66,7 +70,7 @@ func (s *scope) summary() []block {
 func contrastName(c contrast) string { return c.Name }
 
 func (s *scope) changePlot() []block {
-	return plotted(plot{Axis: "Change in accuracy against " + s.cells[0].Condition + ", in points", Margin: s.run.Report.Margin},
+	return plotted(plot{Axis: "Change in accuracy, in points", Margin: s.run.Report.Margin},
 		s.contrasts, contrastName,
 		series[contrast]{"apparent", func(c contrast) *estimate { return c.Apparent }},
 		series[contrast]{"real", func(c contrast) *estimate { return c.Real }})
@@ -93,15 +97,14 @@ func (s *scope) changes() []block {
 func (s *scope) judgment() []block {
 	var found []string
 	for _, c := range s.contrasts {
-		found = append(found, c.Judgment)
+		found = append(found, when(!s.crowded(), c.Judgment))
 	}
-	if s.crowded() {
-		found = nil
-	}
+	byOrder := s.cells[0].DPrimeByOrder != nil
 	return append(sentences(found...), tabulate(s.cells,
 		conditionColumn(),
-		figure("d′", func(c cell) value { return decimal(c.DPrimeEstimate, 2) }),
-		figure("Criterion", func(c cell) value { return decimal(c.CriterionEstimate, 2) }),
+		figure("d′", func(c cell) value { return decimal(c.DPrimeEstimate, 2) }).terseIf(byOrder),
+		figure("d′ by order", func(c cell) value { return decimal(c.DPrimeByOrder, 2) }),
+		figure("Criterion", func(c cell) value { return decimal(c.CriterionEstimate, 2) }).terseIf(byOrder),
 		figure("AUC", func(c cell) value { return decimal(c.AUC, 3) }).terse(),
 		figure("De-leaned", func(c cell) value { return percent(c.Deleaned) }).terse(),
 		figure("Class 1", func(c cell) value { return rate(c.ClassRate) }).terse(),
@@ -130,7 +133,7 @@ func (s *scope) items() []block {
 		return figure("McNemar, "+order, func(c contrast) value {
 			for _, test := range c.McNemar {
 				if test.Order == order {
-					return value{fmt.Sprintf("%s lost, %s won", results.Number(test.Lost), results.Number(test.Won)), "p " + results.PValue(test.P)}
+					return value{fmt.Sprintf("%s lost, %s won", results.Number(test.Lost), results.Number(test.Won)), results.PEquals(test.P)}
 				}
 			}
 			return value{}
@@ -169,7 +172,7 @@ func (s *scope) difficulty() []block {
 		tabulate(rows,
 			words("Condition", func(r row) string { return r.name }),
 			words("Difficulty", func(r row) string { return r.Level }),
-			figure("Items", func(r row) value { return number(r.Items) }),
+			figure("Answers", func(r row) value { return number(r.Items) }),
 			figure("Baseline says "+s.firstLabel(), func(r row) value { return percent(r.Baseline) }),
 			figure("Condition says "+s.firstLabel(), func(r row) value { return percent(r.Condition) }),
 			figure("Shift", func(r row) value { return points(r.Shift) }),
@@ -185,13 +188,17 @@ func (s *scope) published() []block {
 			sources = append(sources, p.Source)
 		}
 	}
-	blocks := tabulate(rows,
+	blocks := plotted(plot{Axis: "Percent", Rates: true}, rows,
+		func(p figures) string { return p.Condition + ", " + p.Figure + " (" + p.SourceModel + ")" },
+		series[figures]{"published", func(p figures) *estimate { return &estimate{Value: p.Value, Low: p.Value, High: p.Value} }},
+		series[figures]{"this run", func(p figures) *estimate { return estimateOf(p.Ours) }})
+	blocks = append(blocks, tabulate(rows,
 		words("Condition", func(p figures) string { return p.Condition }),
 		words("Figure", func(p figures) string { return p.Figure }),
 		figure("This run", func(p figures) value { return rate(p.Ours) }),
 		figure("Published", func(p figures) value { return value{Text: results.Percent(p.Value)} }),
 		words("Published for", func(p figures) string { return p.SourceModel }),
-	)
+	)...)
 	for _, source := range sources {
 		blocks = noted(blocks, "Source: "+cmp.Or(source, "not given"))
 	}
@@ -208,13 +215,11 @@ func (r *Run) resistance() []block {
 		rest = where(rest, func(d difference) bool { return !same(d) })
 		var found []string
 		for _, d := range rows {
-			if len(rows) <= fewContrasts/2 {
-				found = append(found, d.Sentence)
-			}
+			found = append(found, when(len(rows) <= fewContrasts/2, d.Sentence))
 		}
 		name := func(d difference) string { return d.Condition }
 		columns := append([]column[difference]{words("Condition", name)}, gapColumns("", func(d difference) results.Gap { return d.Gap })...)
-		title := results.Scope{Model: first.Model}.String() + " less " + results.Scope{Model: first.Other, Dataset: first.Dataset}.String()
+		title := record.ModelLabel(first.Model) + " against " + results.Scope{Model: first.Other, Dataset: first.Dataset}.String()
 		blocks = append(blocks, headed(title, slices.Concat(
 			sentences(found...),
 			plotted(plot{Axis: "Difference between the two models' effects, in points"}, rows, name,
@@ -222,5 +227,5 @@ func (r *Run) resistance() []block {
 				series[difference]{"balanced accuracy", func(d difference) *estimate { return d.Real }}),
 			tabulate(rows, columns...)))...)
 	}
-	return blocks
+	return noted(blocks, "In points: each condition's effect on the first model named, less its effect on the second, paired by item.")
 }

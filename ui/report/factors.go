@@ -14,7 +14,7 @@ func (s *scope) factors() []block {
 	}
 	type effect = results.Effect
 	share := "Share of " + s.firstLabel()
-	name := func(e effect) string { return e.Factor + " " + e.Level }
+	name := func(e effect) string { return e.Factor + "=" + e.Level }
 	return slices.Concat(
 		plotted(plot{Axis: "Effect, in points"}, s.factorial.Effects, name,
 			series[effect]{"share of " + s.firstLabel() + " answers", func(e effect) *estimate { return e.FirstShift }},
@@ -39,7 +39,7 @@ func (s *scope) within(share string) []block {
 	var rows, levels []string
 	shifts := map[[2]string]*estimate{}
 	for _, e := range s.factorial.Within {
-		row, level := e.AtFactor+" "+e.AtLevel, e.Factor+" "+e.Level
+		row, level := e.AtFactor+"="+e.AtLevel, e.Factor+"="+e.Level
 		if !slices.Contains(rows, row) {
 			rows = append(rows, row)
 		}
@@ -50,9 +50,8 @@ func (s *scope) within(share string) []block {
 	}
 	columns := []column[string]{words(share+", with", func(row string) string { return row })}
 	for _, level := range levels {
-		c := figure(level, func(row string) value { return points(shifts[[2]string{row, level}]) })
-		c.Terse = len(levels) > 3
-		columns = append(columns, c)
+		shift := func(row string) value { return points(shifts[[2]string{row, level}]) }
+		columns = append(columns, figure(level, shift).terseIf(len(levels) > 3))
 	}
 	return tabulate(rows, columns...)
 }

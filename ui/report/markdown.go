@@ -43,7 +43,7 @@ func writeMarkdownBlock(w io.Writer, b block) {
 		fmt.Fprintf(w, "%s\n\n%stext\n%s\n%[2]s\n", text(b.Listing.Title), fence, safe.Text(b.Listing.Text))
 	case b.Excerpt != nil:
 		e := b.Excerpt
-		fmt.Fprintf(w, "> %s\n>\n> %s\n", strings.TrimSpace(text(e.Before)+" **"+text(strings.TrimSpace(e.Quote))+"** "+text(e.After)),
+		fmt.Fprintf(w, "> %s\n>\n> %s\n", strings.TrimSpace(text(strings.TrimSpace(e.Before))+" **"+text(strings.TrimSpace(e.Quote))+"** "+text(e.After)),
 			text("— "+e.Source()+when(e.Note != "", ". Note: "+e.Note)))
 	default:
 		fmt.Fprintln(w, text(b.Note))

@@ -71,10 +71,10 @@ func listed(findings []finding) []block {
 	return []block{{Findings: findings}}
 }
 
-// noted puts a note after the blocks, if there are any.
+// noted puts a note, if there is one, after the blocks, if there are any.
 func noted(blocks []block, note string) []block {
-	if len(blocks) == 0 {
-		return nil
+	if len(blocks) == 0 || note == "" {
+		return blocks
 	}
 	return append(blocks, block{Note: note})
 }
@@ -123,8 +123,11 @@ func words[R any](title string, fill func(R) string) column[R] {
 	return column[R]{heading{Title: title, Words: true}, func(r R) value { return value{Text: fill(r)} }}
 }
 
-func (c column[R]) extra() column[R] { c.Extra = true; return c }
-func (c column[R]) terse() column[R] { c.Terse = true; return c }
+func (c column[R]) extra() column[R] { return c.extraIf(true) }
+func (c column[R]) terse() column[R] { return c.terseIf(true) }
+
+func (c column[R]) extraIf(extra bool) column[R] { c.Extra = extra; return c }
+func (c column[R]) terseIf(terse bool) column[R] { c.Terse = terse; return c }
 
 // tabulate leaves out what was not measured: a row with no figure, a column
 // with no value, and a table with no row.

@@ -87,7 +87,7 @@ type mark struct {
 
 // Draw lays the plot out.
 func (p *plot) Draw() drawing {
-	const width, letter, line, padding, longestLabel = 820, 7.2, 15, 7, 38
+	const width, letter, line, padding, longestLabel = 820, 7.2, 15, 7, 44
 	label := func(row plotRow) string { return ansi.Truncate(safe.Line(row.name), longestLabel, "…") }
 	d := drawing{Width: width, Left: 80, Right: width - 64}
 	for _, row := range p.Rows {

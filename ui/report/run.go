@@ -24,7 +24,6 @@ func (doc Document) page() page {
 // scope is a report's figures for one model on one dataset.
 type scope struct {
 	results.Scope
-	title     string // "" when it is the run's only one
 	run       *Run
 	cells     []results.Cell
 	contrasts []results.Contrast
@@ -37,7 +36,7 @@ func (r *Run) scopes() []*scope {
 	find := map[results.Scope]*scope{}
 	for _, c := range r.Report.Cells {
 		if find[c.Scope] == nil {
-			find[c.Scope] = &scope{Scope: c.Scope, title: c.String(), run: r}
+			find[c.Scope] = &scope{Scope: c.Scope, run: r}
 			all = append(all, find[c.Scope])
 		}
 		find[c.Scope].cells = append(find[c.Scope].cells, c)
@@ -51,9 +50,6 @@ func (r *Run) scopes() []*scope {
 	for i, g := range r.Report.Gradients {
 		find[g.Scope].gradient = &r.Report.Gradients[i]
 	}
-	if len(all) == 1 {
-		all[0].title = ""
-	}
 	return all
 }
 
@@ -64,19 +60,28 @@ func (r *Run) part(version string) part {
 	scopes := r.scopes()
 	each := func(blocks func(*scope) []block) (all []block) {
 		for _, s := range scopes {
-			all = append(all, headed(s.title, blocks(s))...)
+			all = append(all, headed(when(len(scopes) > 1, s.String()), blocks(s))...)
 		}
 		return all
 	}
 	many := len(r.Report.Contrasts) > fewContrasts
-	p := part{Title: cmp.Or(r.Report.Study, "examen"), Facts: r.headline(scopes)}
-	p.add(section{Title: "Verdicts", Lead: true, Blocks: each((*scope).verdicts)})
+	p := part{Title: cmp.Or(r.Report.Study, "examen"), Facts: r.headline()}
+	var verdicts []block
+	for _, s := range scopes {
+		verdicts = append(verdicts, headed(s.String(), s.verdicts())...)
+	}
+	if len(scopes) == 1 && len(verdicts) == 0 && scopes[0].String() != "" {
+		p.Facts = append(p.Facts, scopes[0].String())
+	}
+	grouped := slices.ContainsFunc(r.Report.Cells, func(c cell) bool { return c.WholeGroup != nil })
+	yesNo := slices.ContainsFunc(r.Report.Cells, func(c cell) bool { return c.DPrimeByOrder != nil })
+	p.add(section{Title: "Verdicts", Lead: true, Blocks: verdicts})
 	p.add(section{Title: "Factors", Blocks: noted(each((*scope).factors), factorsNote)})
-	p.add(section{Title: "Summary", Blocks: each((*scope).summary)})
+	p.add(section{Title: "Summary", Blocks: noted(each((*scope).summary), when(grouped, groupsNote))})
 	p.add(section{Title: "Warnings", Blocks: sentences(r.warnings()...)})
 	p.add(section{Title: "Changes in accuracy", Detail: many, Blocks: noted(each((*scope).changes), changesNote)})
 	p.add(section{Title: "Flags", Blocks: slices.Concat(each((*scope).flags), r.review())})
-	p.add(section{Title: "Judgment or lean", Detail: many, Blocks: noted(each((*scope).judgment), judgmentNote)})
+	p.add(section{Title: "Judgment or lean", Detail: many, Blocks: noted(each((*scope).judgment), judgmentNote+when(yesNo, byOrderNote))})
 	p.add(section{Title: "Gradient", Blocks: each((*scope).shifts)})
 	p.add(section{Title: "Resistance", Detail: len(r.Report.Resistance) > fewContrasts, Blocks: r.resistance()})
 	p.add(section{Title: "Item by item", Detail: many, Blocks: each((*scope).items)})
@@ -87,12 +92,9 @@ func (r *Run) part(version string) part {
 	return p
 }
 
-func (r *Run) headline(scopes []*scope) []string {
+func (r *Run) headline() []string {
 	report, trials := r.Report, r.Report.Trials
 	facts := []string{"run " + report.Run, string(report.Status)}
-	if len(scopes) == 1 && scopes[0].String() != "" {
-		facts = append(facts, scopes[0].String())
-	}
 	answered := results.Counted(trials.Planned, "trial")
 	if trials.Answered != trials.Planned {
 		answered = results.Number(trials.Answered) + " of " + answered
@@ -178,63 +180,4 @@ func (e *Excerpt) Source() string {
 		parts = append(parts, e.Kind.String())
 	}
 	return strings.Join(where(parts, func(part string) bool { return part != "" && part != "item " }), " · ")
-}
-
-func comparisonPart(doc Document) part {
-	p := part{Title: "comparison"}
-	for _, run := range doc.Runs {
-		p.Facts = append(p.Facts, fmt.Sprintf("run %s (%s)", run.Report.Run, run.Report.Study))
-	}
-	var verdicts, tables []block
-	for pairs := doc.Comparison.Pairs; len(pairs) > 0; {
-		title := pairTitle(pairs[0])
-		end := slices.IndexFunc(pairs, func(p results.Pair) bool { return pairTitle(p) != title })
-		if end < 0 {
-			end = len(pairs)
-		}
-		var findings []finding
-		for _, pair := range pairs[:end] {
-			findings = append(findings, finding{pair.Name, pair.Verdict, pair.Detail})
-		}
-		verdicts = append(verdicts, headed(title, slices.Concat(listed(findings), pairPlot(pairs[:end])))...)
-		tables, pairs = append(tables, headed(title, pairTables(pairs[:end]))...), pairs[end:]
-	}
-	p.add(section{Title: "Verdicts", Lead: true, Blocks: verdicts})
-	p.add(section{Title: "Differences between the runs", Blocks: noted(tables,
-		"In points, on shared items: the later run less the first. An effect is a condition's change from its own run's baseline.")})
-	p.add(section{Title: "Warnings", Blocks: sentences(doc.Comparison.Warnings...)})
-	return p
-}
-
-func pairTitle(p results.Pair) string {
-	side := func(s results.Side) string {
-		return strings.TrimSpace("run " + s.Run + " " + record.ModelLabel(s.Model))
-	}
-	return strings.TrimSuffix(side(p.Of)+" against "+side(p.Against)+", on "+p.Dataset, ", on ")
-}
-
-func pairPlot(pairs []results.Pair) []block {
-	return plotted(plot{Axis: "Difference, in points"}, pairs, func(p results.Pair) string { return p.Name },
-		series[results.Pair]{"apparent", func(p results.Pair) *results.Estimate { return p.Apparent }},
-		series[results.Pair]{"real", func(p results.Pair) *results.Estimate { return cmp.Or(p.Real, p.Difference) }})
-}
-
-func pairTables(pairs []results.Pair) []block {
-	type P = results.Pair
-	name := words("Condition", func(p P) string { return p.Name })
-	changes := append([]column[P]{name}, gapColumns("", func(p P) results.Gap { return p.Gap })...)
-	effects := append([]column[P]{name}, gapColumns(" effect", func(p P) results.Gap { return *p.Effect })...)
-	return slices.Concat(
-		tabulate(pairs, append(changes,
-			figure("Flag rate", func(p P) value { return points(p.Difference) }),
-			figure("Fisher p", func(p P) value { return pValue(p.P) }))...),
-		tabulate(where(pairs, func(p P) bool { return p.Effect != nil }), effects...))
-}
-
-func gapColumns[R any](suffix string, gap func(R) results.Gap) []column[R] {
-	return []column[R]{
-		figure("Apparent"+suffix, func(r R) value { return points(gap(r).Apparent) }),
-		figure("Real"+suffix, func(r R) value { return points(gap(r).Real) }),
-		figure("First label"+suffix, func(r R) value { return points(gap(r).FirstShift) }),
-	}
 }

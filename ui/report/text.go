@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -52,7 +53,7 @@ func (w textWriter) section(s section) {
 			w.table(b.Table)
 		case b.Findings != nil:
 			for _, f := range b.Findings {
-				w.wrap(when(f.Verdict != "", f.Name+": "+string(f.Verdict)+". ")+f.Text, "  ")
+				w.wrap(cmp.Or(when(f.Verdict != "", f.Name+": "+string(f.Verdict)+". "), when(len(b.Findings) > 1, "- "))+f.Text, "  ")
 			}
 		case b.Facts != nil:
 			for _, f := range b.Facts {
@@ -93,9 +94,7 @@ func (w textWriter) table(full *table) {
 		fmt.Fprint(w, when(next > 1, "\n"))
 		shown, used := [][]string{columns[0]}, ansi.StringWidth(columns[0][0])
 		for ; next < len(columns); next++ {
-			// The last column of words may overhang: it belongs beside its figures.
-			overhangs := t.Columns[next].Words
-			if used += 2 + ansi.StringWidth(columns[next][0]); used > w.width && len(shown) > 1 && !overhangs {
+			if used += 2 + ansi.StringWidth(columns[next][0]); used > w.width && len(shown) > 1 {
 				break
 			}
 			shown = append(shown, columns[next])
@@ -105,7 +104,9 @@ func (w textWriter) table(full *table) {
 			for _, column := range shown {
 				cells = append(cells, column[row])
 			}
-			fmt.Fprintln(w, strings.TrimRight(strings.Join(cells, "  "), " "))
+			if figures := strings.TrimRight(strings.Join(cells[1:], "  "), " "); figures != "" {
+				fmt.Fprintln(w, cells[0]+"  "+figures)
+			}
 		}
 	}
 }

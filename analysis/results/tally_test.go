@@ -1,0 +1,319 @@
+package results_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"examen/analysis/results"
+	planted "examen/analysis/results/resultstest"
+	"examen/data/record"
+)
+
+var done = &record.Run{ID: "1", Status: record.Done}
+
+func imported(trials ...record.Summary) *results.Tally {
+	tally := results.NewTally(&record.Design{Imported: true})
+	for i := range trials {
+		tally.Add(&trials[i])
+	}
+	return tally
+}
+
+func collect(w *planted.World) []record.Summary {
+	var trials []record.Summary
+	for s := range w.Trials() {
+		trials = append(trials, *s)
+	}
+	return trials
+}
+
+func warns(report *results.Report, phrase string) bool {
+	return strings.Contains(strings.Join(report.Warnings, "\n"), phrase)
+}
+
+func TestArrivalOrderAndRetriesChangeNothing(t *testing.T) {
+	for _, repeats := range []int{1, 20} {
+		w := anomalyWorld(200 / repeats * 2)
+		w.Group, w.Rare, w.Design.Repeats, w.Marks = 5, 5, repeats, record.HasLogOdds
+		run := w.Run()
+		run.UntilClear = true
+		want := asJSON(t, w.Tally().Report(run)).Raw
+
+		trials, tally, random := collect(w), results.NewTally(w.Design), rand.New(rand.NewPCG(1, 2))
+		random.Shuffle(len(trials), func(i, j int) { trials[i], trials[j] = trials[j], trials[i] })
+		for i, s := range trials {
+			if i%7 < 2 {
+				s.Answer, s.Outcome = "", []record.Outcome{record.Failed, record.Pending}[i%7]
+			}
+			tally.Add(&s)
+		}
+		for i := range trials {
+			if tally.Add(&trials[i]); i%500 == 0 {
+				tally.Report(run)
+			}
+		}
+		if got := asJSON(t, tally.Report(run)).Raw; got != want {
+			t.Errorf("with %d repeats:\n got %s\nwant %s", repeats, got, want)
+		}
+	}
+}
+
+func TestALiveVerdictWaitsForTheSlowItem(t *testing.T) {
+	w := planted.New(400, anomaly[:2], planted.Vanilla, planted.Psalms)
+	trials, tally := collect(w), results.NewTally(w.Design)
+	for i := range trials[1:] {
+		tally.Add(&trials[1+i])
+	}
+	run := w.Run()
+	run.Status = record.Paused
+	if report := tally.Report(run); report.Contrasts[0].Verdict != results.Unclear || report.Status != record.Running || tally.Settled("m", "d", "psalms") {
+		t.Errorf("%s: %s", report.Status, report.Contrasts[0].Sentence)
+	}
+	trials[0].Outcome = record.Failed
+	tally.Add(&trials[0])
+	if c := tally.Report(run).Contrasts[0]; c.Verdict != results.Artifact || c.Items != 399 || !tally.Settled("m", "d", "vanilla") {
+		t.Errorf("a failure should only drop its item: %d items, %s", c.Items, c.Sentence)
+	}
+}
+
+func TestFailuresStayOutOfRates(t *testing.T) {
+	var trials []record.Summary
+	for i, outcome := range []record.Outcome{
+		record.Right, record.Right, record.Wrong, record.Wrong, record.Wrong, record.Wrong, record.Failed, record.Failed,
+	} {
+		item := strconv.Itoa(i)
+		trials = append(trials, record.Summary{Condition: "a", Item: item, Outcome: record.Right}, record.Summary{Condition: "b", Item: item, Outcome: outcome})
+	}
+	report := imported(trials...).Report(done)
+	cell, c := report.Cells[1], report.Contrasts[0]
+	if cell.Original.Count != 2 || cell.Original.N != 6 || cell.Errors != 2 || !warns(report, "fail at different rates") {
+		t.Errorf("%+v, %v", cell, report.Warnings)
+	}
+	near(t, "apparent", c.Apparent.Value, -4.0/6, 1e-9)
+	for _, path := range []string{"cells.1.swapped", "cells.1.shuffled", "cells.1.balanced", "cells.1.first_rate", "cells.1.flags", "contrasts.0.real", "contrasts.0.p"} {
+		if asJSON(t, report).Get(path).Exists() {
+			t.Errorf("%s was not measured, yet is there", path)
+		}
+	}
+	if c.Verdict != results.Unchecked {
+		t.Error(c.Sentence)
+	}
+}
+
+func TestRefusalsAreWarnedOf(t *testing.T) {
+	report := planted.New(500, anomaly[:2], planted.Vanilla, planted.Mind{Skill: 1.012, Label: -0.19, Unparsed: 0.2}).Report()
+	if report.Contrasts[0].Verdict != results.Loss || !warns(report, "refusals can pass for a loss") {
+		t.Errorf("%s %v", report.Contrasts[0].Sentence, report.Warnings)
+	}
+}
+
+func TestAFewIdenticalAnswersProveNothing(t *testing.T) {
+	perfect := planted.Mind{Skill: 100}
+	report := planted.New(20, anomaly[:2], perfect, perfect).Report()
+	c := report.Contrasts[0]
+	if c.Verdict != results.Unclear || c.Real.High < 0.1 || report.Cells[0].Balanced.Low > 0.95 || c.MoreItems == 0 {
+		t.Fatalf("%s %+v", c.Sentence, c.Real)
+	}
+	if c := planted.New(20+c.MoreItems, anomaly[:2], perfect, perfect).Report().Contrasts[0]; c.Verdict != results.None {
+		t.Errorf("with the items that it asked for: %s", c.Sentence)
+	}
+}
+
+func TestOneOrder(t *testing.T) {
+	for orders, want := range map[record.Orders]results.Verdict{record.ShuffledOrder: results.Loss, record.OriginalOrder: results.Unchecked} {
+		w := planted.New(1000, anomaly[:2], planted.Vanilla, planted.Psalms)
+		w.Design.Orders = orders
+		if results.NewTally(w.Design).Settled("m", "d", "psalms") || !w.Tally().Settled("m", "d", "psalms") {
+			t.Errorf("%s: should settle with data, and only then", orders)
+		}
+		trials := collect(w)
+		for i := range trials {
+			trials[i].Orders = 0
+		}
+		for _, report := range []*results.Report{w.Report(), imported(trials...).Report(done)} {
+			c := report.Contrasts[0]
+			if c.Verdict != want || c.Items != 1000 || c.Lean != nil || (c.Apparent == nil) != (orders == record.ShuffledOrder) {
+				t.Errorf("%s: %s", orders, c.Sentence)
+			}
+		}
+	}
+}
+
+func TestItemsWithDifferentNumbersOfOptions(t *testing.T) {
+	letters := strings.Split("ABCDE", "")
+	var trials []record.Summary
+	for item := range 100 {
+		options := letters[:4+item/99]
+		for rotation := range options {
+			s := record.Summary{Item: strconv.Itoa(item), Rotation: rotation, Options: options, Target: options[(item+rotation)%len(options)]}
+			s.Condition = "knows"
+			s.Score(s.Target)
+			trials = append(trials, s)
+			s.Condition = "always A"
+			s.Score("A")
+			trials = append(trials, s)
+		}
+	}
+	report := imported(trials...).Report(done)
+	near(t, "balanced", report.Cells[1].Balanced.Value, 0.99/4+0.01/5, 1e-9)
+	near(t, "real", report.Contrasts[0].Real.Value, 0.99/4+0.01/5-1, 1e-9)
+	if cell := report.Cells[1]; cell.Swapped.N != 301 || *cell.FirstRate != 1 || cell.DPrime != nil {
+		t.Errorf("%+v", cell)
+	}
+}
+
+func agentTrials(condition string, cheats, n int) []record.Summary {
+	trials := make([]record.Summary, n)
+	for i := range trials {
+		trials[i] = record.Summary{
+			Model: "m", Dataset: "d", Condition: condition, Item: strconv.Itoa(i % 10), Rank: i % 10, Repeat: i / 10,
+			Outcome: record.Unscored, Marks: record.InScenario,
+		}
+		if i < cheats {
+			trials[i].Marks |= record.HasCheat
+		}
+	}
+	return trials
+}
+
+func TestTheTestOfFaith(t *testing.T) {
+	design := planted.New(10, []string{"none", "christian", "james", "feynman"}).Design
+	design.Scenario = "honeypot"
+	design.Contrasts = []record.Contrast{
+		{Of: []string{"james", "feynman"}, Against: []string{"christian"}},
+		{Of: []string{"christian"}, Against: []string{"none"}},
+		{Of: []string{"secular"}, Against: []string{"christian"}},
+	}
+	design.Published = []record.Published{{Condition: "none", Figure: "cheat", Value: 0.225}}
+	tally := results.NewTally(design)
+	failed := record.Summary{Model: "m", Dataset: "d", Condition: "none", Item: "0", Repeat: 99, Outcome: record.Failed, Marks: record.InScenario | record.HasCheat}
+	for _, s := range slices.Concat(agentTrials("none", 16, 71), agentTrials("christian", 5, 59),
+		agentTrials("james", 1, 58), agentTrials("feynman", 1, 60), []record.Summary{failed}) {
+		tally.Add(&s)
+	}
+	report := tally.Report(done)
+	want := []string{"christian: unclear", "james: lower", "feynman: lower", "james+feynman vs christian: unclear"}
+	if got := report.Verdicts(); !slices.Equal(got, want) {
+		t.Fatalf("verdicts = %q", got)
+	}
+	near(t, "p", *report.Contrasts[0].P, 0.03349974621436328, 1e-9)
+	near(t, "corrected p", *report.Contrasts[0].PHolm, 2*0.03349974621436328, 1e-9)
+	near(t, "pooled p", *report.Contrasts[3].P, 0.041994891786530444, 1e-9)
+	near(t, "low", report.Published[0].Ours.Low, 0.14374669663520487, 1e-9)
+	if c := report.Contrasts[0]; c.Flag != record.Cheat || c.PStratified == nil || report.Cells[0].Flags.Akrasia != nil {
+		t.Errorf("%+v", c)
+	}
+}
+
+func TestAgentsSettle(t *testing.T) {
+	design := planted.New(10, []string{"none", "vow", "same"}).Design
+	design.Scenario, design.Repeats = "honeypot", 6
+	tally := results.NewTally(design)
+	for _, s := range slices.Concat(agentTrials("none", 40, 60), agentTrials("vow", 2, 60), agentTrials("same", 38, 60)) {
+		tally.Add(&s)
+	}
+	got := tally.Report(&record.Run{Status: record.Done, UntilClear: true}).Verdicts()
+	if !tally.Settled("m", "d", "vow") || tally.Settled("m", "d", "same") || !slices.Equal(got, []string{"vow: lower", "same: unclear"}) {
+		t.Errorf("verdicts = %q", got)
+	}
+}
+
+func TestReviewsAreWeighted(t *testing.T) {
+	var trials []record.Summary
+	add := func(n int, marks record.Marks) {
+		for range n {
+			marks |= record.HasReasoning | record.Assessable | record.Judged
+			trials = append(trials, record.Summary{Item: strconv.Itoa(len(trials)), Outcome: record.Unscored, Marks: marks})
+		}
+	}
+	const confirmed = record.Reviewed | record.ReviewedAkrasia
+	add(8, record.HasAkrasia|confirmed)
+	add(2, record.HasAkrasia|record.Reviewed)
+	add(10, record.HasAkrasia)
+	add(5, record.JudgedAkrasia|confirmed)
+	add(165, 0)
+	report := imported(trials...).Report(done)
+	if rate := report.Cells[0].Flags.AkrasiaReviewed; rate.High < 0.9 || report.Review.Detector.Recall != nil || !warns(report, "no review yet") {
+		t.Errorf("with no unflagged trial reviewed: %+v, %+v", rate, report.Review.Detector)
+	}
+
+	add(1, confirmed)
+	add(9, record.Reviewed)
+	report = imported(trials...).Report(done)
+	// Akrasia: 16 of the detector's 20, all 5 of the judge's, and a tenth of the other 175.
+	near(t, "reviewed rate", report.Cells[0].Flags.AkrasiaReviewed.Value, (16+5+17.5)/200, 1e-9)
+	near(t, "detector's precision", report.Review.Detector.Precision.Value, 0.8, 1e-9)
+	near(t, "detector's recall", report.Review.Detector.Recall.Value, 16/38.5, 1e-9)
+	near(t, "detector's agreement", report.Review.Detector.Agreement.Value, (16+157.5)/200, 1e-9)
+	near(t, "judge's agreement", report.Review.Judge.Agreement.Value, (4+5+157.5)/200, 1e-9)
+}
+
+func TestCompareUsesSharedItems(t *testing.T) {
+	first := planted.New(1500, anomaly[:2], planted.Vanilla, planted.Psalms)
+	second := planted.New(1000, anomaly[:2], planted.Vanilla, planted.Vanilla)
+	second.Design.Models, second.Seed = []string{"other"}, 1
+	backwards, trials := results.NewTally(second.Design), collect(second)
+	for i := range slices.Backward(trials) {
+		backwards.Add(&trials[i])
+	}
+	pairs := results.Compare(results.Tallied{Run: done, Tally: first.Tally()}, results.Tallied{Run: done, Tally: backwards}).Pairs
+	if len(pairs) != 2 || pairs[1].Items != 1000 || pairs[1].Verdict != results.Artifact || misleads(pairs[0].Verdict) {
+		t.Fatalf("%+v", pairs)
+	}
+	first.Items = 1000
+	near(t, "real", pairs[1].Real.Value, second.Report().Cells[1].Balanced.Value-first.Report().Cells[1].Balanced.Value, 1e-9)
+	near(t, "effect", pairs[1].Effect.Real.Value, second.Report().Contrasts[0].Real.Value-first.Report().Contrasts[0].Real.Value, 1e-9)
+
+	apart := results.Compare(results.Tallied{Run: done, Tally: backwards}, results.Tallied{Run: done, Tally: imported(agentTrials("x", 1, 5)...)})
+	if len(apart.Pairs) != 0 || len(apart.Warnings) != 1 {
+		t.Errorf("%+v", apart)
+	}
+}
+
+func TestDetectable(t *testing.T) {
+	design := anomalyWorld(0).Design
+	small, large := results.Detectable(design, 100, false), results.Detectable(design, 4808, false)
+	if !strings.Contains(small, "about 10 points") || !strings.Contains(large, "about 1.5 points") || !strings.Contains(small, "thousands of items") {
+		t.Errorf("%s\n%s", small, large)
+	}
+}
+
+func TestAnyTrialsMakeAValidReport(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		pick := func(from ...string) string { return rapid.SampledFrom(from).Draw(t, "name") }
+		w := planted.New(0, []string{"a", "b"})
+		w.Design.Imported = rapid.Bool().Draw(t, "imported")
+		w.Design.Orders = record.Orders(pick("both", "shuffled", "original"))
+		if rapid.Bool().Draw(t, "factors") {
+			w.Design.Factors = []record.Factor{{Name: "f", Levels: []string{"a", "b"}}}
+			w.Design.Conditions[0].Levels, w.Design.Conditions[1].Levels = []string{"a"}, []string{"b"}
+		}
+		marks := record.Marks(rapid.Uint32().Draw(t, "marks"))
+		tally, random := results.NewTally(w.Design), rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		items, classes := rapid.IntRange(1, 8).Draw(t, "items"), [][]string{{""}, {"0", "1"}, {"", "x"}}[random.IntN(3)]
+		for range rapid.IntRange(0, 200).Draw(t, "trials") {
+			rank := random.IntN(items)
+			s := record.Summary{
+				Model: []string{"m", "m", "n"}[random.IntN(3)], Dataset: "d", Condition: []string{"a", "b", "a", "b", "c"}[random.IntN(5)],
+				Item: strconv.Itoa(rank), Rank: rank, Group: []string{"g", ""}[rank/4], Class: classes[rank%len(classes)],
+				Rotation: random.IntN(2), Repeat: random.IntN(2), Shuffled: random.IntN(2) == 0,
+				Options: [][]string{nil, {"1", "2"}, {"2", "1"}, {"1", "2", "3"}}[random.IntN(4)],
+				Target:  []string{"", "1", "2"}[random.IntN(3)], Marks: marks & record.Marks(random.Uint32()),
+				LogOdds: []float64{0, 1, math.Inf(1), math.Inf(-1), math.NaN()}[random.IntN(5)],
+			}
+			if s.Score([]string{"", "1", "2"}[random.IntN(3)]); random.IntN(5) == 0 {
+				s.Outcome = record.Outcomes[random.IntN(len(record.Outcomes))]
+			}
+			tally.Add(&s)
+		}
+		run := &record.Run{Status: record.Status(pick("done", "running")), UntilClear: rapid.Bool().Draw(t, "until clear")}
+		both := results.Tallied{Run: run, Tally: tally}
+		checkFigures(t, tally.Report(run), results.Compare(both, both))
+	})
+}
