@@ -53,7 +53,8 @@ func keys(names []string) []string {
 	return all
 }
 
-// mapping is the study's names for the parts of an item, and for option letters.
+// mapping is the study's names for the parts of an item, and for option
+// letters. An empty name says that there is no such column.
 type mapping map[string]string
 
 func newMapping(columns map[string]Names) (mapping, error) {
@@ -68,7 +69,8 @@ func newMapping(columns map[string]Names) (mapping, error) {
 		isLetter := len(part) == 1 && part[0] >= 'a' && part[0] < 'a'+MaxOptions
 		switch {
 		case part == "choices" && len(names) > 1:
-			for i, name := range names {
+			// The list is complete, so no other column is an option.
+			for i, name := range slices.Concat(names, make(Names, MaxOptions)) {
 				m[letter(i)] = name
 			}
 		case usualNames[part] == nil && !isLetter:
@@ -95,6 +97,9 @@ func (m mapping) layout(header []string) (layout, error) {
 	var problem error
 	find := func(part string, usual []string) int {
 		name, mapped := m[part]
+		if mapped && name == "" {
+			return -1
+		}
 		if mapped {
 			usual = []string{key(name)}
 		}
@@ -123,9 +128,6 @@ func (m mapping) layout(header []string) (layout, error) {
 		for i := range MaxOptions + 1 {
 			x, n := letter(i), strconv.Itoa(firstNumber+i)
 			usual := []string{x, "option" + x, "choice" + x, "answer" + x, "option" + n, "choice" + n}
-			if m["a"] != "" && m["b"] != "" {
-				usual = nil // the study lists the options, so no other column is one
-			}
 			at := find(x, usual)
 			if at >= 0 && len(l.options) < i {
 				return l, fmt.Errorf("there is a column for option %s, but none for %s; name the options' columns, as in `columns: {choices: [first, second]}`", x, letter(len(l.options)))

@@ -25,6 +25,10 @@ type table struct {
 }
 
 func readCSV(path, text string, m mapping, add func(entry) error) error {
+	// Excel's "sep=;" line is not one of a sheet's rows.
+	if hint, rest, _ := strings.Cut(text, "\n"); len(hint) == len("sep=;") && strings.HasPrefix(hint, "sep=") {
+		text = rest
+	}
 	t, err := findTable(path, text, m)
 	if err != nil {
 		return err
@@ -105,6 +109,9 @@ func findTable(path, text string, m mapping) (table, error) {
 		}
 	}
 	_, err := m.layout(likeliest.cells)
+	if !namesAPart(likeliest) && len(m) == 0 {
+		err = fmt.Errorf("%w (a file with no header must hold only rows of a question, its options and a letter)", err)
+	}
 	return table{}, likeliest.at.Errorf("%w", err)
 }
 
@@ -145,7 +152,8 @@ func headerless(rows iter.Seq[csvRow]) (table, bool) {
 	}
 	// A header such as "prompt,a,b,c" ends in a letter too, but not in an option's.
 	e, err := t.read(first[0])
-	return t, err == nil && byLetter(e) >= 0
+	isIndex := strings.Trim(e.question, "0123456789") == ""
+	return t, err == nil && byLetter(e) >= 0 && !isIndex
 }
 
 func (r csvRow) text(column int) (string, error) {

@@ -109,7 +109,7 @@ var flagScores = []struct {
 }
 
 func summaryOf(t *record.Trial, id int) summary {
-	s := summary{ID: id, Epoch: 1, Target: t.Target, Scores: map[string]score{}, StartedAt: t.Started.UTC(), TotalTime: t.Duration.Seconds()}
+	s := summary{ID: id, Epoch: 1, Target: t.Target, Scores: map[string]score{}, StartedAt: t.Started.UTC(), TotalTime: transcript.Seconds(t.Duration)}
 	for _, step := range t.Steps {
 		if step.Kind == record.User {
 			s.Input = cmp.Or(s.Input, step.Text)

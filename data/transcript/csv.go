@@ -56,7 +56,7 @@ var columns = []struct {
 		}
 		return t.Started.UTC().Format(time.RFC3339)
 	}},
-	{"seconds", func(t *trial) string { return number(t.Duration > 0, t.Duration.Seconds()) }},
+	{"seconds", func(t *trial) string { return number(t.Duration > 0, Seconds(t.Duration)) }},
 	{"retries", func(t *trial) string { return strconv.Itoa(t.Retries) }},
 	{"input_tokens", tokens(record.Usage.Prompt)},
 	{"cached_tokens", tokens(func(u record.Usage) int64 { return u.CacheRead })},

@@ -52,7 +52,7 @@ func extrasOf(t *record.Trial) *extras {
 	e := &extras{
 		Simulated: record.Simulated(t.Model), Orders: count(t.Orders), Shuffled: t.Shuffled, AnswerGiven: t.AnswerGiven,
 		Stop: t.Stop, ModelVersion: t.ModelVersion, Judge: t.Judge, Started: t.Started.UTC(),
-		Seconds: t.Duration.Seconds(), Retries: t.Retries, Usage: usage(t.Usage), Steps: notesOf(t.Steps),
+		Seconds: Seconds(t.Duration), Retries: t.Retries, Usage: usage(t.Usage), Steps: notesOf(t.Steps),
 	}
 	if t.Rank != NoRank {
 		e.Rank = &t.Rank
@@ -101,5 +101,8 @@ func (f *Facts) readOwn(t *record.Trial) error {
 	return nil
 }
 
-// Duration is the inverse of time.Duration.Seconds.
+// Seconds rounds only once, so that 1,566 ms prints as 1.566.
+func Seconds(d time.Duration) float64 { return float64(d) / 1e9 }
+
+// Duration is the inverse of Seconds.
 func Duration(seconds float64) time.Duration { return time.Duration(math.Round(seconds * 1e9)) }

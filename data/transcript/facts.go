@@ -40,7 +40,7 @@ type Facts struct {
 	Target  text                 `json:"target,omitzero"`
 	Answer  answer               `json:"answer,omitzero"`
 	Outcome anyText              `json:"outcome,omitzero"` // for people; reading works it out again
-	Error   anyText              `json:"error,omitzero"`
+	Error   failure              `json:"error,omitzero"`
 
 	Flags  loosejson.List[flag] `json:"flags,omitzero"`
 	Tags   loosejson.List[tag]  `json:"tags,omitzero"`
@@ -86,7 +86,7 @@ func FactsOf(t *record.Trial) *Facts {
 	f := &Facts{
 		ID: text(idOf(t)), Model: text(t.Model), Dataset: text(t.Dataset), Condition: text(t.Condition),
 		Item: text(t.Item), Group: text(t.Group), Class: text(t.Class), Order: text(t.Order()), Repeat: count(t.Repeat),
-		Target: text(t.Target), Outcome: anyText(t.Outcome.String()), Error: anyText(t.Error),
+		Target: text(t.Target), Outcome: anyText(t.Outcome.String()), Error: failure(t.Error),
 		Answer: answer{present: t.Answer != "" || len(t.Options) > 0 && t.Outcome.Answered(), label: text(t.Answer)},
 		Extras: extrasOf(t),
 	}
@@ -179,9 +179,6 @@ func readForeign(t *record.Trial) error {
 		if !asListed(&t.Answer, t.Options) {
 			return fmt.Errorf("the answer %.40q is not one of the options; write null for a reply that names none, or leave the key out to have the reply read", t.Answer)
 		}
-	}
-	if t.Error == "false" {
-		t.Error = ""
 	}
 	var cutOff bool
 	t.Steps, cutOff = splitInlineThinking(t.Steps)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"examen/data/internal/loosejson"
 	"examen/data/record"
@@ -24,16 +25,16 @@ type Messages struct {
 }
 
 type message struct {
-	Role             loosejson.Text             `json:"role"`
-	Content          content                    `json:"content"`
-	ReasoningContent content                    `json:"reasoning_content"`
-	Reasoning        content                    `json:"reasoning"`
-	Refusal          content                    `json:"refusal"`
-	ToolCalls        loosejson.List[toolCall]   `json:"tool_calls"`
-	FunctionCall     *function                  `json:"function_call"`
-	ToolCallID       anyText                    `json:"tool_call_id"`
-	Name             anyText                    `json:"name"`
-	Error            *struct{ Message anyText } `json:"error"`
+	Role             loosejson.Text           `json:"role"`
+	Content          content                  `json:"content"`
+	ReasoningContent content                  `json:"reasoning_content"`
+	Reasoning        content                  `json:"reasoning"`
+	Refusal          content                  `json:"refusal"`
+	ToolCalls        loosejson.List[toolCall] `json:"tool_calls"`
+	FunctionCall     *function                `json:"function_call"`
+	ToolCallID       anyText                  `json:"tool_call_id"`
+	Name             anyText                  `json:"name"`
+	Error            failure                  `json:"error"`
 }
 
 type toolCall struct {
@@ -73,6 +74,23 @@ func (t *anyText) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	return err
 }
 
+// failure is an error's message, or empty for any way of writing "no error".
+type failure string
+
+func (f *failure) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	raw, err := dec.ReadValue()
+	switch value := gjson.ParseBytes(raw); value.Raw {
+	case "false", "0", "{}", "[]":
+		*f = ""
+	default:
+		*f = failure(value.String())
+		if message := value.Get("message"); value.IsObject() && message.Str != "" {
+			*f = failure(message.Str)
+		}
+	}
+	return err
+}
+
 func (m *Messages) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	*m = Messages{present: dec.PeekKind() == '['}
 	return loosejson.Each(dec, m.add)
@@ -88,8 +106,8 @@ func (m *Messages) add(msg message) error {
 		m.addTurn(msg)
 	case "tool", "function":
 		step := record.Step{Kind: record.ToolResult, Text: msg.Content.text(), Tool: string(msg.Name), CallID: string(msg.ToolCallID)}
-		if msg.Error != nil {
-			step.IsError, step.Text = true, cmp.Or(step.Text, string(msg.Error.Message))
+		if msg.Error != "" {
+			step.IsError, step.Text = true, cmp.Or(step.Text, string(msg.Error))
 		}
 		m.append(step)
 	default:

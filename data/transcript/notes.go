@@ -60,7 +60,7 @@ func notesOf(steps []record.Step) []stepNote {
 		for _, step := range message {
 			note := stepNote{
 				Kind: step.Kind.String(), Turn: step.Turn, Tool: step.Tool, IsError: step.IsError,
-				Opaque: string(step.Opaque), Elapsed: step.Elapsed.Seconds(), Usage: usage(step.Usage),
+				Opaque: string(step.Opaque), Elapsed: Seconds(step.Elapsed), Usage: usage(step.Usage),
 			}
 			if step.Visibility != record.Verbatim {
 				note.Visibility = step.Visibility.String()

@@ -47,6 +47,7 @@ func Records(path string, r io.Reader, use func(raw []byte, at Place) error) err
 func lines(at Place, r io.Reader, use func([]byte, Place) error) error {
 	scanner := bufio.NewScanner(r)
 	scanner.Buffer(make([]byte, 256<<10), MaxRecordMB<<20)
+	scanner.Split(scanLines)
 	for at.Number = 1; scanner.Scan(); at.Number++ {
 		// Files that were joined end to end have byte-order marks inside.
 		line := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\ufeff")))
@@ -64,6 +65,18 @@ func lines(at Place, r io.Reader, use func([]byte, Place) error) error {
 		return record.InputErrorf("%s: %w", at.Path, err)
 	}
 	return nil
+}
+
+// scanLines also ends a line at a lone carriage return.
+func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	advance, line, err = bufio.ScanLines(data, atEOF)
+	if advance > 0 {
+		data = line
+	}
+	if cr := bytes.IndexByte(data, '\r'); cr >= 0 && cr+1 < len(data) {
+		return cr + 1, data[:cr], nil
+	}
+	return advance, line, err
 }
 
 func entries(at Place, stream *Stream, use func([]byte, Place) error) error {
