@@ -1,7 +1,9 @@
 package results
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"examen/analysis/stats"
 	"examen/data/record"
@@ -18,12 +20,22 @@ func flagTables(of, against []*cell, kind record.FlagKind) []stats.Table {
 		}
 		return s
 	}
-	var tables []stats.Table
-	for item := range int32(len(tb.items)) {
-		if a, b := tally(of, item), tally(against, item); a.tries+b.tries > 0 {
-			tables = append(tables, stats.Table{CountA: a.hits, NA: a.tries, CountB: b.hits, NB: b.tries})
+	var items []int32
+	for _, c := range slices.Concat(of, against) {
+		if c.table == tb {
+			items = append(items, c.items...)
 		}
 	}
+	slices.Sort(items)
+	var tables []stats.Table
+	for _, item := range slices.Compact(items) {
+		a, b := tally(of, item), tally(against, item)
+		tables = append(tables, stats.Table{CountA: a.hits, NA: a.tries, CountB: b.hits, NB: b.tries})
+	}
+	// A fixed order keeps the last digits of p from depending on the trials' arrival.
+	slices.SortFunc(tables, func(x, y stats.Table) int {
+		return cmp.Or(x.NA-y.NA, x.NB-y.NB, x.CountA-y.CountA, x.CountB-y.CountB)
+	})
 	return tables
 }
 

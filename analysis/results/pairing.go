@@ -128,7 +128,7 @@ func pair(blends ...blend) paired {
 	yesNo := lead.table.yesNo()
 	var layers strata
 	n := len(lead.items)
-	room := lead.table.scratch(4 * n)
+	room := lead.table.scratch((3 + count(yesNo)) * n)
 	accuracy, first, class := room[:0:2*n], room[2*n:2*n:3*n], room[3*n:3*n]
 	p.items = make([]int32, 0, n)
 	for _, i := range lead.clustered() {

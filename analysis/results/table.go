@@ -3,9 +3,9 @@ package results
 import (
 	"cmp"
 	"hash/crc32"
+	"hash/maphash"
 	"math/bits"
 	"slices"
-	"strings"
 
 	"examen/analysis/stats"
 	"examen/data/record"
@@ -14,9 +14,9 @@ import (
 // table is what the trials have shown of one dataset's items.
 type table struct {
 	items   []item
-	byID    map[string]int32
+	byID    map[digest]int32
 	byRank  map[int32]int32 // built only for a live analysis
-	groups  map[string]int32
+	groups  map[digest]int32
 	sizes   []int32 // of each cluster
 	classes names
 	// matches gives this table's index for each item of matched.
@@ -34,6 +34,14 @@ func (tb *table) scratch(n int) []stats.Observation {
 	return tb.spare
 }
 
+// digest stands for a name, in a third of the memory. Among a million names, the
+// chance that any two share one is 1 in 37 million.
+type digest uint64
+
+var digestSeed = maphash.MakeSeed()
+
+func digestOf(name string) digest { return digest(maphash.String(digestSeed, name)) }
+
 type item struct {
 	rank, cluster, class int32
 	rotations            uint32 // a bit for each one seen
@@ -44,10 +52,11 @@ type item struct {
 }
 
 func (tb *table) add(s *record.Summary) int32 {
-	i, known := tb.byID[s.Item]
+	id := digestOf(s.Item)
+	i, known := tb.byID[id]
 	if !known {
 		i = int32(len(tb.items))
-		tb.byID[strings.Clone(s.Item)] = i
+		tb.byID[id] = i
 		tb.items = append(tb.items, item{
 			rank:    int32(s.Rank),
 			cluster: tb.join(s.Group),
@@ -74,12 +83,12 @@ func rotationOf(s *record.Summary) uint8 { return uint8(min(max(s.Rotation, 0), 
 
 // join counts a new item into its group's cluster, or into one of its own.
 func (tb *table) join(group string) int32 {
-	cluster, known := tb.groups[group]
+	cluster, known := tb.groups[digestOf(group)]
 	if !known {
 		cluster = int32(len(tb.sizes))
 		tb.sizes = append(tb.sizes, 0)
 		if group != "" {
-			tb.groups[strings.Clone(group)] = cluster
+			tb.groups[digestOf(group)] = cluster
 		}
 	}
 	tb.sizes[cluster]++

@@ -59,7 +59,7 @@ func (t *Tally) Add(s *record.Summary) {
 func (t *Tally) dataset(name string) int {
 	i := t.datasets.add(name)
 	if i == len(t.tables) {
-		t.tables = append(t.tables, &table{byID: map[string]int32{}, groups: map[string]int32{}})
+		t.tables = append(t.tables, &table{byID: map[digest]int32{}, groups: map[digest]int32{}})
 	}
 	return i
 }
