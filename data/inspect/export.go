@@ -175,7 +175,7 @@ func messageOf(steps []record.Step) message {
 		return message{Role: "user", Content: first.Text}
 	case record.ToolResult:
 		m := message{Role: "tool", Content: first.Text, ToolCallID: first.CallID, Function: first.Tool}
-		if first.IsError {
+		if first.IsError && first.Text != "" {
 			m.Error = &toolError{Type: "unknown", Message: first.Text}
 		}
 		return m

@@ -59,7 +59,7 @@ type part struct {
 	Content   content `json:"content"`
 	IsError   bool    `json:"is_error"`
 
-	Other jsontext.Value `json:",embed"`
+	Other jsontext.Value `json:",embed"` //nolint:staticcheck // the linter knows only encoding/json's options
 }
 
 func (p *part) UnmarshalJSONFrom(dec *jsontext.Decoder) error {

@@ -42,7 +42,7 @@ func export(t testing.TB, trials ...*record.Trial) string {
 }
 
 func TestAnExportImportsWhole(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
+	fixture.Check(t, func(r *rapid.T) {
 		want := fixture.Trials().Draw(r, "trials")
 		want = append(want, want...) // the second time, prompts come from the cache
 		exported := export(t, want...)
@@ -191,7 +191,7 @@ func TestCSV(t *testing.T) {
 			t.Errorf("%s: %q, want %q", name, got, want)
 		}
 	}
-	for text, want := range map[string]string{"": "", "-1.5": "-1.5", "-1+2": "'-1+2", "-Inf": "'-Inf", " \r=A1": "' \n=A1", "\tx": "'\tx", "＝1": "'＝1", "a\x00\x1b": "a\ufffd\ufffd"} {
+	for text, want := range map[string]string{"": "", "-1.5": "-1.5", "-1+2": "'-1+2", "-Inf": "'-Inf", "\r =A1": "'\n =A1", "\tx": "'\tx", "＝1": "'＝1", "a\x00\x1b": "a\ufffd\ufffd"} {
 		if got := GuardCell(text); got != want {
 			t.Errorf("%q: %q, want %q", text, got, want)
 		}

@@ -31,7 +31,8 @@ func (w *Writer) Write(t *record.Trial) error {
 		return err
 	}
 	// The messages are spliced in, because an encoder would check the cached prompt again.
-	line := append(w.line[:0], bytes.TrimSuffix(w.facts.Bytes(), []byte("}"))...)
+	line := w.line[:0]
+	line = append(line, bytes.TrimSuffix(w.facts.Bytes(), []byte("}"))...)
 	line = append(line, `,"messages":[`...)
 	for message := range ByMessage(t.Steps) {
 		line = append(w.appendMessage(line, message), ',')
