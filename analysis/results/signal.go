@@ -98,6 +98,7 @@ func (v views) detection(items []int32, read reading) (dPrime, criterion *stats.
 		}
 		mean := stats.Combine(observations, slopes).Within(-20, 20)
 		mean.Value, mean.StdErr = value, math.Hypot(mean.StdErr, unseen)
+		mean.Grain = 1 / float64(len(observations)) // unseen covers extreme rates, where the slopes are far too steep
 		return &mean
 	}
 	return combine(-1, 1), combine(-0.5, -0.5)
