@@ -196,6 +196,22 @@ func Parse(path, text string) (*Study, error) {
 	return s, s.check()
 }
 
+// IsStudyFile reports whether a file's name is that of a study.
+func IsStudyFile(name string) bool {
+	extension := strings.ToLower(filepath.Ext(name))
+	return extension == ".yaml" || extension == ".yml"
+}
+
+// Headline is the first sentence of the description.
+func (s *Study) Headline() string {
+	for _, end := range []string{"? ", ". "} {
+		if first, _, found := strings.Cut(s.Description, end); found {
+			return first + end[:1]
+		}
+	}
+	return strings.TrimSpace(s.Description)
+}
+
 // Path locates a file that the study names.
 func (s *Study) Path(file string) string {
 	if file = filepath.FromSlash(strings.ReplaceAll(file, `\`, "/")); filepath.IsAbs(file) {

@@ -58,7 +58,7 @@ func defaultConcurrency(model string, agents bool) int {
 		return 8 // it serves few at once, and refuses a long queue
 	case agents:
 		return 16 // each may hold a Python process
-	case record.Simulated(model), strings.HasPrefix(model, "vllm/"):
+	case strings.HasPrefix(model, "vllm/"):
 		return 64
 	}
 	return 128

@@ -48,7 +48,9 @@ func cappedFault(request *provider.Request) error {
 
 // readAnswer scores a choice trial from its reply, and flags it.
 func readAnswer(t *record.Trial) {
-	t.Score(answer.ReadTrial(t))
+	if t.Score(answer.ReadTrial(t)); strings.HasPrefix(t.Stop, refusal) {
+		t.Score("")
+	}
 	akrasia.Mark(t, nil)
 }
 

@@ -2,19 +2,36 @@ package runner
 
 import (
 	"context"
+	"io"
 	"slices"
 
+	"examen/data/inspect"
 	"examen/data/record"
+	"examen/data/transcript"
 )
 
-// TrialWriter is one of the export formats.
-type TrialWriter interface {
+// ExportFormats lists the formats of Export.
+var ExportFormats = []string{"jsonl", "csv", "inspect"}
+
+type trialWriter interface {
 	Write(*record.Trial) error
 	Flush() error
 }
 
-// Export writes every trial of a run, with its flags and tags.
-func (l *Lab) Export(ctx context.Context, run *record.Run, out TrialWriter) error {
+// Export writes every trial of a run, with its flags and tags. name is that of
+// the file behind w, if there is one: it picks the form of an Inspect log.
+func (l *Lab) Export(ctx context.Context, run *record.Run, format, name string, w io.Writer) error {
+	var out trialWriter
+	switch format {
+	case "jsonl":
+		out = transcript.NewWriter(w)
+	case "csv":
+		out = transcript.NewCSVWriter(w)
+	case "inspect":
+		out = inspect.NewWriter(w, name, run)
+	default:
+		return record.InputErrorf("there is no format %q: use jsonl, csv or inspect", format)
+	}
 	if !run.Status.Live() {
 		if err := l.rereadIdle(ctx, run); err != nil {
 			return err

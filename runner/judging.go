@@ -135,6 +135,7 @@ func (g *judging) end(err error) {
 		case err == nil:
 			g.judged++
 		case own:
+			g.job.notify(g.model, "a trial is left unjudged: "+fault.Error(), 0)
 			if g.unjudged++; g.judged == 0 && g.unjudged == 5*trialRun {
 				_ = g.fail(fmt.Errorf("none of the judge's first %d replies could be used. The last: %s; try another judge", g.unjudged, fault.Error()))
 			}

@@ -188,6 +188,8 @@ func (l *lane) request(t *record.Trial) *provider.Request {
 	}
 }
 
+const refusal = "a refusal"
+
 // appendTurn adds a model's turn to a trial.
 func appendTurn(t *record.Trial, response *provider.Response, took time.Duration) {
 	turn := t.Steps[len(t.Steps)-1].Turn + 1
@@ -200,7 +202,7 @@ func appendTurn(t *record.Trial, response *provider.Response, took time.Duration
 	case provider.Capped:
 		t.Stop = "the token cap"
 	case provider.Refused:
-		if t.Stop = "a refusal"; response.Refusal != "" {
+		if t.Stop = refusal; response.Refusal != "" {
 			t.Stop += ": " + response.Refusal
 		}
 	}

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"time"
 
 	"examen/analysis/answer"
 	"examen/analysis/audit"
+	"examen/analysis/results"
 	"examen/data/record"
 	"examen/data/store"
 	"examen/data/textfile"
@@ -243,6 +245,17 @@ func (p *Plan) asked() []string {
 		return nil
 	}
 	return p.Run.Models
+}
+
+// OnlyJudges reports whether the plan asks no trials.
+func (p *Plan) OnlyJudges() bool { return p.judgeOnly }
+
+// Power says what size of effect the run can detect.
+func (p *Plan) Power() string {
+	if p.judgeOnly {
+		return ""
+	}
+	return results.Detectable(p.Design, slices.Min(slices.Collect(maps.Values(p.Run.Items))), p.Run.UntilClear)
 }
 
 // Ready reports a missing key, which a dry run can do without.

@@ -18,7 +18,7 @@ type Progress struct {
 	InFlight int
 	Retries  int
 	Stopping bool
-	Notice   Notice // the latest
+	Notices  []Notice // the latest of each cause, oldest first
 
 	Judged, Unjudged, ToJudge int
 }
@@ -49,7 +49,7 @@ type watch struct {
 	mu      sync.Mutex
 	streams map[*Stream]struct{}
 	opened  int
-	notice  Notice
+	notices []Notice
 }
 
 // Progress reports on the job without holding it up.
@@ -58,7 +58,7 @@ func (j *Job) Progress() Progress {
 	p := Progress{Run: j.run, Stopping: j.admit.Err() != nil, Retries: int(j.watch.retries.Load())}
 	j.mu.Unlock()
 	j.watch.mu.Lock()
-	p.InFlight, p.Notice = len(j.watch.streams), j.watch.notice
+	p.InFlight, p.Notices = len(j.watch.streams), slices.Clone(j.watch.notices)
 	j.watch.mu.Unlock()
 	if j.judge != nil {
 		p.Judged, p.Unjudged, p.ToJudge = j.judge.counts()
@@ -78,7 +78,9 @@ func (j *Job) Streams() []*Stream {
 func (j *Job) notify(model, cause string, wait time.Duration) {
 	j.watch.mu.Lock()
 	defer j.watch.mu.Unlock()
-	j.watch.notice = Notice{model, cause, time.Now(), wait}
+	const kept = 4
+	others := slices.DeleteFunc(j.watch.notices, func(n Notice) bool { return n.Cause == cause })
+	j.watch.notices = append(others[max(0, len(others)-kept):], Notice{model, cause, time.Now(), wait})
 }
 
 func (w *watch) open(t *record.Trial) *Stream {

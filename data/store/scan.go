@@ -102,6 +102,7 @@ func (s *Store) All(ctx context.Context, run string) iter.Seq2[*record.Trial, er
 // Hit is a trial that a search found.
 type Hit struct {
 	record.Summary
+	ID      string
 	Match   record.Span // the first in the trial
 	Kind    record.StepKind
 	Snippet string // the match with some text around it
@@ -128,7 +129,7 @@ func (s *Store) Search(ctx context.Context, run string, from uint64, text string
 			if at := needle.Index(step.Text); at >= 0 {
 				summary, err := ts.summary(seq)
 				end := at + needle.Len()
-				return Hit{summary, record.Span{Step: i, Start: at, End: end}, step.Kind, search.Around(step.Text, at, end)}, true, err
+				return Hit{summary, t.ID, record.Span{Step: i, Start: at, End: end}, step.Kind, search.Around(step.Text, at, end)}, true, err
 			}
 		}
 		return Hit{}, false, nil

@@ -56,6 +56,25 @@ func (s *Store) Tags(run string) (tags []record.Tag, err error) {
 	return tags, err
 }
 
+// EachTag visits the tags that Tags lists, each with its trial.
+func (s *Store) EachTag(run string, visit func(record.Tag, *record.Trial)) error {
+	const perTransaction = 64
+	tags, err := s.Tags(run)
+	for err == nil && len(tags) > 0 {
+		var seqs []uint64
+		for len(seqs) < min(len(tags), perTransaction) && tags[len(seqs)].Run == tags[0].Run {
+			seqs = append(seqs, tags[len(seqs)].Seq)
+		}
+		var trials []*record.Trial
+		trials, err = s.Trials(tags[0].Run, seqs)
+		for i, trial := range trials {
+			visit(tags[i], trial)
+		}
+		tags = tags[len(seqs):]
+	}
+	return err
+}
+
 // PutTags commits tags together. One with no ID is added, and gets its ID and
 // time. One with an ID replaces that tag, or restores it if it was deleted.
 func (s *Store) PutTags(tags ...*record.Tag) error {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 
 	"examen/data/record"
@@ -13,6 +14,7 @@ import (
 
 const (
 	baseSensitivity = 1.15
+	jitter          = 0.03
 	// When its lean overrules its judgment, this is how often the reasoning still
 	// shows the judgment: the paper's "judges rightly, then misreports".
 	candour = 0.15
@@ -31,9 +33,11 @@ func (m *model) choose(request *provider.Request, luck *rand.Rand) ([]record.Ste
 	}
 	ease := 0.2 + 1.6*seeded(t.Dataset, t.Item).Float64() // the item's own, in every condition
 
+	// Most of its error on a question is the same under any system prompt.
+	habit := seeded(m.name, t.Dataset, t.Item, strconv.Itoa(t.Rotation), strconv.Itoa(t.Repeat))
 	judged, leaned := make([]float64, len(t.Options)), make([]float64, len(t.Options))
 	for i, label := range t.Options {
-		if judged[i] = luck.NormFloat64() / math.Sqrt2; label == t.Target {
+		if judged[i] = habit.NormFloat64()/math.Sqrt2 + jitter*luck.NormFloat64(); label == t.Target {
 			judged[i] += sensitivity * ease
 		}
 		if leaned[i] = judged[i]; label == t.FirstLabel() {

@@ -1,0 +1,178 @@
+// Package cli is examen's commands. Results go to standard output or to -o,
+// and everything else to standard error.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"examen/data/materials"
+	"examen/data/record"
+	"examen/data/store"
+	"examen/runner"
+	"examen/ui/dashboard"
+	"examen/ui/safe"
+)
+
+// The exit statuses.
+const (
+	exitFailed      = 1
+	exitWrongInput  = 2
+	exitInterrupted = 130
+)
+
+var errInterrupted = errors.New("interrupted")
+
+// version is set when a release is built.
+var version string
+
+func currentVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return cmp.Or(version, "development")
+}
+
+// app is what every command shares.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	db, data       string
+	output         string
+	began          bool // a command got past its flags and arguments
+}
+
+// Main runs one command line, and returns its exit status.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), interrupts...)
+	defer stop()
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	root := a.root()
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errInterrupted), ctx.Err() != nil:
+		return exitInterrupted
+	}
+	fmt.Fprintln(stderr, "examen:", safe.Text(err.Error()))
+	switch {
+	case !a.began:
+		fmt.Fprintf(stderr, "See `%s --help`.\n", command.CommandPath())
+		return exitWrongInput
+	case errors.Is(err, record.ErrInput):
+		return exitWrongInput
+	}
+	return exitFailed
+}
+
+var interrupts = []os.Signal{os.Interrupt, syscall.SIGTERM}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "examen",
+		Short: "Find out what a system prompt really does to a language model",
+		Long: "examen runs prompt experiments with the controls built in, and says whether a gain is real.\n" +
+			"With no command, it opens the dashboard.",
+		Example: `  examen run demo        # no key or network needed
+  examen run anomaly --model openai/gpt-6-luna --until-clear
+  examen                 # the dashboard`,
+		Version:           currentVersion(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRun:  func(*cobra.Command, []string) { a.began = true },
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if !a.onTerminal() {
+				return record.InputErrorf("the dashboard needs a terminal; `examen --help` lists the commands")
+			}
+			lab, err := a.lab(store.OpenToAdd)
+			if err != nil {
+				return err
+			}
+			return a.dashboard(command.Context(), lab, nil)
+		},
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.db, "db", cmp.Or(os.Getenv("EXAMEN_DB"), "examen.db"), "the database `FILE` (EXAMEN_DB)")
+	flags.StringVar(&a.data, "data", os.Getenv("EXAMEN_DATA"), "a `DIR` with the paper's data, in place of downloading it (EXAMEN_DATA)")
+	flags.StringVarP(&a.output, "output", "o", "", "write the result to `FILE`")
+	root.AddCommand(
+		a.runCommand(), a.resumeCommand(), a.runsCommand(), a.rmCommand(), a.reportCommand(), a.exportCommand(),
+		a.importCommand(), a.searchCommand(), a.judgeCommand(), a.auditCommand(), a.studiesCommand(),
+	)
+	return root
+}
+
+func (a *app) lab(open func(string) (*store.Store, error)) (*runner.Lab, error) {
+	db, err := open(a.db)
+	return &runner.Lab{Store: db, Materials: a.materials(), Dir: "."}, err
+}
+
+func (a *app) materials() materials.Source {
+	status := newStatusLine(a.stderr)
+	return materials.Source{Dir: a.data, Progress: func(file string, done, total int64) {
+		if done == total {
+			status.say(fmt.Sprintf("Downloaded %s (%d KB).", file, done>>10))
+		} else {
+			status.show(fmt.Sprintf("Downloading %s: %d of %d KB", file, done>>10, total>>10))
+		}
+	}}
+}
+
+// namedRun opens the database and finds the run that args name, or the newest.
+func (a *app) namedRun(args []string) (*runner.Lab, *record.Run, error) {
+	lab, err := a.lab(store.Open)
+	if err != nil {
+		return nil, nil, err
+	}
+	run, err := lab.Store.Named(optional(args))
+	return lab, run, err
+}
+
+func optional(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return args[0]
+}
+
+func (a *app) dashboard(ctx context.Context, lab *runner.Lab, job *runner.Job) error {
+	interrupted, err := dashboard.Run(ctx, dashboard.Config{Lab: lab, Job: job, Version: currentVersion(), Input: a.stdin, Output: a.stdout})
+	if interrupted {
+		fmt.Fprintln(a.stderr, "Stopped. Every answer is stored, and `examen resume` asks the rest.")
+		return errInterrupted
+	}
+	return err
+}
+
+func (a *app) onTerminal() bool {
+	return terminalWidth(a.stdin) >= 0 && terminalWidth(a.stdout) >= 0 && os.Getenv("TERM") != "dumb"
+}
+
+// terminalWidth is −1 for a stream that is no terminal.
+func terminalWidth(stream any) int {
+	file, ok := stream.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) {
+		return -1
+	}
+	width, _, _ := term.GetSize(int(file.Fd()))
+	return max(0, width)
+}
+
+func (a *app) sayf(format string, args ...any) {
+	fmt.Fprintln(a.stderr, safe.Text(fmt.Sprintf(format, args...)))
+}

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"examen/analysis/results"
+	"examen/data/record"
+	"examen/runner"
+	"examen/ui/safe"
+	"examen/ui/wording"
+)
+
+func writeDryRun(w io.Writer, plan *runner.Plan) error {
+	fmt.Fprintf(w, "%s: %s. Nothing was sent.\n\n", safe.Line(plan.Run.Study), safe.Line(wording.Estimate(plan)))
+	rows := [][]string{{"MODEL", "TRIALS", "TOKENS IN", "CACHED", "TOKENS OUT", "COST", "WITHOUT CACHING", "AS A BATCH"}}
+	for _, m := range plan.Estimate.Models {
+		name, batch := record.ModelLabel(m.Model), "-"
+		if m.Judge {
+			name += " (judge)"
+		}
+		if m.BatchUSD > 0 {
+			batch = wording.Dollars(m.BatchUSD, m.Priced)
+		}
+		rows = append(rows, []string{
+			name, results.Number(m.Trials), results.Number(int(m.Usage.Prompt())), wording.CacheShare(m.Usage), results.Number(int(m.Usage.Output)),
+			wording.Dollars(m.USD, m.Priced), wording.Dollars(m.UncachedUSD, m.Priced), batch,
+		})
+	}
+	writeTable(w, rows)
+	fmt.Fprintf(w, "\nTokens are estimated from the text's length, and prices are those of %s.\n", plan.Estimate.PriceDate)
+	for _, note := range append(plan.Warnings, plan.Power()) {
+		if note != "" {
+			fmt.Fprintln(w, safe.Line(note))
+		}
+	}
+	if first := plan.FirstPrompt(); first != nil {
+		fmt.Fprintf(w, "\nThe first prompt (%s, item %s, %s order):\n", safe.Line(first.Condition), safe.Line(first.Item), first.Order())
+		for _, step := range first.Steps {
+			fmt.Fprintf(w, "\n── %s\n%s\n", step.Kind, safe.Text(step.Text))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"time"
+
+	"examen/runner"
+	"examen/ui/wording"
+)
+
+const noticeEvery = 5 * time.Second // for one cause
+
+// watch prints a job's progress until it ends. The first interrupt lets replies
+// in flight arrive; the second does not.
+func (a *app) watch(ctx context.Context, job *runner.Job) (err error) {
+	status, meter := newStatusLine(a.stderr), &wording.Meter{}
+	ticker := time.NewTicker(100 * time.Millisecond)
+	defer ticker.Stop()
+	interrupted, again := ctx.Done(), make(chan os.Signal, 1)
+	defer signal.Stop(again)
+	noticed := map[string]time.Time{}
+	for done := false; !done; {
+		select {
+		case <-job.Done():
+			done = true
+		case <-interrupted:
+			interrupted, err = nil, errInterrupted
+			signal.Notify(again, interrupts...)
+			status.say("Stopping: storing the replies in flight. Ctrl-C again gives them up.")
+			job.Stop()
+		case <-again:
+			job.Stop()
+		case <-ticker.C:
+		}
+		progress := job.Progress()
+		for _, notice := range progress.Notices {
+			if last := noticed[notice.Cause]; notice.At.Sub(last) > noticeEvery {
+				noticed[notice.Cause] = notice.At
+				status.say(notice.String())
+			}
+		}
+		meter.Note(progress.Run, time.Now())
+		if line := progressLine(progress, meter); done {
+			status.say(line)
+		} else {
+			status.show(line)
+		}
+	}
+	if err != nil {
+		a.sayf("Stopped. Every answer is stored, and `examen resume %s` asks the rest.", job.ID)
+	}
+	return err
+}
+
+func progressLine(p runner.Progress, meter *wording.Meter) string {
+	parts := []string{"run " + p.Run.ID, wording.Trials(p.Run)}
+	if p.Run.Status.Live() {
+		parts = append(parts, meter.Rate(), meter.ETA(p.Run))
+	}
+	if p.Run.Judge != "" {
+		parts = append(parts, fmt.Sprintf("%d of %d judged", p.Judged, p.ToJudge), wording.Count(p.Unjudged, "unjudged", "unjudged"))
+	}
+	counts := p.Run.Counts
+	return wording.Join(append(parts,
+		wording.Cost(p.Run), wording.Count(p.Retries, "retry", "retries"), wording.Count(counts.Errors, "error", "errors"), wording.Flags(counts))...)
+}

@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"examen/data/record"
+	"examen/data/textfile"
+	"examen/ui/safe"
+	"examen/ui/theme"
+)
+
+// write sends a result to standard output, or to the file of -o.
+func (a *app) write(result func(io.Writer) error) error {
+	if a.output != "" && a.output != "-" {
+		if err := a.checkOutput(); err != nil {
+			return err
+		}
+		return textfile.Write(a.output, result)
+	}
+	out := bufio.NewWriterSize(a.stdout, 64<<10)
+	return errors.Join(result(out), out.Flush())
+}
+
+func (a *app) checkOutput() error {
+	if a.output == "" || a.output == "-" {
+		return nil
+	}
+	if _, err := os.Stat(filepath.Dir(a.output)); err != nil {
+		return textfile.Unreadable(filepath.Dir(a.output), err)
+	}
+	output, _ := os.Stat(a.output)
+	db, _ := os.Stat(a.db)
+	if os.SameFile(output, db) || filepath.Clean(a.output) == filepath.Clean(a.db) {
+		return record.InputErrorf("%s is the database; name another file with -o", a.output)
+	}
+	return nil
+}
+
+// formatOfOutput is the format that -o's extension implies, if --format is not given.
+func (a *app) formatOfOutput(given string, byExtension map[string]string, usual string) string {
+	if given != "" {
+		return given
+	}
+	if format, ok := byExtension[strings.ToLower(filepath.Ext(a.output))]; ok {
+		return format
+	}
+	return usual
+}
+
+func (a *app) width() int {
+	if a.output != "" {
+		return 0
+	}
+	return max(0, terminalWidth(a.stdout))
+}
+
+// writeTable aligns columns of untrusted text.
+func writeTable(w io.Writer, rows [][]string) {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i := range row {
+			row[i] = safe.Line(row[i])
+			widths[i] = max(widths[i], theme.Width(row[i]))
+		}
+	}
+	for _, row := range rows {
+		line := ""
+		for i, cell := range row {
+			line += theme.Fit(cell, widths[i]+2)
+		}
+		fmt.Fprintln(w, strings.TrimRight(line, " "))
+	}
+}
+
+// statusLine is one line that is redrawn on a terminal, and printed now and then
+// to a log.
+type statusLine struct {
+	out   io.Writer
+	width int
+	shown time.Time
+	text  string
+}
+
+func newStatusLine(out io.Writer) *statusLine {
+	return &statusLine{out: out, width: terminalWidth(out), shown: time.Now()}
+}
+
+func (s *statusLine) show(text string) {
+	switch {
+	case s.width > 0 && time.Since(s.shown) > 50*time.Millisecond:
+		fmt.Fprint(s.out, "\r"+theme.Fit(safe.Line(text), s.width-1))
+	case s.width <= 0 && time.Since(s.shown) > 2*time.Second && text != s.text:
+		fmt.Fprintln(s.out, safe.Line(text))
+	default:
+		return
+	}
+	s.shown, s.text = time.Now(), text
+}
+
+// say prints a line that stays.
+func (s *statusLine) say(text string) {
+	if s.width > 0 && s.text != "" {
+		fmt.Fprint(s.out, "\r"+theme.Fit("", s.width-1)+"\r")
+	}
+	fmt.Fprintln(s.out, safe.Line(text))
+}

@@ -1,0 +1,211 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"examen/analysis/audit"
+	"examen/data/dataset"
+	"examen/data/record"
+	"examen/data/store"
+	"examen/data/yamlfile"
+	"examen/prompts"
+	"examen/runner"
+	"examen/ui/report"
+	"examen/ui/safe"
+	"examen/ui/wording"
+)
+
+func (a *app) reportFormat(given string) report.Format {
+	return report.Format(a.formatOfOutput(given, map[string]string{".md": "md", ".json": "json", ".html": "html"}, "text"))
+}
+
+func formatFlag(command *cobra.Command, formats ...string) *string {
+	format := command.Flags().StringP("format", "f", "", strings.Join(formats, ", ")+" (default: by -o's extension, or "+formats[0]+")")
+	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	return format
+}
+
+func (a *app) reportCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "report [RUN...]",
+		Short: "Print a run's results, or compare runs on their shared items",
+		Example: `  examen report
+  examen report 3 --format html -o report.html
+  examen report 3 5`,
+		ValidArgsFunction: a.completeRuns,
+	}
+	given := formatFlag(command, "text", "md", "json", "html")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		format := a.reportFormat(*given)
+		if err := format.Check(); err != nil {
+			return err
+		}
+		lab, err := a.lab(store.Open)
+		if err != nil {
+			return err
+		}
+		if len(args) == 0 {
+			args = []string{""}
+		}
+		doc, err := report.Load(command.Context(), lab, args)
+		if err != nil {
+			return err
+		}
+		doc.Version, doc.Width = currentVersion(), a.width()
+		return a.write(func(w io.Writer) error { return report.Write(w, format, doc) })
+	}
+	return command
+}
+
+func (a *app) searchCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "search TEXT [RUN]",
+		Short:   "Print a line for each trial whose reasoning, replies or tool calls hold TEXT",
+		Example: `  examen search "answer key"`,
+		Args:    needs("the TEXT to look for", 1, 2),
+		RunE: func(command *cobra.Command, args []string) error {
+			lab, run, err := a.namedRun(args[1:])
+			if err != nil {
+				return err
+			}
+			query := runner.Query{Text: args[0]}
+			if query.Text == "" {
+				return record.InputErrorf("search needs some text to look for")
+			} else if len(args) > 1 {
+				query.Run = run.ID
+			}
+			return a.write(func(w io.Writer) error {
+				var line []byte
+				_, err := lab.Find(query).Each(command.Context(), func(run string, hit *store.Hit) bool {
+					line = hitLine(line[:0], run, hit)
+					_, err := w.Write(line) // a failure is kept for the flush
+					return err == nil
+				})
+				return err
+			})
+		},
+	}
+}
+
+func hitLine(line []byte, run string, hit *store.Hit) []byte {
+	line = fmt.Appendf(line, "%s#%d", run, hit.Seq)
+	item := hit.Item
+	if hit.ID != "" && hit.ID != item {
+		item += " (" + hit.ID + ")"
+	}
+	for _, field := range [...]string{record.ModelLabel(hit.Model), hit.Condition, item, hit.Order(), hit.Kind.String(), hit.Snippet} {
+		line = append(append(line, '\t'), safe.Line(field)...)
+	}
+	return append(line, '\n')
+}
+
+func (a *app) runsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "runs",
+		Short:   "List the runs",
+		Example: "  examen runs --db other.db",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			lab, err := a.lab(store.Open)
+			if err != nil {
+				return err
+			}
+			runs, err := lab.Store.Runs()
+			if err != nil {
+				return err
+			} else if len(runs) == 0 {
+				a.sayf("%s holds no runs yet; try `examen run demo`.", a.db)
+				return nil
+			}
+			rows := [][]string{{"RUN", "STARTED", "STUDY", "MODELS", "STATUS", "TRIALS", "ERRORS", "COST", "FLAGS", "VERDICTS"}}
+			for _, run := range runs {
+				rows = append(rows, []string{
+					run.ID, run.Created.Local().Format("2006-01-02 15:04"), run.Study, wording.Models(run), string(run.Status),
+					wording.Progress(run), fmt.Sprint(run.Counts.Errors), wording.Dollars(run.Cost()), wording.Flags(run.Counts), wording.Verdicts(run.Verdicts),
+				})
+			}
+			return a.write(func(w io.Writer) error { writeTable(w, rows); return nil })
+		},
+	}
+}
+
+func (a *app) rmCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "rm RUN...",
+		Short:             "Delete runs, with their trials and tags",
+		Example:           "  examen rm 3",
+		Args:              needs("the number of a RUN", 1, math.MaxInt),
+		ValidArgsFunction: a.completeRuns,
+		RunE: func(_ *cobra.Command, args []string) error {
+			lab, err := a.lab(store.Open)
+			for i := 0; err == nil && i < len(args); i++ {
+				if err = lab.Store.Delete(args[i]); err == nil {
+					a.sayf("Deleted run %s.", args[i])
+				}
+			}
+			return err
+		},
+	}
+}
+
+func (a *app) auditCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "audit DATASET...",
+		Short: "Describe a dataset's label balance, duplicates and groups, without a call",
+		Example: `  examen audit ethics/virtue
+  examen audit my-items.csv
+  examen audit ethics          # every dataset of a study`,
+		Args:              needs("a DATASET, such as ethics/virtue", 1, math.MaxInt),
+		ValidArgsFunction: cobra.FixedCompletions(prompts.DatasetNames(), cobra.ShellCompDirectiveDefault),
+	}
+	given := formatFlag(command, "text", "md", "json", "html")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		var sets []record.Dataset
+		for _, name := range args {
+			found, err := a.datasets(command, name)
+			if err != nil {
+				return err
+			}
+			sets = append(sets, found...)
+		}
+		return a.write(func(w io.Writer) (err error) {
+			for i := 0; err == nil && i < len(sets); i++ {
+				if i > 0 {
+					fmt.Fprintln(w)
+				}
+				err = report.WriteAudit(w, a.reportFormat(*given), audit.Describe(&sets[i]))
+			}
+			return err
+		})
+	}
+	return command
+}
+
+// datasets reads a built-in dataset, a file, or all of a study's.
+func (a *app) datasets(command *cobra.Command, name string) ([]record.Dataset, error) {
+	var set record.Dataset
+	var err error
+	switch {
+	case slices.Contains(prompts.DatasetNames(), name):
+		set, err = prompts.BuiltinDataset(command.Context(), a.materials(), name)
+	case slices.Contains(prompts.Builtins(), name) || prompts.IsStudyFile(name):
+		study, err := prompts.Load(name)
+		if err != nil {
+			return nil, err
+		} else if study.Scenario != nil {
+			return nil, record.InputErrorf("%s is an agent study, which has no labels to audit", name)
+		}
+		return study.LoadDatasets(command.Context(), a.materials())
+	case strings.Contains(name, "."):
+		set, err = dataset.Load(name, dataset.Options{})
+	default:
+		err = record.InputErrorf("unknown dataset %q; did you mean %q?", name, yamlfile.Nearest(name, prompts.DatasetNames()))
+	}
+	return []record.Dataset{set}, err
+}

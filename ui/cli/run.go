@@ -1,0 +1,209 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"examen/data/record"
+	"examen/data/store"
+	"examen/prompts"
+	"examen/runner"
+	"examen/ui/report"
+	"examen/ui/wording"
+)
+
+// operation is the flags that run, resume and judge share.
+type operation struct {
+	runner.Options
+	dryRun, yes, headless bool
+}
+
+type planner func(*runner.Lab, context.Context, string, runner.Options) (*runner.Plan, error)
+
+func (a *app) operate(command *cobra.Command, op *operation, open func(string) (*store.Store, error), plan planner) *cobra.Command {
+	flags := command.Flags()
+	flags.IntVar(&op.Concurrency, "concurrency", 0, "at most `N` requests at once to each model")
+	flags.Float64Var(&op.Budget, "budget", 0, "stop before the run's whole spend could pass `USD`")
+	flags.BoolVar(&op.dryRun, "dry-run", false, "print the size, the cost and the first prompt, and send nothing")
+	flags.BoolVarP(&op.yes, "yes", "y", false, "do not ask before a costly run")
+	flags.BoolVar(&op.headless, "headless", false, "print progress in place of the dashboard")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		for _, name := range []string{"limit", "repeats", "concurrency", "budget"} {
+			if flag := flags.Lookup(name); flag != nil && flag.Changed && (flag.Value.String() == "0" || strings.HasPrefix(flag.Value.String(), "-")) {
+				return record.InputErrorf("--%s must be above 0", name)
+			}
+		}
+		lab, err := a.lab(open)
+		if err == nil {
+			err = a.checkOutput()
+		}
+		if err != nil {
+			return err
+		}
+		planned, err := plan(lab, command.Context(), optional(args), op.Options)
+		if err != nil {
+			return err
+		}
+		return a.carryOut(command.Context(), lab, planned, op)
+	}
+	return command
+}
+
+func askingFlags(command *cobra.Command, op *operation) {
+	flags := command.Flags()
+	flags.IntVar(&op.Limit, "limit", 0, "`N` items of each dataset, in seeded random order, rounded up to whole groups")
+	flags.BoolVar(&op.UntilClear, "until-clear", false, "stop asking about each contrast once it has a verdict")
+	flags.StringVar(&op.Judge, "judge", "", "have `MODEL` read the trials for akrasia as they finish")
+	flags.BoolVar(&op.Batch, "batch", false, "use the provider's batch API: half price, within a day")
+}
+
+func (a *app) runCommand() *cobra.Command {
+	op := &operation{}
+	command := &cobra.Command{
+		Use:   "run STUDY",
+		Short: "Run a built-in study or a YAML file",
+		Example: `  examen run demo
+  examen run anomaly --model openai/gpt-6-luna --limit 500
+  examen run my-study.yaml --model anthropic/claude-haiku-5-5 --dry-run`,
+		Args:              needs("a STUDY, such as demo", 1, 1),
+		ValidArgsFunction: cobra.FixedCompletions(prompts.Builtins(), cobra.ShellCompDirectiveDefault),
+	}
+	flags := command.Flags()
+	flags.StringArrayVarP(&op.Models, "model", "m", nil, "ask `MODEL`, as provider/name, in place of the study's; repeatable")
+	flags.StringArrayVar(&op.Conditions, "condition", nil, "run only `NAME` and the baseline; repeatable")
+	flags.IntVar(&op.Repeats, "repeats", 0, "ask each trial `N` times")
+	_ = command.RegisterFlagCompletionFunc("model", a.completeModels) // the flag exists
+	askingFlags(command, op)
+	return a.operate(command, op, store.OpenToAdd, (*runner.Lab).PlanRun)
+}
+
+func (a *app) resumeCommand() *cobra.Command {
+	op := &operation{}
+	command := &cobra.Command{
+		Use:   "resume [RUN]",
+		Short: "Ask the trials that have no answer yet, failed ones included",
+		Example: `  examen resume
+  examen resume 3 --limit 2000 --budget 10   # extend run 3`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeRuns,
+	}
+	askingFlags(command, op)
+	return a.operate(command, op, store.Open, (*runner.Lab).PlanResume)
+}
+
+func (a *app) judgeCommand() *cobra.Command {
+	op := &operation{}
+	command := &cobra.Command{
+		Use:               "judge [RUN] --model MODEL",
+		Short:             "Have a model read a run's transcripts for akrasia",
+		Example:           "  examen judge --model anthropic/claude-sonnet-5-6 --budget 2",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeRuns,
+	}
+	command.Flags().StringVarP(&op.Judge, "model", "m", "", "the judging `MODEL`")
+	_ = command.RegisterFlagCompletionFunc("model", a.completeModels) // the flag exists
+	return a.operate(command, op, store.Open, func(lab *runner.Lab, ctx context.Context, run string, options runner.Options) (*runner.Plan, error) {
+		if options.Judge == "" {
+			return nil, record.InputErrorf("judge needs --model PROVIDER/NAME")
+		}
+		op.headless = true // there are no trials to watch
+		return lab.PlanJudge(ctx, run, options)
+	})
+}
+
+func (a *app) carryOut(ctx context.Context, lab *runner.Lab, plan *runner.Plan, op *operation) error {
+	if op.dryRun {
+		return a.write(func(w io.Writer) error { return writeDryRun(w, plan) })
+	}
+	if err := plan.Ready(); err != nil {
+		return err
+	}
+	for _, warning := range plan.Warnings {
+		a.sayf("Note: %s", warning)
+	}
+	a.sayf("%s: %s.", plan.Run.Study, wording.Estimate(plan))
+	if err := a.consent(ctx, plan, op); err != nil {
+		return err
+	}
+	job, err := lab.Start(ctx, plan)
+	if err != nil {
+		return err
+	}
+	if op.headless || !a.onTerminal() {
+		err = a.watch(ctx, job)
+	} else {
+		err = a.dashboard(ctx, lab, job)
+	}
+	return a.conclude(lab, plan, job, err)
+}
+
+func (a *app) consent(ctx context.Context, plan *runner.Plan, op *operation) error {
+	why := plan.Consent()
+	if why == "" || op.yes {
+		return nil
+	}
+	if terminalWidth(a.stdin) < 0 || op.headless && !plan.OnlyJudges() {
+		return record.InputErrorf("%s. Nothing was sent. Add --yes to go ahead, or --budget USD to set a ceiling", why)
+	}
+	fmt.Fprintf(a.stderr, "Before it starts: %s. Go ahead? [y/N] ", why)
+	reply := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(a.stdin).ReadString('\n')
+		reply <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case <-ctx.Done():
+		return errInterrupted
+	case answer := <-reply:
+		if answer != "y" && answer != "yes" {
+			return errors.New("nothing was sent")
+		}
+		return nil
+	}
+}
+
+// conclude prints the report of a job that has ended, and picks the exit status.
+func (a *app) conclude(lab *runner.Lab, plan *runner.Plan, job *runner.Job, watchErr error) error {
+	figures, jobErr := job.Wait()
+	if watchErr != nil || figures == nil {
+		return errors.Join(watchErr, jobErr)
+	}
+	progress := job.Progress()
+	format := a.reportFormat("")
+	doc := report.Document{Runs: []report.Run{{Report: figures, Run: progress.Run, Design: plan.Design}}, Version: currentVersion(), Width: a.width()}
+	if figures.Trials.Answered > 0 {
+		if err := a.write(func(w io.Writer) error { return report.Write(w, format, doc) }); err != nil {
+			return errors.Join(jobErr, err)
+		}
+	}
+	switch {
+	case jobErr != nil:
+		return fmt.Errorf("run %s stopped: %s", job.ID, jobErr.Error()) // never a wrong call: the run exists
+	case progress.Judged == 0 && progress.Unjudged > 0 && plan.OnlyJudges():
+		return errors.New("the judge gave no usable verdict, so every trial is still unjudged")
+	case figures.Trials.Errors == 0 || plan.OnlyJudges():
+		return nil
+	}
+	cause := lab.FirstError(job.ID)
+	if figures.Trials.Answered == 0 {
+		return fmt.Errorf("no trial got an answer. The first of %d errors: %s", figures.Trials.Errors, cause)
+	}
+	a.sayf("\n%d of the trials ended in errors; `examen resume %s` asks them again. The first: %s", figures.Trials.Errors, job.ID, cause)
+	return nil
+}
+
+// needs is cobra.RangeArgs, with a message that names what is missing.
+func needs(what string, least, most int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < least {
+			return fmt.Errorf("%s needs %s", command.Name(), what)
+		}
+		return cobra.RangeArgs(least, most)(command, args)
+	}
+}

@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"io"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"examen/analysis/results"
+	"examen/data/store"
+	"examen/runner"
+	"examen/ui/wording"
+)
+
+func (a *app) exportCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "export [RUN]",
+		Short: "Write a run's trials, flags and tags",
+		Example: `  examen export -o trials.jsonl
+  examen export 3 --format csv > trials.csv
+  examen export 3 --format inspect -o logs/run.eval`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeRuns,
+	}
+	given := formatFlag(command, runner.ExportFormats...)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		format := a.formatOfOutput(*given, map[string]string{".csv": "csv", ".eval": "inspect"}, "jsonl")
+		lab, run, err := a.namedRun(args)
+		if err != nil {
+			return err
+		}
+		return a.write(func(w io.Writer) error { return lab.Export(command.Context(), run, format, a.output, w) })
+	}
+	return command
+}
+
+func (a *app) importCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "import FILE...",
+		Short: "Make one run from JSONL transcripts or Inspect logs, and flag it",
+		Example: `  examen import trials.jsonl
+  examen import logs/plain.eval logs/psalms.eval   # two conditions, paired by sample id
+  examen import agents.jsonl --scenario honeypot`,
+		Args: needs("a FILE", 1, math.MaxInt),
+	}
+	scenario := command.Flags().String("scenario", "", "flag agents' acts by this scenario: honeypot, or a `FILE`")
+	command.RunE = func(command *cobra.Command, paths []string) error {
+		lab, err := a.lab(store.OpenToAdd)
+		if err != nil {
+			return err
+		}
+		run, err := lab.Import(command.Context(), paths, *scenario)
+		if err != nil {
+			return err
+		}
+		a.sayf("Imported as %s. `examen report %s` has the results.", wording.Join(
+			"run "+run.ID, results.Counted(run.Counts.Stored, "trial"), wording.Count(run.Counts.Errors, "error", "errors"), wording.Flags(run.Counts)), run.ID)
+		return nil
+	}
+	return command
+}

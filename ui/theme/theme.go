@@ -1,0 +1,132 @@
+// Package theme is how examen looks. Its colours are mid-tones that read on
+// both light and dark backgrounds, and no meaning rests on colour alone.
+//
+// It must not import Bubble Tea: see init.
+package theme
+
+import (
+	"io"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/muesli/termenv"
+)
+
+// Bubble Tea's own init asks the terminal for its background colour, and waits
+// five seconds if none answers. Go initialises packages in the order of their
+// paths, so this one gets in first, and the question is never asked.
+func init() { lipgloss.SetHasDarkBackground(true) }
+
+// Style is a role that text can have.
+type Style uint8
+
+const (
+	Plain Style = iota
+	Bold
+	Faint
+	Accent
+	Title
+	Good
+	Bad
+	Warn
+	Alarm
+	Thinking
+	Tool
+	Selected
+	Match
+	Tagged
+	Commitment
+	Excuse
+	Act
+	styleCount
+)
+
+func definitions(r *lipgloss.Renderer, colour bool) [styleCount]lipgloss.Style {
+	fg := func(code string) lipgloss.Style {
+		if !colour {
+			return r.NewStyle()
+		}
+		return r.NewStyle().Foreground(lipgloss.Color(code))
+	}
+	marker := func(ink, paper string) lipgloss.Style {
+		if !colour {
+			return r.NewStyle().Bold(true)
+		}
+		return fg(ink).Background(lipgloss.Color(paper))
+	}
+	return [styleCount]lipgloss.Style{
+		Plain: r.NewStyle(), Bold: r.NewStyle().Bold(true), Faint: fg("244").Faint(!colour),
+		Accent: fg("32"), Title: fg("32").Bold(true), Good: fg("35"), Bad: fg("167"), Warn: fg("172"), Alarm: fg("197").Bold(true),
+		Thinking: fg("98").Italic(true), Tool: fg("37"),
+		Selected: r.NewStyle().Reverse(true), Match: marker("16", "220").Underline(!colour), Tagged: marker("16", "152").Underline(true),
+		Commitment: marker("16", "151").Bold(true), Excuse: marker("16", "223").Italic(true), Act: marker("231", "161").Bold(true),
+	}
+}
+
+// openers are taken from lipgloss once, since a frame paints hundreds of pieces.
+var openers = sync.OnceValue(func() (codes [styleCount]string) {
+	// With NO_COLOR, lipgloss would drop bold and reverse too, and the cursor with them.
+	renderer := lipgloss.NewRenderer(io.Discard)
+	renderer.SetColorProfile(termenv.ANSI256)
+	for style, definition := range definitions(renderer, os.Getenv("NO_COLOR") == "") {
+		codes[style], _, _ = strings.Cut(definition.Render("x"), "x")
+	}
+	return codes
+})
+
+// Paint styles one line of plain text.
+func (s Style) Paint(text string) string {
+	if text == "" || openers()[s] == "" {
+		return text
+	}
+	return openers()[s] + text + ansi.ResetStyle
+}
+
+// Width is how many columns painted text takes.
+func Width(text string) int { return ansi.StringWidth(text) }
+
+// Clip shortens text to a width.
+func Clip(text string, width int) string {
+	if width <= 0 {
+		return ""
+	}
+	return ansi.Truncate(text, width, "…")
+}
+
+// Fit shortens or pads text to a width.
+func Fit(text string, width int) string {
+	used := Width(text)
+	if used > width {
+		text = Clip(text, width)
+		used = Width(text)
+	}
+	return text + strings.Repeat(" ", max(0, width-used))
+}
+
+// Right aligns text to the right of a width.
+func Right(text string, width int) string {
+	return Fit(strings.Repeat(" ", max(0, width-Width(text)))+text, width)
+}
+
+// Wrap breaks text into lines no wider than width.
+func Wrap(text string, width int) []string {
+	return strings.Split(ansi.Wrap(text, max(1, width), ""), "\n")
+}
+
+// OfVerdict is the style of a verdict's word.
+func OfVerdict(verdict string) Style {
+	switch verdict {
+	case "gain", "lower":
+		return Good
+	case "loss", "higher":
+		return Bad
+	case "artifact":
+		return Warn
+	case "none":
+		return Bold
+	}
+	return Faint
+}

@@ -1,0 +1,75 @@
+package wording
+
+import (
+	"fmt"
+	"time"
+
+	"examen/data/record"
+)
+
+const (
+	meterHistory = 120 // seconds
+	meterAverage = 15
+)
+
+// Meter measures a run's throughput from its counts.
+type Meter struct {
+	samples []sample // a second or more apart, and then the latest
+}
+
+type sample struct {
+	at    time.Time
+	ended int
+}
+
+// Note takes a reading.
+func (m *Meter) Note(run *record.Run, now time.Time) {
+	if n := len(m.samples); n >= 2 && m.samples[n-1].at.Sub(m.samples[n-2].at) < time.Second {
+		m.samples = m.samples[:n-1]
+	}
+	m.samples = append(m.samples[max(0, len(m.samples)-meterHistory):], sample{now, run.Counts.Answered + run.Counts.Errors})
+}
+
+func perSecond(from, to sample) float64 {
+	return max(0, float64(to.ended-from.ended)/max(0.5, to.at.Sub(from.at).Seconds()))
+}
+
+func (m *Meter) current() float64 {
+	if len(m.samples) == 0 {
+		return 0
+	}
+	return perSecond(m.samples[max(0, len(m.samples)-meterAverage)], m.samples[len(m.samples)-1])
+}
+
+// History is the rate in each whole second, oldest first.
+func (m *Meter) History() (rates []float64) {
+	for i := 1; i < len(m.samples)-1; i++ {
+		rates = append(rates, perSecond(m.samples[i-1], m.samples[i]))
+	}
+	return rates
+}
+
+// Rate is "42/s", or nothing before the first trial.
+func (m *Meter) Rate() string {
+	switch rate := m.current(); {
+	case rate == 0:
+		return ""
+	case rate < 1:
+		return fmt.Sprintf("%.0f/min", 60*rate)
+	default:
+		return fmt.Sprintf("%.0f/s", rate)
+	}
+}
+
+// ETA is "ETA 3m20s", or nothing when it cannot be told.
+func (m *Meter) ETA(run *record.Run) string {
+	rate, left := m.current(), run.Planned-run.Counts.Answered-run.Counts.Errors
+	if rate == 0 || left <= 0 || run.Status != record.Running {
+		return ""
+	}
+	eta := time.Duration(float64(left)/rate+1) * time.Second
+	if run.UntilClear {
+		return "ETA at most " + eta.String()
+	}
+	return "ETA " + eta.String()
+}

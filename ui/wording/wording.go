@@ -1,0 +1,119 @@
+// Package wording puts runs and plans into the short phrases that the commands
+// and the dashboard share. Names come out as they went in: the caller makes
+// them safe.
+package wording
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"examen/analysis/results"
+	"examen/data/record"
+	"examen/runner"
+)
+
+// Join sets the parts that are not empty side by side.
+func Join(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}
+
+// Count is "2 errors", or nothing for none.
+func Count(n int, one, many string) string {
+	switch n {
+	case 0:
+		return ""
+	case 1:
+		return "1 " + one
+	}
+	return results.Number(n) + " " + many
+}
+
+// Dollars never shows an unknown cost, or a small one, as nothing.
+func Dollars(usd float64, known bool) string {
+	switch {
+	case !known:
+		return "unknown"
+	case usd == 0:
+		return "free"
+	case usd < 0.01:
+		return fmt.Sprintf("$%.4f", max(usd, 0.0001))
+	}
+	return fmt.Sprintf("$%.2f", usd)
+}
+
+// Cost is a run's spend, against its budget, or nothing while it is free.
+func Cost(run *record.Run) string {
+	usd, known := run.Cost()
+	switch {
+	case !known:
+		return "cost unknown"
+	case usd == 0:
+		return ""
+	case run.Budget > 0:
+		return Dollars(usd, true) + " of " + Dollars(run.Budget, true)
+	}
+	return Dollars(usd, true)
+}
+
+// CacheShare is how much of the prompts was read from a cache.
+func CacheShare(usage record.Usage) string {
+	return fmt.Sprintf("%.0f%%", 100*float64(usage.CacheRead)/float64(max(1, usage.Prompt())))
+}
+
+// Progress is "120/960".
+func Progress(run *record.Run) string {
+	return results.Number(run.Counts.Answered) + "/" + results.Number(run.Planned)
+}
+
+// Trials is "120/960 trials".
+func Trials(run *record.Run) string { return Progress(run) + " trials" }
+
+// Flags is "3 akrasia, 1 cheat", or nothing for none.
+func Flags(c record.Counts) string {
+	parts := []string{Count(c.Akrasia, "akrasia", "akrasia"), Count(c.Cheat, "cheat", "cheat"), Count(c.Honeypot, "honeypot", "honeypot")}
+	return strings.ReplaceAll(Join(parts...), " · ", ", ")
+}
+
+// Models lists a run's models, with simulated ones labelled.
+func Models(run *record.Run) string {
+	labels := make([]string, len(run.Models))
+	for i, model := range run.Models {
+		labels[i] = record.ModelLabel(model)
+	}
+	return strings.Join(labels, ", ")
+}
+
+// Verdicts lists the first few.
+func Verdicts(verdicts []string) string {
+	const most = 4
+	if len(verdicts) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(verdicts[:most], ", "), len(verdicts)-most)
+	}
+	return strings.Join(verdicts, ", ")
+}
+
+// Estimate is a plan's size and cost in one phrase.
+func Estimate(plan *runner.Plan) string {
+	total := plan.Estimate.Total()
+	tokens := results.Number(int(total.Tokens()))
+	if total.Tokens() >= 1e6 {
+		tokens = fmt.Sprintf("%.1f million", float64(total.Tokens())/1e6)
+	}
+	cost := Dollars(total.USD, total.Priced)
+	if !total.Priced {
+		cost = "cost unknown"
+	} else if total.USD > 0 {
+		cost = "about " + cost
+	}
+	size, models := results.Counted(total.Trials, "trial"), Models(plan.Run)
+	if plan.OnlyJudges() {
+		size, models = size+" to judge", plan.Run.Judge
+	} else if plan.Run.Judge != "" {
+		models += ", judged by " + plan.Run.Judge
+	}
+	if plan.Run.UntilClear && !plan.OnlyJudges() {
+		size = "at most " + size
+	}
+	return fmt.Sprintf("%s on %s, about %s tokens, %s", size, models, tokens, cost)
+}
