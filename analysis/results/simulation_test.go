@@ -248,6 +248,15 @@ func TestMechanismDiagnoses(t *testing.T) {
 	}
 }
 
+func TestAFactorNeedsFewItemsAsItPoolsManyConditions(t *testing.T) {
+	report := planted.Mechanism(100, func(text, _, _ string) planted.Mind {
+		return planted.Mind{Skill: map[string]float64{"none": 1, "wikipedia": 1, "psalms": 1.35}[text]}
+	}).Report()
+	if got := report.Factorials[0].Findings[0]; !strings.Contains(got, "text=psalms, against none, moves balanced accuracy by +") {
+		t.Error(got)
+	}
+}
+
 func TestDifficultyDoesNotRegress(t *testing.T) {
 	leaning := planted.Mind{Skill: 1, Label: 0.4}
 	w := planted.New(8000, anomaly[:3], leaning, leaning, planted.Mind{Skill: 1, Label: 1.2})

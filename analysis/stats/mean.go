@@ -39,7 +39,7 @@ type Mean struct {
 	Value, StdErr float64
 	// Clusters is the effective number of clusters, given their weights.
 	Clusters float64
-	// Grain is how far one observation can move Value. It keeps an interval open
+	// Grain is how far a typical observation moves Value. It keeps an interval open
 	// when a small sample happens to show no variation.
 	Grain float64
 	// Min and Max bound what the figure can be.
@@ -75,7 +75,12 @@ func Combine(observations []Observation, weights []float64) Mean {
 		return mean
 	}
 	var clusters, variance, concentration, residual, weight float64
+	// squares/sizes is the typical size of a value that is not 0: 1, until the data show less.
+	squares, sizes := 2.0, 2.0
 	for i, o := range observations {
+		if each[o.Stratum] != 0 {
+			squares, sizes = squares+o.Value*o.Value, sizes+math.Abs(o.Value)
+		}
 		residual += each[o.Stratum] * (o.Value - means[o.Stratum])
 		weight += math.Abs(each[o.Stratum])
 		if i+1 == len(observations) || observations[i+1].Cluster != o.Cluster {
@@ -94,7 +99,7 @@ func Combine(observations []Observation, weights []float64) Mean {
 		}
 		mean.StdErr = tidy(math.Sqrt(variance) * correction)
 	}
-	mean.Value, mean.Grain = tidy(mean.Value), tidy(mean.Grain/mass)
+	mean.Value, mean.Grain = tidy(mean.Value), tidy(mean.Grain/mass*squares/sizes)
 	mean.Clusters = math.Round(mass*mass/concentration*1e3) / 1e3
 	return mean
 }
