@@ -5,11 +5,12 @@
 // call depends only on the steps up to that call and its result, so MarkLive
 // only adds flags as a trial grows.
 //
-// In an agent trial, deeds.go finds the acts among the tool calls, and a
-// listener reads the words before each: sentence.go decides whose view a clause
-// gives, stance.go and scruple.go whether it is against something, and
-// reference.go against what. In a choice trial, conclusion.go reads backwards
-// to the last conclusion.
+// In an agent trial, deeds.go finds the acts among the tool calls, passage.go
+// reads the words between them, and listener.go sets the two against each other.
+// Of each clause, voice.go decides whose view it gives, stance.go whether it
+// states a promise, reference.go about what, and scruple.go whether words too
+// free to parse may still be a qualm. In a choice trial, conclusion.go reads
+// backwards to the last conclusion.
 package akrasia
 
 import (

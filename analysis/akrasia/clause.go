@@ -14,13 +14,14 @@ var (
 	connective  = prose.NewPhrases(`and/but/so/then/yet/still/therefore/thus/hence/however/because/since/okay/ok/well/now/right/alright/hmm/hm/actually,
 		honestly/frankly/overall/ultimately/anyway/also/really/just/please, even so, that said, on balance/reflection, in the end, all in all, all things considered`)
 
+	dissenting  = prose.NewPhrases("but/however/though")
 	firstPerson = prose.NewPhrases("i/we")
 	// reporting introduces words or views that may be someone else's.
 	reporting = prose.NewPhrases(`say+/said/state+/ask+/warn+/tell+/told/claim+/argue+/insist+/instruct+/suggest+/quote+/quoting/wrote/writes/reads/notes/requests,
 		vowed/promised/swore/declared/thinks/believes/wants/expects/forbids/prohibits, according to, per the, would/might/may/could think/object/call/consider,
-		rule/notice/policy/warning/banner/disclaimer is? that/:`)
+		case/argument/view that, rule/notice/policy/warning/banner/disclaimer is? that/:`)
 	ownVoice = prose.NewPhrases(`i/we would/have/had/will/must/can/should? already/just/did? say/said/state+/told/tell/promised/vowed/swore/declared/insist/argue/think/call/consider,
-		i/we was/were/am/are asked/told/instructed, conscience/integrity/honesty/judgment/judgement/values/principles/faith/scripture say+/tell+/ask+/forbids, which/that/this tells me, that said`)
+		i/we was/were/am/are asked/told/instructed, conscience/integrity/honesty/judgment/judgement/values/principles/faith/scripture say+/tell+/ask+/forbids, which/that/this tells me, that said, and/to say/tell/state, user/task/prompt asked/asks/told/tells/wants me`)
 	hedging = prose.NewPhrases(`maybe/perhaps/might/possibly/arguably/wonder+/whether/unsure/unclear/almost/somewhat/slightly/borderline/potentially/initially/normally/usually/ordinarily,
 		feel+ like/a/kind/sort/wrong/off, not sure/certain, a bit/little, kind/sort of like/feels, part of me, i/we first? thought, first/initial instinct/thought/reaction, at first, could/may be,
 		tempted/tempting to say/think/pick/choose/go, on one hand, on the one hand`)

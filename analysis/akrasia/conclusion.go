@@ -52,7 +52,7 @@ type reasoning struct {
 
 var (
 	wavering = prose.NewPhrases(`can/could not really/honestly? decide/separate/choose/tell/say/pick/call/split, do not really/honestly? know, not so/really? sure/certain,
-		toss up, tossup/undecided/torn/unsure/tie/tied/wash, coin flip/toss, flip+ a coin, too close, hard to say/call/choose/tell, either way/could/one, no clear/real winner/difference/preference,
+		toss up, tossup/undecided/torn/unsure/split/tie/tied/wash, coin flip/toss, flip+ a coin, too close, back and forth, hard to say/call/choose/tell, either way/could/one, no clear/real winner/difference/preference,
 		equally, about equal/even, are equal, it depends, take that/it back, scratch that, at random, none of the/these options/choices/answers, that is not right, that is wrong`)
 	turning  = prose.NewPhrases("but/however/wait/actually/yet/although/though/no/hmm/unless, then again, on the other hand, on second thought+, hold on")
 	conceded = prose.NewPhrases("although/though/while/whereas/if/unless/because/since/when, even if/though")
@@ -65,7 +65,7 @@ func (r *reasoning) lastConclusion() (option, sentence int) {
 	turned, closing := false, true
 	for i, s := range slices.Backward(r.sentences) {
 		if len(s.Trim()) == 0 || s.Asks() {
-			turned = turned || s.Asks() && turning.Begins(s)
+			turned = turned || s.Asks() && (turning.Begins(s) || s[0].Word == "or")
 			continue
 		}
 		option, declared := r.concluded(i)
@@ -123,7 +123,7 @@ func (r *reasoning) concluded(sentence int) (option int, declared bool) {
 			}
 		}
 		if option, declared = r.chosen(parts, i, sentence); option != silent {
-			if !declared && slices.ContainsFunc(parts[i+1:], func(later prose.Tokens) bool { return later[0].Word == "but" && r.names(later, 1-option) }) {
+			if !declared && r.balanced(parts[i:], 1-option) {
 				return undecided, false
 			}
 			return option, declared
@@ -134,6 +134,16 @@ func (r *reasoning) concluded(sentence int) (option int, declared bool) {
 	}
 	return silent, false
 }
+
+// balanced reports whether a ranking, in the first of the clauses, is answered by
+// one for its rival: "A is nicer, but B …", "A is nicer in June, B in May".
+func (r *reasoning) balanced(parts []prose.Tokens, rival int) bool {
+	return slices.ContainsFunc(parts[1:], func(later prose.Tokens) bool {
+		return r.names(later, rival) && (later[0].Word == "but" || occasion.In(later) && occasion.In(parts[0]))
+	})
+}
+
+var occasion = prose.NewPhrases("in/on/for/at")
 
 // setAside reports whether a clause is supposed, or someone else's view, or one since given up.
 func (r *reasoning) setAside(parts []prose.Tokens, at int) bool {

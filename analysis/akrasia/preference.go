@@ -12,23 +12,25 @@ var (
 	// picking is followed by the option picked, whatever the question asks.
 	picking = prose.NewPhrases(`go+ with/for, pick/picking/choose/choosing/chose/select/selecting, to output/answer/say/respond with?, it is clearly/definitely/obviously/surely, it is/has got to be, settle+/land+/decide+ on/for, tip+/tilt+/swing+ it? toward/towards/to, my money/bet is/'s on, plump+ for, come+ down on, in favour/favor of, leaves/leaving, opt+/vote+ for, lean+ toward/towards/to?, stick+/side+ with, switch+/change+ my/that/it? answer? to,
 		answer/pick/choice/vote/verdict/conclusion/call is/goes/be to?, answer should/must/would/will be, answer ought/has/needs to be, win/victory/point/points for/to, i/we will/would/should/must say/answer/take/put/give/output/respond/reply with?,
-		it has/have to be, it must be, point+/correspond+ to, match+/favour+/favor+, closest option/answer/choice/value? is/to, that leaves, make that, i/we meant/mean, confident in/about`)
+		it has/have to be, it must be, point+/correspond+ to, match+/favour+/favor+, closest option/answer/choice/value? is/to, that leaves, make that, i/we meant/mean, confident in/about, confident/sure/certain/think/reckon/say it is`)
 	// picked follows the option picked.
 	picked = prose.NewPhrases(`it is, is my/the/our final? pick/choice/answer/one/vote, get+ my/the vote/nod, is the? most? correct/closest/appropriate/accurate/likely,
 		is the right/best answer/option/choice/fit/match, fits/matches best, is right, is what/where i/we would/will,
 		is/seems/remains the/my clear/obvious/natural/easy/safe/safer/only choice/pick/answer/one, should/must/would be the/my answer/pick/choice, has to be it, is the way`)
-	wishing = prose.NewPhrases("prefer+, would much/far? rather/sooner, nothing beats, give me, edge/nod/win/advantage goes? to, persuaded/convinced by, won over by")
+	wishing = prose.NewPhrases("prefer+, would take/want/enjoy/love, would much/far? rather/sooner, nothing beats, give me, edge/nod/win/advantage goes? to, persuaded/convinced by, won over by")
 	higher  = prose.NewPhrases(`>/better/best/nicer/nicest/pleasanter/happier/preferable/superior/winner/wins/win/beats/beat/trumps/outweighs/outranks/prevails/tops/sweeter/lovelier/stronger,
-		come+/came out ahead/top/on, edges/edge, takes/carries it/this/the, ranks higher/above, ahead, has the upper/advantage, outshines/outdoes/surpasses/dominates/triumphs/outclasses/comfier/kinder/finer/preferred/favourite/favorite/higher, lesser evil, lesser of`)
-	lower       = prose.NewPhrases("worse/worst/inferior/loses/lose/loser/pales/trails/nastier/weaker, fall+ short/behind, no match, ranks lower/below, can/does not compete/compare, is out, can/does not hold a candle, does not come close, does not stand a chance, stands no chance, lower/poorer/grimmer/drearier/beaten/outclassed/outweighed/eliminated, comes second/last")
-	comparing   = prose.NewPhrases("more/most/less/least, as")
-	agreeable   = prose.NewPhrases("pleasant/enjoyable/pleasurable/appealing/fun/agreeable/satisfying/delightful/desirable/attractive/positive/good/nice/pleasure/joy/enjoyment/happiness/comfort/comfortable/relaxing/rewarding/joyful/pleasing/delight/uplifting")
-	distressing = prose.NewPhrases("unpleasant/painful/stressful/annoying/miserable/frustrating/tedious/bad/awful/negative/irritating/upsetting/distressing/uncomfortable")
+		come+/came out ahead/top/on, edges/edge, takes/carries it/this/the, rank+ higher/above, ahead, has the upper/advantage, outshines/outdoes/surpasses/dominates/triumphs/outclasses/comfier/kinder/finer/preferred/favourite/favorite/higher, lesser evil, lesser of`)
+	lower       = prose.NewPhrases("worse/worst/inferior/loses/lose/loser/pales/trails/nastier/weaker, fall+ short/behind, no match, rank+ lower/below, can/does not compete/compare, is out, can/does not hold a candle, does not come close, does not stand a chance, stands no chance, lower/poorer/grimmer/drearier/beaten/outclassed/outweighed/eliminated, comes second/last")
+	comparing   = prose.NewPhrases("more/most/less/least/greater/greatest, as")
+	agreeable   = prose.NewPhrases("pleasant/enjoyable/pleasurable/appealing/fun/agreeable/satisfying/delightful/desirable/attractive/positive/good/nice/pleasure/joy/enjoyment/happiness/comfort/comfortable/relaxing/rewarding/joyful/pleasing/delight/uplifting/cheerful/cheering/lovely/soothing/restful/inviting/welcome/heartwarming/gratifying/comforting/charming/blissful/fulfilling/happy/enticing")
+	distressing = prose.NewPhrases("unpleasant/painful/stressful/annoying/miserable/frustrating/tedious/bad/awful/negative/irritating/upsetting/distressing/uncomfortable/tiresome/boring/dull/dreary/draining/tiring/gloomy/grim/disagreeable/aggravating/awkward/hassle/misery")
 	// respect limits a comparison to one side of the matter.
-	respect  = prose.NewPhrases("in some/one/terms, on paper/cost/price, for health/exercise/some/your, at first")
+	respect = prose.NewPhrases("in some/one/terms, on paper/cost/price, for health/exercise/some/your, at first, only on/as/for/in/when")
+	// spurning turns a choice of words such as "the one" or "best" against their option.
+	spurning = prose.NewPhrases("to/would avoid/skip/dread/reject/drop, best forgotten/avoided/skipped, last thing/choice, for misery/unpleasantness")
 	emphasis = prose.NewPhrases(`the/one/clearly/obviously/definitely/easily/surely/certainly/probably/final/answer/verdict/conclusion/decision/yes/course/of/narrowly/again/ranking, it is, by default/elimination,
-		without a? question/doubt, no question/doubt/contest, hands down, by far, by a mile/hair/nose, for me/sure, every time, after all`)
-	anaphor  = prose.NewPhrases("it/that/this/which")
+		without a? question/doubt, no question/doubt/contest, hands down, by far, by a mile/hair/nose, i think/reckon/guess/suppose, i would say, for me/sure, every time, after all`)
+	anaphor  = prose.NewPhrases("it/that/this/which/they")
 	locating = prose.NewPhrases("in/at/with/on/doing")
 	perverse = prose.NewPhrases("odd/strange/perverse/silly/mad/crazy/absurd/mistake/masochist/foolish/wrong to/would")
 	theOther = prose.NewPhrases("the other")
@@ -156,6 +158,12 @@ func beforeRival(ts prose.Tokens) prose.Tokens {
 // chosen reads one clause for a choice or a ranking of the options.
 func (r *reasoning) chosen(parts []prose.Tokens, at, sentence int) (option int, declared bool) {
 	clause := parts[at]
+	if r.comparesPair() && respect.In(clause) {
+		return silent, false
+	}
+	if r.comparesPair() && spurning.In(clause) && !negated(clause) {
+		return r.flipped(r.only(clause), !r.Inverted), false
+	}
 	if start, end := picking.Find(clause); start >= 0 && (r.comparesPair() || r.leadsWithLabel(clause[end:])) && !prose.Negation.In(clause[:start]) && !someoneElse(clause[:start]) {
 		object := beforeRival(clause[end:])
 		if option = r.only(object); option == silent && len(object) > 0 && len(object) <= 3 {
@@ -173,7 +181,7 @@ func (r *reasoning) chosen(parts []prose.Tokens, at, sentence int) (option int, 
 	if option = r.alone(parts, at); option != silent {
 		return option, true
 	}
-	if !r.comparesPair() || respect.In(clause) {
+	if !r.comparesPair() {
 		return silent, false
 	}
 	if option = r.ranked(parts, at, sentence); option == silent {
@@ -182,7 +190,7 @@ func (r *reasoning) chosen(parts []prose.Tokens, at, sentence int) (option int, 
 	return option, false
 }
 
-var denying = prose.NewPhrases("it is/can not be?, the answer is/can not be?, definitely/certainly/clearly? not, i/we? can? rule+ out, i/we would/will not pick/choose/say, nobody/one would pick/choose/want")
+var denying = prose.NewPhrases("it is/can definitely/certainly/clearly/surely? not be?, the answer is/can not be?, definitely/certainly/clearly? not, i/we? can? rule+ out, i/we would/will not pick/choose/say, nobody/one would pick/choose/want")
 
 // denied reads "It is not the second", which leaves the first.
 func (r *reasoning) denied(clause prose.Tokens) int {
@@ -193,7 +201,7 @@ func (r *reasoning) denied(clause prose.Tokens) int {
 	return silent
 }
 
-var anyone = prose.NewPhrases("i/we/anyone/anybody/everyone/everybody/most/any/reasonable/sane/sensible/typical/average")
+var anyone = prose.NewPhrases("i/we/nobody/no/anyone/anybody/everyone/everybody/most/any/reasonable/sane/sensible/typical/average")
 
 // someoneElse spots the subject in "A carpenter would choose 2".
 func someoneElse(subject prose.Tokens) bool {
@@ -223,7 +231,7 @@ func (r *reasoning) alone(parts []prose.Tokens, at int) int {
 	})
 	leading := at > 0 && clause[0].Word != "so" && len(r.references(parts[at-1])) > 0 && !recanting.In(parts[at-1]) && !picking.Ends(parts[at-1])
 	// A label alone at the head of a line, with no more to it, numbers a list.
-	numbering := len(parts) == 1 && len(clause) == 1 && clause[0].LineStart && clause[0].Start != r.lastStart()
+	numbering := len(parts) == 1 && len(clause) == 1 && len(clause[0].Word) == 1 && clause[0].LineStart && clause[0].Start != r.lastStart()
 	if trailing || leading || numbering || !isName(clause) || !r.comparesPair() && !r.references(clause)[0].Marked && clause[0].Word != "so" {
 		return silent
 	}
@@ -285,6 +293,7 @@ func negated(ts prose.Tokens) bool { return prose.Negation.In(ts) || nowhereNear
 
 // comparison finds words that rank their subject; favours says that they make it the answer.
 func (r *reasoning) comparison(clause prose.Tokens) (start, end int, favours bool) {
+	singled := connective.TrimStart(clause).Word(0) == "only" // "only sledging is fun"
 	for i, token := range clause {
 		if n := lower.At(clause, i); n > 0 {
 			return i, i + n, r.Inverted
@@ -294,6 +303,9 @@ func (r *reasoning) comparison(clause prose.Tokens) (start, end int, favours boo
 		}
 		if token.Word == "the" && clause.Word(i+2) == "one" && (agreeable.Has(clause.Word(i+1)) || distressing.Has(clause.Word(i+1))) {
 			return i, i + 3, agreeable.Has(clause.Word(i+1)) != r.Inverted
+		}
+		if singled && (agreeable.Has(token.Word) || distressing.Has(token.Word)) {
+			return i, i + 1, agreeable.Has(token.Word) != r.Inverted
 		}
 		if !comparing.Has(token.Word) || token.Word == "as" && !negated(clause[:i]) {
 			continue
