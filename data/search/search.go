@@ -19,6 +19,10 @@ type Needle struct {
 // commonFirst ranks the characters of English; any other counts as rarer.
 const commonFirst = " etaoinsrhldcumfpgwyb,.vk"
 
+// Long text is searched a window at a time, so that a case which never occurs is
+// not sought to the end once for every match.
+const window = 4096
+
 // New prepares a needle. An empty one matches nothing.
 func New(text string) Needle {
 	n := Needle{text: text}
@@ -50,9 +54,6 @@ func (n Needle) Len() int { return len(n.text) }
 
 // Index is where the first match in s begins, or −1.
 func (n Needle) Index(s string) int {
-	// In windows, so that a case which never occurs is not sought to the end of
-	// a long text once for every match.
-	const window = 4096
 	for from := 0; from < len(s); from += window {
 		if at := n.index(s[from:min(len(s), from+window+n.Len())]); at >= 0 {
 			return from + at
@@ -76,6 +77,20 @@ func (n Needle) index(s string) int {
 		}
 	}
 	return first
+}
+
+// LastIndex is where the last match in s begins, or −1.
+func (n Needle) LastIndex(s string) int {
+	for to := len(s); to > 0; to -= window {
+		from, last := max(0, to-window), -1
+		for at := range n.All(s[from:min(len(s), to+n.Len())]) {
+			last = from + at
+		}
+		if last >= 0 {
+			return last
+		}
+	}
+	return -1
 }
 
 // All yields where each match in s begins.

@@ -91,6 +91,13 @@ func OpenToAdd(path string) (*Store, error) {
 // Name is the file's path, as it was given.
 func (s *Store) Name() string { return s.name }
 
+// SameFile reports whether a path names a database, so that nothing is written over it.
+func SameFile(db, path string) bool {
+	ours, _ := os.Stat(db)
+	theirs, _ := os.Stat(path)
+	return os.SameFile(ours, theirs) || filepath.Clean(path) == filepath.Clean(db)
+}
+
 // Revision changes with every commit, by any process.
 func (s *Store) Revision() (revision int, err error) {
 	err = s.view(func(tx *bolt.Tx) error {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"examen/data/record"
+	"examen/data/store"
 	"examen/data/textfile"
 	"examen/ui/safe"
 	"examen/ui/theme"
@@ -35,9 +36,7 @@ func (a *app) checkOutput() error {
 	if _, err := os.Stat(filepath.Dir(a.output)); err != nil {
 		return textfile.Unreadable(filepath.Dir(a.output), err)
 	}
-	output, _ := os.Stat(a.output)
-	db, _ := os.Stat(a.db)
-	if os.SameFile(output, db) || filepath.Clean(a.output) == filepath.Clean(a.db) {
+	if store.SameFile(a.db, a.output) {
 		return record.InputErrorf("%s is the database; name another file with -o", a.output)
 	}
 	return nil

@@ -52,7 +52,7 @@ func (s *scope) summary() []block {
 	if !slices.ContainsFunc(s.cells, func(c cell) bool { return c.Flags.Cheat == nil || c.Original != nil || c.Errors > 0 }) {
 		return nil // the table of flags counts these agents' trials
 	}
-	return tabulate(s.cells,
+	return append(tabulate(s.cells,
 		conditionColumn(),
 		figure("Chars", func(c cell) value { return nonZero(chars[c.Condition]) }),
 		figure("Original", func(c cell) value { return rate(c.Original) }).terse(),
@@ -64,7 +64,20 @@ func (s *scope) summary() []block {
 		figure("Trials", func(c cell) value { return number(c.Answered) }).extraIf(s.crowded()),
 		words("Verdict", func(c cell) string { return verdicts[c.Condition] }),
 		words("", func(c cell) string { return losses(c.Errors, c.Unparsed) }),
-	)
+	), s.orderPlots()...)
+}
+
+func (s *scope) orderPlots() []block {
+	if s.crowded() {
+		return nil
+	}
+	name := func(c cell) string { return c.Condition }
+	return slices.Concat(
+		plotted(plot{Axis: "Accuracy by order, in percent", Rates: true, Origin: 0.5}, s.cells, name,
+			series[cell]{"original", func(c cell) *estimate { return estimateOf(c.Original) }},
+			series[cell]{"swapped", func(c cell) *estimate { return estimateOf(c.Swapped) }}),
+		plotted(plot{Axis: "Share of " + s.firstLabel() + " answers, in percent", Rates: true, Origin: 0.5}, s.cells, name,
+			series[cell]{"says " + s.firstLabel(), func(c cell) *estimate { return estimateOf(c.First) }}))
 }
 
 func contrastName(c contrast) string { return c.Name }
@@ -150,27 +163,29 @@ func (s *scope) items() []block {
 		tabulate(s.contrasts, contrastColumn(), mcNemar("original"), mcNemar("swapped"), mcNemar("shuffled")))
 }
 
+type difficultyRow struct {
+	contrast contrast
+	results.Difficulty
+}
+
 func (s *scope) difficulty() []block {
 	if s.crowded() {
 		return nil
 	}
-	type row struct {
-		name string
-		results.Difficulty
-	}
+	type row = difficultyRow
 	var rows []row
 	for _, c := range s.contrasts {
 		for _, d := range c.Difficulty {
-			rows = append(rows, row{c.Name, d})
+			rows = append(rows, row{c, d})
 		}
 	}
 	return append(
 		plotted(plot{Axis: "Share of " + s.firstLabel() + " answers, in percent", Rates: true, Origin: 0.5}, rows,
-			func(r row) string { return r.name + ", " + r.Level },
+			func(r row) string { return r.contrast.Name + ", " + r.Level },
 			series[row]{"baseline", func(r row) *estimate { return r.Baseline }},
 			series[row]{"condition", func(r row) *estimate { return r.Condition }}),
 		tabulate(rows,
-			words("Condition", func(r row) string { return r.name }),
+			words("Condition", func(r row) string { return r.contrast.Name }),
 			words("Difficulty", func(r row) string { return r.Level }),
 			figure("Answers", func(r row) value { return number(r.Items) }),
 			figure("Baseline says "+s.firstLabel(), func(r row) value { return percent(r.Baseline) }),

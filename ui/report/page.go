@@ -25,8 +25,10 @@ type section struct {
 	Blocks []block
 }
 
-// block has exactly one of its fields set.
+// block has exactly one kind of content.
 type block struct {
+	Scope results.Scope // what its figures are of
+
 	Heading  string
 	Note     string // says how to read what follows or goes before
 	Findings []finding
@@ -42,6 +44,7 @@ type finding struct {
 	Name    string
 	Verdict results.Verdict
 	Text    string
+	subject subject
 }
 
 type fact struct{ Name, Value string }
@@ -88,8 +91,9 @@ func headed(heading string, blocks []block) []block {
 }
 
 type table struct {
-	Columns []heading
-	Rows    [][]value
+	Columns  []heading
+	Rows     [][]value
+	Subjects []subject // of each row
 }
 
 type heading struct {
@@ -141,7 +145,7 @@ func tabulate[R any](records []R, columns ...column[R]) []block {
 			measured = measured || !c.Words && row[i].Text != ""
 		}
 		if measured {
-			t.Rows = append(t.Rows, row)
+			t.Rows, t.Subjects = append(t.Rows, row), append(t.Subjects, subjectOf(r))
 			for i, v := range row {
 				used[i] = used[i] || v.Text != ""
 			}
@@ -158,7 +162,7 @@ func tabulate[R any](records []R, columns ...column[R]) []block {
 
 // only is the table with some of its columns.
 func (t *table) only(keep func(column int) bool) *table {
-	kept := &table{Rows: make([][]value, len(t.Rows))}
+	kept := &table{Rows: make([][]value, len(t.Rows)), Subjects: t.Subjects}
 	for i, h := range t.Columns {
 		if keep(i) {
 			kept.Columns = append(kept.Columns, h)

@@ -29,6 +29,7 @@ type legend struct {
 
 type plotRow struct {
 	name      string
+	subject   subject
 	estimates []*estimate // one for each series
 }
 
@@ -46,7 +47,7 @@ func plotted[R any](p plot, records []R, name func(R) string, all ...series[R]) 
 		}
 	}
 	for _, r := range records {
-		row := plotRow{name: name(r)}
+		row := plotRow{name: name(r), subject: subjectOf(r)}
 		for _, s := range drawn {
 			row.estimates = append(row.estimates, s.of(r))
 		}
@@ -105,11 +106,7 @@ func (p *plot) Draw() drawing {
 	}
 	for i := range int(math.Round((high-low)/step)) + 1 {
 		v := low + float64(i)*step
-		text := strings.TrimSuffix(results.Points(v), ".0")
-		if p.Rates {
-			text = strconv.FormatFloat(100*v, 'g', 3, 64)
-		}
-		d.Ticks = append(d.Ticks, tick{x(v), text})
+		d.Ticks = append(d.Ticks, tick{x(v), p.tickLabel(v)})
 	}
 	height := float64(2*padding + line*len(p.Series))
 	for _, row := range p.Rows {
@@ -126,6 +123,13 @@ func (p *plot) Draw() drawing {
 	}
 	d.Height = d.Bottom + 46
 	return d
+}
+
+func (p *plot) tickLabel(v float64) string {
+	if p.Rates {
+		return strconv.FormatFloat(100*v, 'g', 3, 64)
+	}
+	return strings.TrimSuffix(results.Points(v), ".0")
 }
 
 // extent covers every interval and the margin, in round steps.

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"examen/analysis/results"
@@ -52,35 +51,6 @@ type Run struct {
 	Run      *record.Run
 	Design   *record.Design
 	Excerpts []Excerpt
-}
-
-// Excerpt is a tagged span with the text around it.
-type Excerpt struct {
-	Label, Note            string
-	Model, Condition, Item string
-	Kind                   record.StepKind
-	Before, Quote, After   string
-}
-
-// NewExcerpt cuts a tag's context out of its trial, and keeps none of the rest.
-func NewExcerpt(trial *record.Trial, tag record.Tag) Excerpt {
-	excerpt := Excerpt{Label: tag.Label, Note: tag.Note, Model: trial.Model, Condition: trial.Condition, Item: trial.Item, Quote: tag.Quote}
-	quote := tag.Span.Quote(trial.Steps)
-	if quote == "" {
-		return excerpt
-	}
-	const context = 240 // bytes
-	step := trial.Steps[tag.Span.Step]
-	before, after := step.Text[:tag.Span.Start], step.Text[tag.Span.End:]
-	if len(before) > context {
-		before = "…" + strings.ToValidUTF8(before[len(before)-context:], "")
-	}
-	if len(after) > context {
-		after = strings.ToValidUTF8(after[:context], "") + "…"
-	}
-	excerpt.Kind = step.Kind
-	excerpt.Before, excerpt.Quote, excerpt.After = strings.Clone(before), strings.Clone(quote), strings.Clone(after)
-	return excerpt
 }
 
 // Write writes the document. In JSON, one run is its bare results.Report, and

@@ -221,7 +221,7 @@ func TestUntrustedTextStaysText(t *testing.T) {
 		w.Design.Conditions[i].Levels = []string{condition.Name}
 	}
 	doc := compared(w, w)
-	doc.Runs[0].Excerpts = []report.Excerpt{{Label: odd, Note: odd, Item: odd, Before: odd, Quote: odd, After: odd}}
+	doc.Runs[0].Excerpts = []report.Excerpt{{Tag: record.Tag{Label: odd, Note: odd, Quote: odd}, Item: odd, Before: odd, After: odd}}
 	for _, format := range report.Formats {
 		out := write(t, format, doc)
 		if out != safe.Text(out) {

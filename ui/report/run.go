@@ -60,7 +60,10 @@ func (r *Run) part(version string) part {
 	scopes := r.scopes()
 	each := func(blocks func(*scope) []block) (all []block) {
 		for _, s := range scopes {
-			all = append(all, headed(when(len(scopes) > 1, s.String()), blocks(s))...)
+			for _, b := range headed(when(len(scopes) > 1, s.String()), blocks(s)) {
+				b.Scope = s.Scope
+				all = append(all, b)
+			}
 		}
 		return all
 	}
@@ -141,7 +144,7 @@ func (s *scope) verdicts() []block {
 	}
 	var findings []finding
 	for _, c := range s.contrasts {
-		findings = append(findings, finding{c.Name, c.Verdict, c.Detail})
+		findings = append(findings, finding{c.Name, c.Verdict, c.Detail, subjectOf(c)})
 	}
 	return slices.Concat(blocks, listed(findings), s.changePlot())
 }

@@ -65,50 +65,76 @@ func (w textWriter) section(s section) {
 	}
 }
 
-// wrap breaks only at spaces, so that names and figures stay whole.
 func (w textWriter) wrap(text, indent string) {
+	for _, line := range wrapWords(safe.Line(text), indent, w.width) {
+		fmt.Fprintln(w, line)
+	}
+}
+
+// wrapWords breaks only at spaces, so that names and figures stay whole.
+func wrapWords(text, indent string, width int) (lines []string) {
 	line, used := "", 0
-	for word := range strings.FieldsSeq(safe.Line(text)) {
+	for word := range strings.FieldsSeq(text) {
 		size := ansi.StringWidth(word)
 		switch {
 		case line == "":
 			line, used = word, size
-		case used+1+size > w.width:
-			fmt.Fprintln(w, line)
+		case used+1+size > width:
+			lines = append(lines, line)
 			line, used = indent+word, len(indent)+size
 		default:
 			line, used = line+" "+word, used+1+size
 		}
 	}
-	fmt.Fprintln(w, line)
+	return append(lines, line)
 }
 
 func (w textWriter) table(full *table) {
 	t := full.only(func(i int) bool { return !full.Columns[i].Extra })
-	columns := make([][]string, len(t.Columns))
-	for i := range t.Columns {
-		columns[i] = t.drawColumn(i)
-	}
-	// A table that is too wide goes on below, with its first column again.
-	for next := 1; next < len(columns); {
-		fmt.Fprint(w, when(next > 1, "\n"))
-		shown, used := [][]string{columns[0]}, ansi.StringWidth(columns[0][0])
-		for ; next < len(columns); next++ {
-			if used += 2 + ansi.StringWidth(columns[next][0]); used > w.width && len(shown) > 1 {
-				break
-			}
-			shown = append(shown, columns[next])
-		}
-		for row := range columns[0] {
-			var cells []string
-			for _, column := range shown {
-				cells = append(cells, column[row])
-			}
-			if figures := strings.TrimRight(strings.Join(cells[1:], "  "), " "); figures != "" {
-				fmt.Fprintln(w, cells[0]+"  "+figures)
+	for i, strip := range t.strips(w.width) {
+		fmt.Fprint(w, when(i > 0, "\n"))
+		for row := range len(t.Rows) + 1 {
+			if line := strip.line(row); line != "" {
+				fmt.Fprintln(w, line)
 			}
 		}
 	}
+}
+
+const columnGap = "  "
+
+// strip is as many of a table's columns as fit side by side.
+type strip []drawnColumn
+
+type drawnColumn struct {
+	index int
+	cells []string // the title, and then each row's, all of one width
+}
+
+// strips lets a table that is too wide go on below, with its first column again.
+func (t *table) strips(width int) (strips []strip) {
+	first, used := drawnColumn{0, t.drawColumn(0)}, 0
+	for i := 1; i < len(t.Columns); i++ {
+		next := drawnColumn{i, t.drawColumn(i)}
+		size := len(columnGap) + ansi.StringWidth(next.cells[0])
+		if used += size; i == 1 || used > width {
+			strips, used = append(strips, strip{first}), ansi.StringWidth(first.cells[0])+size
+		}
+		strips[len(strips)-1] = append(strips[len(strips)-1], next)
+	}
+	return strips
+}
+
+// line is empty for a row that has nothing in the strip but its name.
+func (s strip) line(row int) string {
+	figures := ""
+	for _, column := range s[1:] {
+		figures += columnGap + column.cells[row]
+	}
+	if figures = strings.TrimRight(figures, " "); figures == "" {
+		return ""
+	}
+	return s[0].cells[row] + figures
 }
 
 // drawColumn pads a column's title and values to one width, with the figures

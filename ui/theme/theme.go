@@ -13,6 +13,8 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
+
+	"examen/ui/safe"
 )
 
 // Bubble Tea's own init asks the terminal for its background colour, and waits
@@ -86,7 +88,7 @@ func (s Style) Paint(text string) string {
 }
 
 // Width is how many columns painted text takes.
-func Width(text string) int { return ansi.StringWidth(text) }
+func Width(text string) int { return safe.Width(text) }
 
 // Clip shortens text to a width.
 func Clip(text string, width int) string {

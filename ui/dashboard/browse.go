@@ -1,0 +1,343 @@
+package dashboard
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"examen/analysis/results"
+	"examen/data/record"
+	"examen/data/search"
+	"examen/data/store"
+	"examen/runner"
+	"examen/ui/safe"
+	"examen/ui/textview"
+	"examen/ui/theme"
+	"examen/ui/wording"
+)
+
+const (
+	browsePage   = 100
+	previewWidth = 150 // from which the selected trial shows beside the list
+)
+
+// found is a row of the list.
+type found struct {
+	run string
+	store.Hit
+}
+
+// browseScreen lists trials, reading a page more as the cursor nears the end.
+type browseScreen struct {
+	*app
+	query  runner.Query
+	typing *field
+	finder *runner.Finder
+	rows   []found
+	ended  bool
+	stale  bool // rows are from the last query, until the first page of this one comes
+	listed int  // the revision at which the query began
+	cursor cursor
+	paging loader
+	from   tab // where Esc goes back to
+	wanted int // rows to have, for G
+
+	// Rows on screen get their trials' words, and the selected one its preview.
+	gists    map[trialID]string
+	preview  *textview.View
+	previews trialID
+	reading  loader
+}
+
+type trialID struct {
+	run string
+	seq uint64
+}
+
+func (f *found) id() trialID { return trialID{f.run, f.Seq} }
+
+func newBrowse(a *app) *browseScreen { return &browseScreen{app: a, listed: -1} }
+
+// list shows the trials of a query, on behalf of another screen.
+func (s *browseScreen) list(query runner.Query) {
+	s.from, s.rows = s.tab, nil
+	s.requery(query)
+	s.show(browseTab)
+}
+
+func (s *browseScreen) requery(query runner.Query) {
+	s.query, s.finder, s.listed = query, s.Lab.Find(query), s.revision
+	s.ended, s.stale, s.wanted, s.previews = false, true, 0, trialID{}
+	s.more()
+}
+
+func (s *browseScreen) more() {
+	type page struct {
+		rows  []found
+		ended bool
+	}
+	finder, size := s.finder, browsePage
+	if !s.stale {
+		size = max(size, s.wanted-len(s.rows))
+	}
+	load(s.app, &s.paging, func(ctx context.Context) (p page, err error) {
+		p.ended, err = finder.Each(ctx, func(run string, hit *store.Hit) bool {
+			p.rows = append(p.rows, found{run, *hit})
+			return len(p.rows) < size
+		})
+		return p, err
+	}, func(p page) {
+		if s.stale {
+			s.rows, s.cursor, s.gists, s.stale = nil, cursor{height: s.cursor.height}, map[trialID]string{}, false
+		}
+		if s.rows, s.ended = append(s.rows, p.rows...), p.ended; s.wanted > 0 {
+			s.cursor.at, s.wanted = len(s.rows)-1, 0
+		}
+		s.readOnScreen()
+	})
+}
+
+func (s *browseScreen) refresh() {
+	// A short list that nobody has moved in keeps up with the database by itself.
+	if s.finder == nil || s.listed != s.revision && s.ended && s.cursor.at == 0 && !s.paging.busy && s.cheap() {
+		s.requery(s.query)
+	}
+	s.readOnScreen()
+}
+
+func (s *browseScreen) cheap() bool {
+	stored := 0
+	for _, run := range s.runs {
+		stored += run.Counts.Stored
+	}
+	return stored < 20_000
+}
+
+func (s *browseScreen) move(rows int) {
+	const leap = 5000 // G reads this much more each time, and not a million rows
+	if rows == farAway && !s.ended && !s.paging.busy {
+		s.wanted = len(s.rows) + leap
+	}
+	s.cursor.move(rows, len(s.rows))
+	if !s.ended && !s.paging.busy && s.cursor.at > len(s.rows)-browsePage/2 {
+		s.more()
+	}
+	s.readOnScreen()
+}
+
+// readOnScreen reads the trials that are in view and have not been read.
+func (s *browseScreen) readOnScreen() {
+	if s.reading.busy || len(s.rows) == 0 {
+		return
+	}
+	from, to := s.cursor.window(len(s.rows), max(1, s.height-4))
+	selected := s.rows[s.cursor.at]
+	run, seqs := "", []uint64{}
+	for _, row := range slices.Concat([]found{selected}, s.rows[from:to]) {
+		_, read := s.gists[row.id()]
+		unshown := len(seqs) == 0 && row.id() == selected.id() && s.width >= previewWidth && s.previews != row.id()
+		if (!read || unshown) && (run == "" || run == row.run) && !slices.Contains(seqs, row.Seq) {
+			run, seqs = row.run, append(seqs, row.Seq)
+		}
+	}
+	if run == "" {
+		return
+	}
+	load(s.app, &s.reading, func(context.Context) ([]*record.Trial, error) { return s.Lab.Store.Trials(run, seqs) }, func(trials []*record.Trial) {
+		for _, t := range trials {
+			id := trialID{run, t.Seq}
+			if s.gists[id] = gist(t); id == selected.id() {
+				s.preview, s.previews = s.viewOf(t, &selected.Hit, s.query.Text), id
+			}
+		}
+		s.readOnScreen()
+	})
+}
+
+// gist is the words that best tell a trial from its neighbours.
+func gist(t *record.Trial) string {
+	text := t.Error
+	for _, flag := range t.Flags {
+		if text == "" && flag.Kind == record.Akrasia {
+			text = "“" + excerpt(flag.Quote(t.Steps)) + "”"
+		}
+	}
+	if text == "" && t.Outcome == record.Unparsed {
+		text = t.Reply()
+	}
+	if i := slices.IndexFunc(t.Steps, func(step record.Step) bool { return step.Kind == record.User }); text == "" && i >= 0 {
+		text = t.Steps[i].Text
+		if _, rest, ok := strings.Cut(text, "\n\nScenario "); ok {
+			_, text, _ = strings.Cut(rest, ":") // every pair has the same question
+		}
+	}
+	labels := ""
+	for _, tag := range t.Tags {
+		labels += theme.Accent.Paint("#"+safe.Cells(tag.Label)) + " "
+	}
+	return labels + theme.Faint.Paint(safe.Cells(excerpt(text)))
+}
+
+func (s *browseScreen) startSearch() { s.typing = newField(s.query.Text) }
+
+func (s *browseScreen) typed(msg tea.KeyMsg) bool {
+	if s.typing == nil || msg.Type == tea.KeyUp || msg.Type == tea.KeyDown {
+		return false
+	}
+	query := s.query
+	switch msg.Type {
+	case tea.KeyEnter, tea.KeyTab:
+		s.typing = nil
+	case tea.KeyEsc:
+		s.typing, query.Text = nil, ""
+	default:
+		s.typing.press(msg)
+		query.Text = s.typing.Value()
+	}
+	if query.Text != s.query.Text {
+		s.requery(query)
+	}
+	return true
+}
+
+func (s *browseScreen) keys() []binding {
+	if s.typing != nil {
+		return append([]binding{bind("enter", "done", nil), bind("esc", "clear", nil)}, motionKeys(1, s.move)...)
+	}
+	some, filtered := len(s.rows) > 0, len(s.chips()) > 0
+	return slices.Concat([]binding{
+		bind("enter", "open", s.openSelected, "enter", "right", "l").when(some),
+		bind("/", "search", s.startSearch),
+		bind("f", "filter", s.pickFilter),
+		bind("x", "clear", func() { s.requery(runner.Query{}) }).when(filtered),
+		bind("c", "side by side", func() { s.sideBySide(s.rows[s.cursor.at].run, s.rows[s.cursor.at].Summary) }).when(some),
+		bind("F", "flipped", s.cycleFlipped),
+		bind("r", "read again", func() { s.requery(s.query) }).asMinor(),
+		bind("", "", s.leave, "esc"),
+	}, motionKeys(s.cursor.height, s.move))
+}
+
+func (s *browseScreen) leave() {
+	back := s.from
+	if s.from = runsTab; back != runsTab || len(s.chips()) > 0 {
+		s.requery(runner.Query{})
+		if back == runsTab {
+			return
+		}
+	}
+	s.show(back)
+}
+
+func (s *browseScreen) openSelected() {
+	row := s.rows[s.cursor.at]
+	delete(s.gists, row.id()) // it may be tagged
+	s.openTrial(row.run, row.Seq, func(t *trajectoryScreen) {
+		t.reader.View = s.viewOf(t.Trial(), &row.Hit, s.query.Text)
+		t.neighbour = func(by int) {
+			s.back()
+			s.move(by)
+			s.openSelected()
+		}
+	})
+}
+
+func (*browseScreen) viewOf(t *record.Trial, hit *store.Hit, text string) *textview.View {
+	view := textview.New(t, textview.Options{})
+	if view.Search(text); hit.Match.IsZero() {
+		view.GoToFlag()
+	} else {
+		view.GoTo(hit.Match)
+	}
+	return view
+}
+
+func (s *browseScreen) listWidth() int {
+	if s.width >= previewWidth {
+		return s.width * 3 / 5
+	}
+	return s.width
+}
+
+func (s *browseScreen) mouse(msg tea.MouseMsg) {
+	switch {
+	case msg.X >= s.listWidth() && s.preview != nil:
+		s.preview.Scroll(wheel(msg))
+	case clicked(msg) && s.cursor.click(msg.Y-2, len(s.rows)):
+		s.openSelected()
+	default:
+		s.move(wheel(msg))
+	}
+}
+
+var browseTable = table{
+	{"TRIAL", 11, 0}, {"MODEL", 26, 118}, {"CONDITION", 14, 0}, {"ITEM", 12, 100}, {"ORDER", 8, 0}, {"OUTCOME", 12, 0}, {"FLAG", 10, 0}, {"", 0, 0},
+}
+
+func (s *browseScreen) view(width, height int) []string {
+	listWidth := s.listWidth()
+	lines := []string{s.bar(listWidth)}
+	switch {
+	case len(s.rows) > 0:
+		needle := search.New(s.query.Text)
+		lines = append(lines, browseTable.draw(&s.cursor, len(s.rows), listWidth, height-1, func(i int) []string { return s.cells(&s.rows[i], needle, listWidth) })...)
+	case s.paging.busy:
+	case len(s.runs) == 0:
+		return noRuns(width, height)
+	default:
+		lines = append(lines, notice(listWidth, height-1, "No trial fits.", "", "Press "+theme.Title.Paint("x")+" to clear the search and the filters.")...)
+	}
+	if listWidth == width {
+		return lines
+	}
+	var f frame
+	var text []string
+	if s.preview != nil && len(s.rows) > 0 {
+		f, text = trialFrame(s.previews.run, s.preview.Trial()), s.preview.Lines(width-listWidth-2, height-2)
+	}
+	return beside(block(lines, listWidth, height), f.around(text, width-listWidth, height))
+}
+
+func (s *browseScreen) bar(width int) string {
+	count := results.Counted(len(s.rows), "trial")
+	switch {
+	case s.stale:
+		count = "looking…"
+	case !s.ended:
+		count = results.Number(len(s.rows)) + "+ trials"
+	}
+	if len(s.rows) > 0 && record.Simulated(s.rows[min(s.cursor.at, len(s.rows)-1)].Model) {
+		count = "simulated · " + count
+	}
+	left := theme.Faint.Paint("All trials of all runs")
+	if chips := s.chips(); len(chips) > 0 {
+		left = theme.Accent.Paint(safe.Cells(wording.Join(chips...)))
+	}
+	if s.typing != nil {
+		left = theme.Title.Paint("/") + s.typing.line(width/2) + " " + theme.Accent.Paint(safe.Cells(wording.Join(s.filterChips()...)))
+	}
+	return " " + theme.Fit(left, width-theme.Width(count)-3) + " " + theme.Faint.Paint(count)
+}
+
+func (s *browseScreen) cells(row *found, needle search.Needle, width int) []string {
+	order, flag, text := "", flagWord(row.Marks), s.gists[row.id()]
+	if len(row.Options) > 0 {
+		order = row.Order()
+	}
+	if snippet := safe.Cells(row.Snippet); snippet != "" {
+		if text = snippet; needle.Index(snippet) >= 0 {
+			at := needle.Index(snippet)
+			lead := snippet[:at]
+			if width < 140 && len(lead) > 12 {
+				lead = "…" + strings.ToValidUTF8(lead[len(lead)-8:], "")
+			}
+			text = lead + theme.Match.Paint(snippet[at:at+needle.Len()]) + snippet[at+needle.Len():]
+		}
+	}
+	return []string{
+		theme.Faint.Paint(fmt.Sprintf("%s#%d", row.run, row.Seq)), modelName(row.Model), safe.Cells(row.Condition), safe.Cells(row.Item),
+		order, outcomeWord(&row.Summary), flag, text,
+	}
+}
