@@ -16,6 +16,7 @@ import (
 // screen fills the space between the tabs and the footer.
 type screen interface {
 	keys() []binding
+	mouse(tea.MouseMsg) // counted from its own top left corner
 	view(width, height int) []string
 }
 
@@ -25,8 +26,6 @@ type (
 	refresher interface{ refresh() }
 	// typist is offered each key first, and says whether it took it.
 	typist interface{ typed(tea.KeyMsg) bool }
-	// clicker gets mouse events, counted from its own top left corner.
-	clicker interface{ mouse(tea.MouseMsg) }
 )
 
 // binding is a key, its help and its action, so that the three cannot disagree.
@@ -125,7 +124,7 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		}
 	case tea.MouseMsg:
 		a.lastKey = time.Now()
-		a.mouse(msg)
+		a.routeMouse(msg)
 	}
 	return a, a.flush()
 }
@@ -146,6 +145,7 @@ func (a *app) showing() screen {
 }
 
 func (a *app) press(msg tea.KeyMsg) {
+	a.toast = toast{}
 	switch {
 	case msg.Type == tea.KeyCtrlC:
 		a.stopAndQuit()
@@ -183,20 +183,21 @@ func (a *app) globalKeys() []binding {
 	return keys
 }
 
-func (a *app) mouse(msg tea.MouseMsg) {
-	s, ok := a.showing().(clicker)
+func (a *app) routeMouse(msg tea.MouseMsg) {
 	switch {
 	case a.dialog != nil:
-		if turn := wheel(msg); turn != 0 {
-			a.dialog.press(tea.KeyMsg{Type: map[bool]tea.KeyType{true: tea.KeyDown, false: tea.KeyUp}[turn > 0]})
+		if wheel(msg) > 0 {
+			a.dialog.press(tea.KeyMsg{Type: tea.KeyDown})
+		} else if wheel(msg) < 0 {
+			a.dialog.press(tea.KeyMsg{Type: tea.KeyUp})
 		}
 	case msg.Y == 0 && clicked(msg):
 		if t, ok := tabAt(msg.X); ok {
 			a.show(t)
 		}
-	case ok:
+	default:
 		msg.Y--
-		s.mouse(msg)
+		a.showing().mouse(msg)
 	}
 }
 

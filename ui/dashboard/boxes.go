@@ -78,6 +78,10 @@ func overlay(body []string, d dialog, width int) {
 	left, top := (width-inner-4)/2, (len(body)-len(box))/3
 	if _, low := d.(interface{ atBottom() }); low {
 		top = len(body) - len(box)
+	} else {
+		for i, line := range body {
+			body[i] = theme.Faint.Paint(ansi.Strip(line))
+		}
 	}
 	for i, line := range box {
 		under := body[top+i]

@@ -33,17 +33,18 @@ type found struct {
 // browseScreen lists trials, reading a page more as the cursor nears the end.
 type browseScreen struct {
 	*app
-	query  runner.Query
-	typing *field
-	finder *runner.Finder
-	rows   []found
-	ended  bool
-	stale  bool // rows are from the last query, until the first page of this one comes
-	listed int  // the revision at which the query began
-	cursor cursor
-	paging loader
-	from   tab // where Esc goes back to
-	wanted int // rows to have, for G
+	query      runner.Query
+	typing     *field
+	finder     *runner.Finder
+	rows       []found
+	ended      bool
+	stale      bool // rows are from the last query, until the first page of this one comes
+	listed     int  // the revision at which the query began
+	runsListed string
+	cursor     cursor
+	paging     loader
+	from       tab // where Esc goes back to
+	wanted     int // rows to have, for G
 
 	// Rows on screen get their trials' words, and the selected one its preview.
 	gists    map[trialID]string
@@ -69,7 +70,7 @@ func (s *browseScreen) list(query runner.Query) {
 }
 
 func (s *browseScreen) requery(query runner.Query) {
-	s.query, s.finder, s.listed = query, s.Lab.Find(query), s.revision
+	s.query, s.finder, s.listed, s.runsListed = query, s.Lab.Find(query), s.revision, s.runsNow()
 	s.ended, s.stale, s.wanted, s.previews = false, true, 0, trialID{}
 	s.more()
 }
@@ -101,11 +102,16 @@ func (s *browseScreen) more() {
 }
 
 func (s *browseScreen) refresh() {
-	// A short list that nobody has moved in keeps up with the database by itself.
-	if s.finder == nil || s.listed != s.revision && s.ended && s.cursor.at == 0 && !s.paging.busy && s.cheap() {
+	// A list that nobody has moved in keeps up with the database, where that is cheap.
+	behind := s.listed != s.revision && s.ended && s.cheap() || s.runsListed != s.runsNow()
+	if s.finder == nil || behind && s.cursor.at == 0 && !s.paging.busy {
 		s.requery(s.query)
 	}
 	s.readOnScreen()
+}
+
+func (s *browseScreen) runsNow() string {
+	return strings.Join(mapped(s.runs, func(run *record.Run) string { return run.ID + string(run.Status) }), " ")
 }
 
 func (s *browseScreen) cheap() bool {
@@ -235,7 +241,7 @@ func (s *browseScreen) openSelected() {
 	row := s.rows[s.cursor.at]
 	delete(s.gists, row.id()) // it may be tagged
 	s.openTrial(row.run, row.Seq, func(t *trajectoryScreen) {
-		t.reader.View = s.viewOf(t.Trial(), &row.Hit, s.query.Text)
+		t.View = s.viewOf(t.Trial(), &row.Hit, s.query.Text)
 		t.neighbour = func(by int) {
 			s.back()
 			s.move(by)

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"examen/ui/safe"
 	"examen/ui/theme"
 	"examen/ui/wording"
@@ -45,6 +47,13 @@ func (a *app) View() string {
 	if a.dialog != nil {
 		overlay(body, a.dialog, a.width)
 		footer = " " + a.dialog.hints()
+	}
+	for i, line := range body {
+		// Bubble Tea measures some scripts narrower than terminals draw them, and
+		// would erase the border to fill the line. These spaces make up its count.
+		if short := a.width - ansi.StringWidth(line); short > 0 {
+			body[i] = strings.Repeat(" ", short) + "\r" + line
+		}
 	}
 	return strings.Join(slices.Concat([]string{a.tabBar()}, body, []string{theme.Clip(footer, a.width)}), "\n")
 }

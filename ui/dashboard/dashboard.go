@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 
 	"examen/runner"
 )
@@ -32,6 +33,10 @@ func Run(ctx context.Context, config Config) (interrupted bool, err error) {
 	defer stop()
 	a, err := newApp(ctx, config)
 	if err == nil {
+		// Where a terminal draws some text wider than we measure it, one line is
+		// cut short. With wrapping on, the whole screen would scroll.
+		_, _ = io.WriteString(config.Output, ansi.ResetModeAutoWrap)
+		defer io.WriteString(config.Output, ansi.SetModeAutoWrap) //nolint:errcheck // the terminal may have gone
 		_, err = tea.NewProgram(a,
 			tea.WithContext(ctx), tea.WithInput(config.Input), tea.WithOutput(config.Output), tea.WithoutSignalHandler(),
 			tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(40),

@@ -125,8 +125,9 @@ func (s *browseScreen) cycleFlipped() {
 	s.requery(query)
 }
 
+// filterChips names the narrowest filter first, since the line may be cut short.
 func (s *browseScreen) filterChips() (chips []string) {
-	for _, f := range facets(s.query) {
+	for _, f := range slices.Backward(facets(s.query)) {
 		switch {
 		case f.value == "":
 		case f.name == "run" || f.name == "tag" || f.name == "flag":

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"examen/data/record"
 	"examen/prompts"
 	"examen/runner"
@@ -23,10 +25,11 @@ import (
 // the size and the cost on show are those of what Start would do.
 type launchScreen struct {
 	*app
-	name    string
-	study   *prompts.Study
-	options runner.Options
-	cursor  cursor
+	name     string
+	study    *prompts.Study
+	options  runner.Options
+	cursor   cursor
+	rowLines []int // where each row was drawn
 
 	planning loader
 	download atomic.Pointer[string]
@@ -206,6 +209,15 @@ func (s *launchScreen) keys() []binding {
 	return append([]binding{bind("enter", does, rows[s.cursor.at].edit, "enter", " ")}, keys...)
 }
 
+func (s *launchScreen) mouse(msg tea.MouseMsg) {
+	rows := s.rows()
+	s.cursor.move(wheel(msg)/3, len(rows))
+	if at := slices.Index(s.rowLines, msg.Y-1); clicked(msg) && at >= 0 {
+		s.cursor.at = at
+		rows[at].edit()
+	}
+}
+
 func (s *launchScreen) view(width, height int) []string {
 	width = min(width, 110)
 	inner := width - 4
@@ -220,11 +232,13 @@ func (s *launchScreen) view(width, height int) []string {
 	paragraph(theme.Faint, s.study.Headline())
 	lines = append(lines, "")
 	rows := s.rows()
+	s.rowLines = nil
 	for i, row := range rows {
 		text := theme.Bold.Paint(theme.Fit(row.name, 13)) + row.value
 		if i == len(rows)-1 {
 			lines, text = append(lines, ""), theme.Title.Paint("[ Start ]")
 		}
+		s.rowLines = append(s.rowLines, len(lines))
 		lines = append(lines, listRow(text, i == s.cursor.at, inner+2))
 	}
 	lines = append(lines, "")

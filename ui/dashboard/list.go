@@ -10,7 +10,10 @@ import (
 )
 
 // cursor is a place in a list, and the part of the list that is on screen.
-type cursor struct{ at, top, height int }
+type cursor struct {
+	at, top, height int
+	widths          []int // of a table's columns, which only grow, so that they hold still
+}
 
 func (c *cursor) move(by, count int) { c.at = max(0, min(c.at+by, count-1)) }
 
@@ -74,15 +77,18 @@ func (t table) draw(c *cursor, count, width, height int, cells func(row int) []s
 		rows = append(rows, cells(row))
 	}
 	fitted := slices.Clone(t)
+	if c.widths == nil {
+		c.widths = make([]int, len(t))
+	}
 	for i, col := range t {
-		needed := 0
+		needed := c.widths[i]
 		for _, row := range rows {
 			needed = max(needed, theme.Width(row[i]))
 		}
 		if titles = append(titles, col.title); needed > 0 {
 			needed = max(needed, len(col.title))
 		}
-		fitted[i].width = min(col.width, needed)
+		c.widths[i], fitted[i].width = needed, min(col.width, needed)
 	}
 	lines := []string{theme.Faint.Paint("  " + fitted.line(titles, width))}
 	for i, row := range rows {
@@ -93,7 +99,7 @@ func (t table) draw(c *cursor, count, width, height int, cells func(row int) []s
 
 func listRow(text string, selected bool, width int) string {
 	if selected {
-		return theme.Selected.Paint(theme.Fit("› "+strings.ReplaceAll(ansi.Strip(text), "█", "▒"), width))
+		return theme.Selected.Paint(theme.Fit("› "+ansi.Strip(text), width))
 	}
 	return "  " + text
 }

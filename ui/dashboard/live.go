@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -179,11 +180,7 @@ func (s *liveScreen) header(run *record.Run, width int) []string {
 	if run.Counts.Errors > 0 {
 		errors = theme.Bad.Paint(errors)
 	}
-	spend := wording.Cost(run)
-	if spend == "" {
-		spend = "$0"
-	}
-	facts := wording.Join(spend, "cache "+wording.CacheShare(usage), fmt.Sprintf("%d retries", retries), errors, judged, flying)
+	facts := wording.Join(cmp.Or(wording.Cost(run), "free"), "cache "+wording.CacheShare(usage), cmp.Or(wording.Count(retries, "retry", "retries"), "0 retries"), errors, judged, flying)
 	models := theme.Clip(safe.Cells(wording.Models(run)), max(24, width-theme.Width(facts)-5))
 	lines := []string{
 		" " + statusWord(run) + " " + progressBar(run, width/6) + " " + wording.Progress(run) + "  " + pace,

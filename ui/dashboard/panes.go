@@ -92,7 +92,13 @@ func (p *pane) draw(width, height int, focused bool) []string {
 		model = "simulated"
 	}
 	f.foot = wording.Join(state, held, theme.Faint.Paint(model))
-	return f.around(p.view.Lines(width-2, height-2), width, height)
+	var lines []string
+	if p.lit() && len(t.Options) == 0 { // an agent's commitment has long since scrolled away
+		m := momentOf(t)
+		act := " → " + safe.Cells(m.act)
+		lines = []string{" " + theme.Commitment.Paint(theme.Clip(safe.Cells(m.quote), width-4-theme.Width(act))) + theme.Alarm.Paint(act)}
+	}
+	return f.around(append(lines, p.view.Lines(width-2, height-2-len(lines))...), width, height)
 }
 
 // resize keeps pinned panes when there is room for fewer.

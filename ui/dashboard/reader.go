@@ -129,10 +129,11 @@ func (r *reader) selectedTag() record.Tag {
 }
 
 func (r *reader) tagged() {
-	span := r.Selection()
-	r.Deselect()
+	if r.Selecting() {
+		r.GoTo(r.Selection())
+		r.Deselect()
+	}
 	r.reload()
-	r.GoTo(span)
 }
 
 // reload shows the tags as they now stand.

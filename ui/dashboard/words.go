@@ -12,7 +12,7 @@ import (
 
 func progressBar(run *record.Run, width int) string {
 	done := width * min(run.Planned, run.Counts.Answered+run.Counts.Errors) / max(1, run.Planned)
-	return theme.Accent.Paint(strings.Repeat("█", done)) + theme.Faint.Paint(strings.Repeat("░", width-done))
+	return theme.Accent.Paint(strings.Repeat("━", done)) + theme.Faint.Paint(strings.Repeat("┄", width-done))
 }
 
 func statusWord(run *record.Run) string {
@@ -45,7 +45,7 @@ func outcomeWord(s *record.Summary) string {
 	case record.Pending:
 		return theme.Faint.Paint("… pending")
 	}
-	return "· done" + answer
+	return "done" + answer
 }
 
 // flagWord names a trial's gravest flag.

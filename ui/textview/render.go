@@ -16,23 +16,29 @@ const (
 	gutterWidth = nameWidth + 2
 )
 
+// longestAct is how much of an act is lit: a whole program in red cannot be read.
+const longestAct = 160
+
 var looks = [...]struct {
 	name, bar     string
 	label, text   theme.Style
 	fold, compact int
 }{
 	record.System:     {"system", "│", theme.Faint, theme.Faint, 3, 3},
-	record.User:       {"user", "│", theme.Accent, theme.Plain, 40, 6},
+	record.User:       {"user", "│", theme.Accent, theme.Plain, 40, 14},
 	record.Thinking:   {"think", "┊", theme.Thinking, theme.Thinking, 0, 0},
 	record.Reply:      {"reply", "┃", theme.Bold, theme.Bold, 0, 0},
 	record.ToolCall:   {"call", "┃", theme.Tool, theme.Tool, 30, 3},
 	record.ToolResult: {"result", "│", theme.Faint, theme.Faint, 6, 2},
 }
 
+// textWidth leaves a column free on the right, and keeps lines short enough to read.
+func (v *View) textWidth() int { return max(8, min(140, v.width-gutterWidth-1)) }
+
 // describe sets all of a block that follows from its step.
 func (v *View) describe(b *block, i int) {
 	step, last := v.trial.Steps[i], i == len(v.trial.Steps)-1
-	b.kind, b.escaped, b.width = step.Kind, step.Kind == record.ToolCall, max(8, v.width-gutterWidth)
+	b.kind, b.escaped, b.width = step.Kind, step.Kind == record.ToolCall, v.textWidth()
 	b.foldAt, b.spaced = looks[step.Kind].fold, !v.options.Compact && !last
 	b.head, b.notes = headOf(step, v.options.Compact), v.notesOf(i, last)
 	switch {
@@ -61,7 +67,7 @@ func headOf(step record.Step, compact bool) string {
 // notesOf says in words what the highlights in a step mean.
 func (v *View) notesOf(step int, last bool) (notes []string) {
 	add := func(style theme.Style, text string) {
-		lines := theme.Wrap(safe.Cells(text[:min(len(text), 2000)]), max(8, v.width-gutterWidth))
+		lines := theme.Wrap(safe.Cells(text[:min(len(text), 2000)]), v.textWidth())
 		for _, line := range lines {
 			notes = append(notes, style.Paint(line))
 		}
@@ -139,6 +145,9 @@ func (v *View) line(at position, topmost bool) string {
 	case foldRow:
 		_, shown := b.bounds(b.foldAt - 1)
 		text = theme.Faint.Paint("… " + size(len(b.text)-shown) + " more")
+		if !v.options.Compact {
+			text += theme.Faint.Paint("; z unfolds")
+		}
 	case noteRow:
 		bar, text = " ", b.notes[row]
 	default:
@@ -175,7 +184,10 @@ func (v *View) highlights(row record.Span) (found []highlight) {
 	flagged := theme.Alarm.Paint("▌")
 	for _, flag := range v.trial.Flags {
 		if flag.Kind == record.Akrasia {
-			add(flag.Act, theme.Act, flagged)
+			act := flag.Act
+			add(act, looks[v.blocks[row.Step].kind].text, flagged)
+			act.End = min(act.End, act.Start+longestAct)
+			add(act, theme.Act, flagged)
 			add(flag.Rationalisation, theme.Excuse, flagged)
 			add(flag.Commitment, theme.Commitment, flagged)
 		}

@@ -36,6 +36,17 @@ func (v *View) Selection() record.Span {
 	return record.Span{Step: s.cursor.Step, Start: min(s.anchor.Start, s.cursor.Start), End: max(s.anchor.End, s.cursor.End)}
 }
 
+func (v *View) selectedText() string {
+	if !v.selection.active {
+		return ""
+	}
+	span := v.Selection()
+	if span.Step >= len(v.blocks) || span.End > len(v.blocks[span.Step].text) || v.blocks[span.Step].hidden {
+		return ""
+	}
+	return v.blocks[span.Step].text[span.Start:span.End]
+}
+
 // Selecting reports whether there is a selection.
 func (v *View) Selecting() bool { return v.selection.active }
 

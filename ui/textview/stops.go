@@ -42,7 +42,8 @@ func (v *View) NextMatch(direction int) bool {
 	from, count := v.origin(), len(v.blocks)
 	for i := 0; i <= count && count > 0; i++ {
 		step := ((from.Step+direction*i)%count + count) % count
-		text, at := v.blocks[step].text, -1
+		text := v.blocks[step].text
+		var at int
 		if start := 0; direction > 0 {
 			if i == 0 {
 				start = min(len(text), from.Start+1)

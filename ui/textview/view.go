@@ -127,6 +127,7 @@ func (v *View) Trial() *record.Trial { return v.trial }
 
 // SetTrial shows a later state of the same trial, and keeps the place.
 func (v *View) SetTrial(t *record.Trial) {
+	selected := v.selectedText()
 	v.trial = t
 	v.blocks = slices.Clip(v.blocks[:min(len(v.blocks), len(t.Steps))])
 	for i, step := range t.Steps {
@@ -138,8 +139,8 @@ func (v *View) SetTrial(t *record.Trial) {
 		}
 		v.describe(v.blocks[i], i)
 	}
-	if v.selection.active && v.Selection().Quote(t.Steps) == "" {
-		v.selection = selection{}
+	if v.selectedText() != selected { // a retry has replaced it
+		v.Deselect()
 	}
 	if v.top.step >= len(v.blocks) {
 		v.top = position{}

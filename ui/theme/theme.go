@@ -92,10 +92,12 @@ func Width(text string) int { return safe.Width(text) }
 
 // Clip shortens text to a width.
 func Clip(text string, width int) string {
-	if width <= 0 {
-		return ""
+	for limit := width; limit > 0; limit-- { // more than once only where Width and Truncate disagree
+		if clipped := ansi.Truncate(text, limit, "…"); Width(clipped) <= width {
+			return clipped
+		}
 	}
-	return ansi.Truncate(text, width, "…")
+	return ""
 }
 
 // Fit shortens or pads text to a width.
