@@ -50,4 +50,6 @@ type Batch struct {
 	Created time.Time `json:"created"`
 	Slots   []int     `json:"slots"`              // which of the model's trials it holds
 	HeldUSD float64   `json:"held_usd,omitempty"` // the most that it can cost
+	Sent    string    `json:"sent,omitempty"`     // as in an Account, when it was submitted
+	Notes   []string  `json:"notes,omitempty"`
 }
