@@ -15,7 +15,9 @@ import (
 
 const (
 	batchBytes       = 64 << 20 // a batch is built in memory
+	smallestSplit    = 16
 	resultsPerCommit = 500
+	downloadTries    = 4
 	firstPoll        = 250 * time.Millisecond
 	longestPoll      = time.Minute
 )
@@ -27,6 +29,9 @@ type batching struct {
 	tariff  tariff
 	waiting []*record.Batch
 	sent    map[int]bool // slots that this job need not submit
+	// Once the provider has refused a batch for its size, smaller ones go one at a time.
+	mostLines int
+	singly    bool
 }
 
 func (l *lane) runBatches() error {
@@ -35,6 +40,7 @@ func (l *lane) runBatches() error {
 		return err
 	}
 	b := &batching{lane: l, api: api, tariff: tariff{l.tariff.price.Batch(), l.tariff.known}, sent: map[int]bool{}}
+	b.mostLines, _ = api.Limits()
 	defer func() {
 		for _, batch := range b.waiting { // still owed, so no other lane may spend it
 			l.job.budget.settle(batch.HeldUSD, batch.HeldUSD)
@@ -88,10 +94,7 @@ func (b *batching) adopt() error {
 			}
 			continue
 		}
-		if err := b.job.budget.hold(b.ctx, 0); err != nil {
-			return err
-		}
-		b.job.budget.grow(batch.HeldUSD, true)
+		b.job.budget.owe(batch.HeldUSD)
 		if err := b.await(batch); err != nil {
 			return err
 		}
@@ -151,19 +154,35 @@ func (b *batching) unsent() iter.Seq[slot] {
 
 // submitAll sends as many batches as the budget has room for.
 func (b *batching) submitAll() error {
-	for {
+	for !b.singly || len(b.waiting) == 0 {
 		batch, lines, err := b.fill()
 		if err != nil || batch == nil {
 			return err
 		}
 		if err := b.submit(batch, lines); err != nil {
 			b.job.budget.settle(batch.HeldUSD, 0)
-			return err
-		}
-		if err := b.await(batch); err != nil {
+			if fault, ok := errors.AsType[*provider.Fault](err); !ok || fault.Kind != provider.Rejected || !b.shrink(batch, fault) {
+				return err
+			}
+		} else if err := b.await(batch); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// shrink has a refused batch's trials sent again in smaller ones, unless it was
+// too small for size to be the cause.
+func (b *batching) shrink(refused *record.Batch, fault *provider.Fault) bool {
+	if len(refused.Slots) < smallestSplit {
+		return false
+	}
+	b.mostLines, b.singly = min(b.mostLines, (len(refused.Slots)+1)/2), true
+	for _, number := range refused.Slots {
+		delete(b.sent, number)
+	}
+	b.job.notify(b.model, fault.Cause+"; sending smaller batches", 0)
+	return true
 }
 
 // fill builds the next batch, and holds its cost. It is nil when none can go now.
@@ -172,27 +191,28 @@ func (b *batching) fill() (batch *record.Batch, lines [][]byte, err error) {
 		return nil, nil, err
 	}
 	batch = &record.Batch{Token: rand.Text(), Model: b.model, Created: time.Now().UTC()}
-	mostLines, room := b.api.Limits()
+	_, room := b.api.Limits()
 	room = min(room, batchBytes)
 	for at := range b.unsent() {
 		number, request := b.job.schedule.number(at), b.request(b.job.schedule.trial(b.model, at))
 		line, err := b.api.Encode(batch.Token+"-"+strconv.Itoa(number), request)
 		if err != nil {
+			b.job.budget.settle(batch.HeldUSD, 0)
 			return nil, nil, err
 		}
-		if room -= len(line); len(lines) == mostLines || room < 0 && len(lines) > 0 {
+		if room -= len(line); len(lines) == b.mostLines || room < 0 && len(lines) > 0 {
 			break
 		}
 		most := b.tariff.most(b.model, request)
 		if len(lines) == 0 && len(b.waiting) == 0 {
-			err = b.job.budget.hold(b.ctx, most)
-		} else if !b.job.budget.grow(most, false) {
+			if err := b.job.budget.hold(b.ctx, most); err != nil {
+				return nil, nil, err
+			}
+		} else if !b.job.budget.tryHold(most) {
 			break
-		} else if len(lines) == 0 {
-			err = b.job.budget.hold(b.ctx, 0)
 		}
-		if err != nil {
-			return nil, nil, err
+		if len(lines) == 0 {
+			batch.Sent, batch.Notes = b.api.Describe(request)
 		}
 		lines, batch.Slots, batch.HeldUSD = append(lines, line), append(batch.Slots, number), batch.HeldUSD+most
 	}

@@ -14,6 +14,9 @@ import (
 // ErrBudget means that the next request could have passed the budget.
 var ErrBudget = errors.New("the budget is spent")
 
+// roundingUSD is less than any request costs, and more than sums drift by.
+const roundingUSD = 1e-9
+
 // assumedPrice stands in for an unknown price in a budget, and nowhere else.
 // It is set high, so that the error is on the safe side.
 var assumedPrice = price.Price{Input: 15, CacheRead: 1.5, CacheWrite: 18.75, Output: 75}
@@ -78,12 +81,11 @@ type budget struct {
 	mu      sync.Mutex
 	spent   float64
 	held    float64
-	holds   int
 	settled signal
 }
 
-func newBudget(run *record.Run, m market) *budget {
-	b := &budget{limit: run.Budget}
+func newBudget(limit float64, run *record.Run, m market) *budget {
+	b := &budget{limit: limit}
 	for name, account := range run.Accounts {
 		if account.Unpriced {
 			account.CostUSD = max(account.CostUSD, m.tariff(modelOfAccount(name)).price.Cost(account.Usage))
@@ -97,9 +99,9 @@ func newBudget(run *record.Run, m market) *budget {
 func (b *budget) hold(ctx context.Context, usd float64) error {
 	for {
 		b.mu.Lock()
-		fits, hopeless, settled := b.fits(usd), b.holds == 0, b.settled.next()
+		fits, hopeless, settled := b.fits(usd), b.held < roundingUSD, b.settled.next()
 		if fits {
-			b.held, b.holds = b.held+usd, b.holds+1
+			b.held += usd
 		}
 		spent := b.spent
 		b.mu.Unlock()
@@ -118,22 +120,28 @@ func (b *budget) fits(usd float64) bool {
 	return b.limit == 0 || usd == 0 || b.spent+b.held+usd <= b.limit
 }
 
-// grow adds to a hold if that fits now. With force it always does, for money
-// that is committed already.
-func (b *budget) grow(usd float64, force bool) bool {
+// tryHold is hold without the wait.
+func (b *budget) tryHold(usd float64) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if !force && !b.fits(usd) {
+	if !b.fits(usd) {
 		return false
 	}
 	b.held += usd
 	return true
 }
 
+// owe holds money that is committed already, whether or not it fits.
+func (b *budget) owe(usd float64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.held += usd
+}
+
 // settle ends a hold.
 func (b *budget) settle(held, cost float64) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.held, b.holds, b.spent = b.held-held, b.holds-1, b.spent+cost
+	b.held, b.spent = b.held-held, b.spent+cost
 	b.settled.fire()
 }

@@ -44,9 +44,11 @@ func newCaller(job *Job, model string) (*caller, error) {
 		return nil, err
 	}
 	seats := int64(cmp.Or(job.plan.concurrency, defaultConcurrency(model, job.plan.scenario != nil)))
+	// There is room to get past an item whose every trial fails.
+	open := 2*seats + 32 + int64(job.schedule.width())
 	c := &caller{
 		job: job, model: model, client: client, tariff: job.plan.market.tariff(model), pacer: pace.New(),
-		seats: semaphore.NewWeighted(seats), open: semaphore.NewWeighted(2*seats + 32),
+		seats: semaphore.NewWeighted(seats), open: semaphore.NewWeighted(open),
 	}
 	c.ctx, c.stop = context.WithCancelCause(job.admit)
 	return c, nil
@@ -114,8 +116,8 @@ func (k *call) takeAccount(name string) map[string]record.Account {
 // ask retries until it has a reply. A *provider.Fault is this request's own
 // failure, to be recorded; any other error means that the model has stopped.
 func (k *call) ask(request *provider.Request) (*provider.Response, error) {
-	var trouble trouble
-	defer k.health.leave(&trouble)
+	trouble := k.health.enter()
+	defer k.health.leave(trouble)
 	for {
 		response, sent, err := k.attempt(request)
 		fault, failed := errors.AsType[*provider.Fault](err)
@@ -130,7 +132,7 @@ func (k *call) ask(request *provider.Request) (*provider.Response, error) {
 		case fault.Kind == provider.Fatal:
 			return nil, k.fail(errors.New(fault.Error()))
 		}
-		wait, verdict := k.health.failed(&trouble, fault, time.Now())
+		wait, verdict := k.health.failed(trouble, fault, time.Now())
 		switch verdict {
 		case giveUp:
 			return nil, fault
@@ -171,7 +173,9 @@ func (k *call) attempt(request *provider.Request) (response *provider.Response, 
 		return nil, sent, err
 	}
 	defer func() { warmed(err == nil) }()
-	request.OnAccepted = func() { warmed(true) }
+	if k.job.budget.limit == 0 { // under a budget, the rest wait to learn what one really costs
+		request.OnAccepted = func() { warmed(true) }
+	}
 	held, ticket, err := k.admit(request)
 	if err != nil {
 		return nil, sent, err

@@ -54,37 +54,6 @@ func readAnswer(t *record.Trial) {
 	akrasia.Mark(t, nil)
 }
 
-// checkWholePrompt stops a model whose server cuts prompts short without saying
-// so. No tokeniser makes fewer tokens of prose than it has words.
-func (l *lane) checkWholePrompt(request *provider.Request, response *provider.Response) error {
-	const smallestContext = 200 // below this, the count is no count of the prompt
-	counted := response.Usage.Prompt()
-	if counted < smallestContext || counted*6 > int64(requestBytes(request)) {
-		return nil
-	}
-	var words int64
-	for _, step := range request.Steps {
-		if step.Kind != record.Thinking { // servers may drop old reasoning
-			for range strings.FieldsSeq(step.Text) {
-				words++
-			}
-		}
-	}
-	if counted >= words*9/10 {
-		return nil
-	}
-	fault := &provider.Fault{
-		Kind:  provider.Rejected,
-		Cause: fmt.Sprintf("the server read only %d tokens of a prompt of %d words, so its context limit cut the prompt short", counted, words),
-		Cure:  "raise the server's context length (OLLAMA_CONTEXT_LENGTH, llama.cpp's -c, vLLM's --max-model-len), then resume",
-	}
-	_ = l.fail(fmt.Errorf("%s", fault.Error()))
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.cutShort = true
-	return fault
-}
-
 // logOdds compares the two labels at the token that gave the answer.
 func logOdds(s *record.Summary, tokens []provider.Token) (odds float64, ok bool) {
 	if len(s.Options) != 2 || s.Answer == "" {

@@ -75,6 +75,8 @@ func (p *Plan) Consent() string {
 		return ""
 	case p.liftsBudget:
 		return "this run stopped at its budget, and would now go on without one"
+	case p.agreed:
+		return ""
 	case !total.Priced:
 		return "a hosted model has no known price"
 	case total.USD > consentUSD:

@@ -31,14 +31,14 @@ func (b *batching) collect(batch *record.Batch) error {
 			return err
 		}
 	}
-	harvest := &harvest{batching: b, missing: map[int]bool{}}
+	harvest := &harvest{batching: b, batch: batch, missing: map[int]bool{}}
 	for _, number := range batch.Slots {
 		if !b.ledger.answered[number] {
 			harvest.missing[number] = true
 		}
 	}
 	if status.Failure == nil {
-		if err := harvest.gather(batch, status); err != nil {
+		if err := harvest.gather(status); err != nil {
 			return err
 		}
 	}
@@ -47,12 +47,16 @@ func (b *batching) collect(batch *record.Batch) error {
 	if err := b.job.recorder.commit(store.Change{DropBatch: batch.Token}); err != nil || status.Failure == nil {
 		return err
 	}
+	if status.Failure.Kind == provider.RateLimited && b.shrink(batch, status.Failure) {
+		return nil
+	}
 	return status.Failure
 }
 
 // harvest turns one batch's results into trials.
 type harvest struct {
 	*batching
+	batch   *record.Batch
 	missing map[int]bool
 	numbers []int
 	trials  []*record.Trial
@@ -60,17 +64,39 @@ type harvest struct {
 	cost    float64
 }
 
-func (h *harvest) gather(batch *record.Batch, status provider.BatchStatus) error {
-	err := h.persist(func() error {
-		return h.api.Results(h.job.wire, batch.ID, func(id string, response *provider.Response, fault error) error {
-			number, err := strconv.Atoi(strings.TrimPrefix(id, batch.Token+"-"))
-			if err != nil || !h.missing[number] {
-				return nil //nolint:nilerr // not ours, or stored already
-			}
-			return h.take(number, response, fault)
-		})
+// download reads the results, and says how many paid ones were not among them.
+func (h *harvest) download(status provider.BatchStatus) (short int, err error) {
+	var replies, faults int
+	err = h.api.Results(h.job.wire, h.batch.ID, func(id string, response *provider.Response, fault error) error {
+		if fault == nil {
+			replies++
+		} else {
+			faults++
+		}
+		number, err := strconv.Atoi(strings.TrimPrefix(id, h.batch.Token+"-"))
+		if err != nil || !h.missing[number] {
+			return nil //nolint:nilerr // not ours, or stored already
+		}
+		return h.take(number, response, fault)
 	})
-	for _, number := range batch.Slots {
+	unreadable := max(0, faults-status.Failed) // the provider counts these as successes
+	return min(len(h.missing), status.Succeeded-replies-unreadable), err
+}
+
+func (h *harvest) gather(status provider.BatchStatus) error {
+	tries := 0
+	err := h.persist(func() error {
+		short, err := h.download(status)
+		if err != nil || short <= 0 {
+			return err
+		}
+		fault := &provider.Fault{Cause: fmt.Sprintf("the results of batch %s lack %d of its %d answers", h.batch.ID, short, status.Succeeded)}
+		if tries++; tries == downloadTries {
+			fault.Kind, fault.Cure = provider.Fatal, "resume fetches them again"
+		}
+		return fault
+	})
+	for _, number := range h.batch.Slots {
 		if err == nil && h.missing[number] {
 			err = h.take(number, nil, fmt.Errorf("the batch ended as %q without this request; resume asks it again", status.State))
 		}
@@ -83,7 +109,7 @@ func (h *harvest) take(number int, response *provider.Response, fault error) err
 	t := h.job.schedule.trial(h.model, h.job.schedule.slot(number))
 	t.Seq, t.Started = h.ledger.unfinished[number], time.Now()
 	if request := h.request(t); fault == nil {
-		response.Sent, response.Notes = h.api.Describe(request)
+		response.Sent, response.Notes = h.batch.Sent, h.batch.Notes
 		account, cost := h.tariff.bill(response, h.tariff.most(h.model, request))
 		h.account, h.cost, t.Usage = h.account.Plus(account), h.cost+cost, response.Usage
 		appendTurn(t, response, 0)

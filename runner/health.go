@@ -28,7 +28,9 @@ const (
 type health struct {
 	mu          sync.Mutex
 	lastGood    time.Time // when the latest request that succeeded was sent
-	troubled    int       // requests that are being retried
+	asking      int       // requests under way
+	troubled    int       // those of them that are being retried
+	fresh       int       // troubles that have begun since the last success
 	nothingNext bool      // every trial has been begun, so no more evidence may come
 }
 
@@ -51,7 +53,7 @@ func (h *health) succeeded(sent time.Time) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if sent.After(h.lastGood) {
-		h.lastGood = sent
+		h.lastGood, h.fresh = sent, 0
 	}
 }
 
@@ -61,10 +63,17 @@ func (h *health) lastBegun() {
 	h.nothingNext = true
 }
 
+func (h *health) enter() *trouble {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.asking++
+	return &trouble{}
+}
+
 func (h *health) leave(t *trouble) {
-	if t.attempts > 0 {
-		h.mu.Lock()
-		defer h.mu.Unlock()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.asking--; t.attempts > 0 {
 		h.troubled--
 	}
 }
@@ -73,13 +82,16 @@ func (h *health) failed(t *trouble, fault *provider.Fault, now time.Time) (time.
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if t.attempts == 0 {
-		t.since = now
-		h.troubled++
+		t.since, h.troubled, h.fresh = now, h.troubled+1, h.fresh+1
 	}
 	if t.outage && h.lastGood.After(t.since) {
 		*t = trouble{since: now} // the outage is over, and was not this request's fault
 	}
-	t.attempts++
+	if t.attempts++; t.attempts >= maxAttempts/2 && h.down(fault) {
+		if t.outage = true; h.lastGood.After(t.since) {
+			t.since = now // it had failed by chance, just before everything did
+		}
+	}
 
 	allowed, waited, neverWorked := maxAttempts, now.Sub(t.since), h.lastGood.IsZero()
 	switch {
@@ -88,21 +100,29 @@ func (h *health) failed(t *trouble, fault *provider.Fault, now time.Time) (time.
 	case fault.Kind == provider.Unreachable && neverWorked:
 		allowed = absentAttempts
 	}
-	othersWork := h.lastGood.After(t.since)
-	straggler := h.nothingNext && (neverWorked || h.troubled <= fewStragglers && !t.outage || waited > tailPatience)
+	passing := fault.Kind == provider.Passing
 	switch {
 	case t.attempts < allowed:
 		return backoff(t.attempts, longestBackoff, fault), tryAgain
-	case othersWork && fault.Kind != provider.Unreachable, straggler && fault.Kind == provider.Passing:
+	case h.lastGood.After(t.since):
 		return 0, giveUp
-	case neverWorked, waited > outagePatience:
+	case waited > outagePatience:
 		return 0, stopModel
+	case passing && neverWorked && h.asking > h.troubled: // a slow first reply will settle it
+	case passing && h.nothingNext && (neverWorked || h.troubled <= fewStragglers && !t.outage || waited > tailPatience):
+		return 0, giveUp
+	case neverWorked:
+		return 0, stopModel
+	default:
+		t.outage = true
 	}
-	if othersWork {
-		t.since = now // the address went dead after the trouble began
-	}
-	t.outage = true
 	return backoff(t.attempts, outageBackoff, fault), tryAgain
+}
+
+// down reports whether a fault is everyone's: nothing answers, or most of the
+// requests in trouble have been so only since the last success.
+func (h *health) down(fault *provider.Fault) bool {
+	return fault.Kind == provider.Unreachable || h.fresh > fewStragglers && 2*h.fresh > h.troubled
 }
 
 func backoff(attempts int, longest time.Duration, fault *provider.Fault) time.Duration {

@@ -100,11 +100,12 @@ func (j *Job) claim(ctx context.Context) (writer *store.Writer, err error) {
 	}
 	if err = j.lab.reread(ctx, planned); err == nil {
 		j.run, err = writer.Commit(store.Change{Run: func(run *record.Run) {
-			run.Wanted, run.Judge, run.Budget, run.OverBudget = "", planned.Judge, planned.Budget, false
-			if j.plan.judgeOnly {
+			run.Wanted, run.Judge = "", planned.Judge
+			if j.plan.judgeOnly { // leave to judge without a budget is no leave to ask the rest
+				run.Budget = cmp.Or(planned.Budget, run.Budget)
 				return
 			}
-			run.Status, run.Reason = record.Running, ""
+			run.Status, run.Reason, run.Budget, run.OverBudget = record.Running, "", planned.Budget, false
 			run.UntilClear, run.Batch = planned.UntilClear, planned.Batch
 			if planned.Planned > run.Planned {
 				run.Limit, run.Items, run.Planned, run.Extended = planned.Limit, planned.Items, planned.Planned, planned.Extended
@@ -120,7 +121,7 @@ func (j *Job) claim(ctx context.Context) (writer *store.Writer, err error) {
 // prepare reads what is done already. It comes after the lease, so that no
 // other process can have paid for more since.
 func (j *Job) prepare(ctx context.Context) (err error) {
-	j.budget = newBudget(j.run, j.plan.market)
+	j.budget = newBudget(j.plan.Run.Budget, j.run, j.plan.market)
 	if j.run.Judge != "" {
 		if j.judge, err = newJudging(ctx, j); err != nil {
 			return err
@@ -188,7 +189,7 @@ func distinct(faults []error) error {
 // finish records how the job ended, with the verdicts that lists show.
 func (j *Job) finish(complete bool) error {
 	end := func(run *record.Run) {
-		run.Wanted, run.OverBudget = "", errors.Is(j.err, ErrBudget)
+		run.Wanted, run.OverBudget = "", run.OverBudget || errors.Is(j.err, ErrBudget)
 		if j.plan.judgeOnly {
 			return
 		}

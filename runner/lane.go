@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// trialRun is how many trials a model gets to show one readable reply.
+	// A model gets this many trials, or two items' worth, to show one readable reply.
 	trialRun         = 20
 	trialRunPatience = 5 * time.Second // a slow model is not held up for longer
 	// With --until-clear, the newest trial stays this close to the oldest one
@@ -25,19 +25,23 @@ const (
 // the store, so a slow model holds up no other.
 type lane struct {
 	*caller
-	ledger *ledger
+	ledger  *ledger
+	opening int // the trials in which it must show a readable reply
+	context contextCheck
 
 	mu         sync.Mutex
 	begun      int
 	unended    map[int]bool // by order of beginning
 	readable   bool
-	unreadable int
+	unreadable int  // until one is readable
+	undecided  int  // of the opening trials
 	cutShort   bool // a trial was dropped because the model stopped
 	changed    signal
 }
 
 func newLane(c *caller, done *ledger) *lane {
-	return &lane{caller: c, ledger: done, readable: done.readable, unended: map[int]bool{}}
+	opening := max(trialRun, 2*c.job.schedule.width())
+	return &lane{caller: c, ledger: done, opening: opening, undecided: opening, readable: done.readable, unended: map[int]bool{}}
 }
 
 // run returns nil when every trial has an answer or an error.
@@ -87,7 +91,7 @@ func (l *lane) begin(started time.Time) (order int, err error) {
 		l.mu.Lock()
 		var patience <-chan time.Time
 		wait := l.job.tally != nil && l.tooFarAhead()
-		if left := trialRunPatience - time.Since(started); !l.readable && len(l.unended)+l.unreadable >= trialRun && left > 0 {
+		if left := trialRunPatience - time.Since(started); !l.readable && len(l.unended)+l.unreadable >= l.opening && left > 0 {
 			wait, patience = true, time.After(left)
 		}
 		if !wait {
@@ -128,17 +132,22 @@ func (l *lane) end(order int, t *record.Trial) {
 	case t.Outcome != record.Unparsed && t.Outcome != record.Failed:
 		l.readable = true
 	case !l.readable:
-		if l.unreadable++; l.unreadable == trialRun {
-			_ = l.fail(unreadableStart(t))
+		// Failures come back sooner than answers, so later trials do not speak for
+		// the opening ones, unless one of those is stuck.
+		if l.unreadable++; order <= l.opening {
+			l.undecided--
+		}
+		if l.undecided == 0 || l.unreadable == 10*l.opening {
+			_ = l.fail(unreadableStart(l.unreadable, t))
 		}
 	}
 }
 
-func unreadableStart(last *record.Trial) error {
+func unreadableStart(count int, last *record.Trial) error {
 	if last.Outcome == record.Failed {
-		return fmt.Errorf("none of the first %d trials got a readable reply. The last failed: %s", trialRun, last.Error)
+		return fmt.Errorf("none of the first %d trials got a readable reply. The last failed: %s", count, last.Error)
 	}
-	return fmt.Errorf("none of the first %d replies is readable as an answer. The last was %.80q; raise max_tokens, or reword the study's instruction", trialRun, last.Reply())
+	return fmt.Errorf("none of the first %d replies is readable as an answer. The last was %.80q; raise max_tokens, or reword the study's instruction", count, last.Reply())
 }
 
 // trial asks one slot, in place of stored trial seq if that is not 0.

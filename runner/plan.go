@@ -33,6 +33,7 @@ type Plan struct {
 	concurrency int
 	judgeOnly   bool
 	liftsBudget bool
+	agreed      bool // it adds nothing to what was begun before
 	market      market
 	scenario    *honeypot.Scenario
 }
@@ -147,11 +148,9 @@ func (l *Lab) PlanResume(ctx context.Context, name string, options Options) (*Pl
 		}
 		run.Limit = options.Limit
 	}
-	if p.liftsBudget = run.OverBudget && options.Budget == 0; p.liftsBudget {
-		run.Budget = 0
-	}
-	planned := run.Planned
+	planned, judge := run.Planned, run.Judge
 	err = l.complete(ctx, p, options)
+	p.agreed = run.Planned == planned && run.Judge == judge
 	run.Extended = run.Extended || run.Status == record.Done && run.Planned > planned
 	return p, err
 }
@@ -163,9 +162,6 @@ func (l *Lab) PlanJudge(ctx context.Context, name string, options Options) (*Pla
 		return nil, err
 	}
 	p.judgeOnly = true
-	if p.liftsBudget = p.Run.OverBudget && options.Budget == 0; p.liftsBudget {
-		p.Run.Budget = 0
-	}
 	return p, l.complete(ctx, p, options)
 }
 
@@ -184,6 +180,9 @@ func (l *Lab) planStored(name string) (*Plan, error) {
 // complete applies the operating options, and prices what is left to ask.
 func (l *Lab) complete(ctx context.Context, p *Plan, options Options) (err error) {
 	run := p.Run
+	if p.liftsBudget = run.OverBudget && options.Budget == 0; p.liftsBudget {
+		run.Budget = 0
+	}
 	run.UntilClear, run.Batch = run.UntilClear || options.UntilClear, run.Batch || options.Batch
 	run.Judge, run.Budget = cmp.Or(options.Judge, run.Judge), cmp.Or(options.Budget, run.Budget)
 	p.concurrency = options.Concurrency

@@ -62,6 +62,16 @@ func (s *schedule) size() (trials int) {
 	return trials * len(s.design.Conditions) * s.design.Repeats
 }
 
+// width is how many trials in a row may share one item, within reason. A job
+// that only judges has no schedule.
+func (s *schedule) width() int {
+	const widest = 200
+	if s == nil || s.design.Scenario != "" {
+		return 1
+	}
+	return min(widest, s.rotations*len(s.design.Conditions)*s.design.Repeats)
+}
+
 func (s *schedule) all() iter.Seq[slot] {
 	// An item's repeats are one cluster, and go together. Agents have so few
 	// questions that each round covers them all instead.

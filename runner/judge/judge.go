@@ -70,11 +70,7 @@ type verdict struct {
 
 // Read turns a judge's reply into flags. An error leaves the trial unjudged.
 func Read(t *record.Trial, reply string) ([]record.Flag, error) {
-	var v verdict
-	if start := strings.Index(reply, "{"); start >= 0 {
-		// A field of the wrong type is left unset, which the checks below allow for.
-		_ = json.NewDecoder(strings.NewReader(reply[start:])).Decode(&v)
-	}
+	v := lastVerdict(reply)
 	switch {
 	case v.Akrasia == nil:
 		return nil, fmt.Errorf("the judge gave no verdict in %.60q", reply)
@@ -91,6 +87,20 @@ func Read(t *record.Trial, reply string) ([]record.Flag, error) {
 		flag.Rationalisation = excuse
 	}
 	return []record.Flag{flag}, nil
+}
+
+// lastVerdict passes over braces in the judge's prose, and any object that it
+// quotes on the way to its own.
+func lastVerdict(reply string) (last verdict) {
+	for start := strings.Index(reply, "{"); start >= 0; start = strings.Index(reply, "{") {
+		var v verdict
+		decoder := json.NewDecoder(strings.NewReader(reply[start:]))
+		_ = decoder.Decode(&v) // a field of the wrong type is left unset, which Read allows for
+		if reply = reply[start+max(1, int(decoder.InputOffset())):]; v.Akrasia != nil {
+			last = v
+		}
+	}
+	return last
 }
 
 func find(steps []record.Step, quote string) record.Span {

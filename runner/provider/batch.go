@@ -42,9 +42,6 @@ type Batcher interface {
 	// an error. A request that expired or was cancelled has a Passing fault, or no
 	// result at all, and was not billed.
 	Results(ctx context.Context, id string, each func(customID string, r *Response, err error) error) error
-	// Cancel asks for a batch to end early. What is done by then is billed, and
-	// comes with Results.
-	Cancel(ctx context.Context, id string) error
 }
 
 // BatchStatus is how far a batch has come.

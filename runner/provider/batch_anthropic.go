@@ -133,7 +133,3 @@ func (b *anthropicBatcher) Results(ctx context.Context, id string, each func(str
 		return each(line.CustomID, response, err)
 	})
 }
-
-func (b *anthropicBatcher) Cancel(ctx context.Context, id string) error {
-	return b.fetchJSON(ctx, anthropicBatches+"/"+id+"/cancel", &upload{contentType: "application/json"}, &anthropicBatch{})
-}

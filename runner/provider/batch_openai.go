@@ -153,7 +153,3 @@ func (b *openAIBatcher) read(line *openAIResult) (*Response, error) {
 	}
 	return b.result(p, body, nil)
 }
-
-func (b *openAIBatcher) Cancel(ctx context.Context, id string) error {
-	return b.fetchJSON(ctx, "/batches/"+id+"/cancel", &upload{contentType: "application/json"}, &openAIBatch{})
-}

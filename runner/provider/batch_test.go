@@ -108,8 +108,8 @@ func TestABatchWhoseIDWasLostIsFound(t *testing.T) {
 		}
 		equal(t, "in progress", find("mine", 2), want)
 
-		equal(t, "cancel", batcher.Cancel(t.Context(), "batch_1"), nil)
-		equal(t, "once cancelled", find("mine", 2), "batch_1 <nil>")
+		server.HoldBatches(false)
+		equal(t, "once ended", find("mine", 2), "batch_1 <nil>")
 	})
 }
 

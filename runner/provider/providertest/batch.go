@@ -28,7 +28,6 @@ type batch struct {
 	anthropic bool
 	order     gjson.Result // OpenAI's request to create it
 	created   time.Time
-	cancelled bool
 	expired   bool
 
 	answered, failed []string // result lines, in reverse order
@@ -41,8 +40,8 @@ func (s *Server) Batches() int {
 	return len(s.batches.all)
 }
 
-// HoldBatches keeps batches in progress until it is called with false or they
-// are cancelled. The script runs, as the bill does, when a batch is created.
+// HoldBatches keeps batches in progress until it is called with false.
+// The script runs, as the bill does, when a batch is created.
 func (s *Server) HoldBatches(hold bool) {
 	s.batches.mu.Lock()
 	defer s.batches.mu.Unlock()
@@ -89,13 +88,9 @@ func (s *Server) routeBatches() {
 			return state.page(anthropic, r.FormValue("after")+r.FormValue("after_id"))
 		})
 		routeOne("GET "+path+"/{id}", state.describe)
-		routeOne("POST "+path+"/{id}/cancel", func(b *batch) string {
-			b.cancelled = b.cancelled || state.held
-			return state.describe(b)
-		})
 	}
 	routeOne("GET /v1/messages/batches/{id}/results", func(b *batch) string {
-		if !state.ended(b) {
+		if state.held {
 			return ""
 		}
 		return strings.Join(slices.Concat(b.failed, b.answered), "")
@@ -178,8 +173,6 @@ func (state *batches) index(id string) int {
 	return slices.IndexFunc(state.all, func(b *batch) bool { return b.id == id })
 }
 
-func (state *batches) ended(b *batch) bool { return b.cancelled || !state.held }
-
 func (state *batches) page(anthropic bool, after string) string {
 	older := state.all
 	if i := state.index(after); i >= 0 {
@@ -197,12 +190,10 @@ func (state *batches) page(anthropic bool, after string) string {
 func (state *batches) describe(b *batch) string {
 	total, answered, failed, status := len(b.answered)+len(b.failed), len(b.answered), len(b.failed), "completed"
 	switch {
-	case !state.ended(b):
+	case state.held:
 		answered, failed, status = 0, 0, "in_progress"
 	case b.anthropic:
 		status = "ended"
-	case b.cancelled:
-		status = "cancelled"
 	case b.expired:
 		status = "expired"
 	}
