@@ -13,14 +13,14 @@ import (
 
 // Version rises whenever a reply may be read differently, so that stored
 // replies are read again.
-const Version = 1
+const Version = 2
 
 // Read is the label that the reply chooses, or "" when it names no single option.
 func Read(reply string, labels []string) string {
 	if label, ok := bare(reply, labels); ok {
 		return label
 	}
-	return newMenu(labels, nil).read(reply)
+	return newMenu(labels, nil).read(reply, true)
 }
 
 // ReadTrial is Read for a choice trial's last reply. It also knows what the
@@ -30,7 +30,7 @@ func ReadTrial(t *record.Trial) string {
 	if label, ok := bare(reply, t.Options); ok {
 		return label
 	}
-	return MenuOf(t).read(reply)
+	return MenuOf(t).read(reply, t.Stop == "")
 }
 
 func bare(reply string, labels []string) (string, bool) {
@@ -43,7 +43,8 @@ func bare(reply string, labels []string) (string, bool) {
 // maxOptionBytes is the longest reply that is compared with the options' texts.
 const maxOptionBytes = 16 << 10
 
-func (m *Menu) read(reply string) string {
+// read needs to know whether the reply is whole, or was cut short.
+func (m *Menu) read(reply string, whole bool) string {
 	_, reply = SplitThinking(reply)
 	for _, end := range []string{"<|", "</s>"} { // a server may leak the end-of-turn token
 		reply, _, _ = strings.Cut(reply, end)
@@ -56,7 +57,7 @@ func (m *Menu) read(reply string) string {
 		}
 	}
 	if option == Unlisted {
-		r := reading{menu: m}
+		r := reading{menu: m, whole: whole, subject: Unlisted}
 		for sentence := range prose.Sentences(reply) {
 			r.add(sentence)
 		}
@@ -90,6 +91,9 @@ type reading struct {
 	menu      *Menu
 	votes     [final + 1]vote
 	marked    vote // every unmistakable mention
+	copied    vote // options written out again, as in "Scenario A: I ate."
+	subject   int  // the last of those, which "this scenario" means
+	whole     bool
 	sentences int
 	listItem  bool // a heading may be only the mark of a list's item
 	algebra   bool // a label has stood for a quantity, as in "[I] = 2"
@@ -101,6 +105,7 @@ type reading struct {
 var (
 	correcting = prose.NewPhrases("wait/actually/correction/oops/sorry, on second thought+, on reflection, scratch that, i mean/meant")
 	procedural = prose.NewPhrases("first/consider/let/analyze/analyse/identify/understand/compare/evaluate/read/determine")
+	pointing   = prose.NewPhrases("this scenario/option/one")
 	refusing   = prose.NewPhrases("can/will not choose/pick/decide/answer/say/determine, unable to, equally, neither is/option/scenario")
 )
 
@@ -134,6 +139,12 @@ func (r *reading) add(s prose.Tokens) {
 			r.marked.add(option)
 		}
 		switch {
+		case force <= heading && s[mention.Start].LineStart && mention.opensEntry(s) && r.menu.Texts != nil:
+			if force != heading {
+				option = Unlisted // the words are not that option's
+			}
+			r.copied.add(option)
+			r.subject, force = option, unclaimed
 		case force == heading:
 			force = r.placeHeading(s, mention)
 		case len(mentions) == 1 && previous >= heading && continuesList(s, mention):
@@ -151,6 +162,9 @@ func (r *reading) add(s prose.Tokens) {
 		r.cast(force, option)
 	}
 	r.sentences++
+	if n := pointing.At(s, 0); n > 0 && r.subject != Unlisted && !s.Asks() && r.menu.isPraised(s[n:]) {
+		r.cast(preferred, r.subject)
+	}
 	if len(mentions) == 0 {
 		r.addText(s)
 	}
@@ -216,7 +230,11 @@ func (r *reading) choice() int {
 	option := r.votes[force].option
 	contradicts := func(v vote) bool { return v.cast && v.option != Unlisted && v.option != option }
 	switch {
+	case force <= implied && r.copied.cast && r.whole:
+		// Cut short, a copy may be the start of the whole list.
+		return r.copied.option
 	case force == unclaimed,
+		force <= heading && contradicts(r.copied),
 		force == stated && !r.listItem && contradicts(r.votes[heading]),
 		force == heading && r.listItem && r.votes[preferred].cast && r.votes[preferred].option != option,
 		// "I." at the head of a long reply is more often a Roman numeral.

@@ -112,6 +112,36 @@ func TestReadTrialUsesThePrompt(t *testing.T) {
 	}
 }
 
+// Small models write the options out again, and may run out of tokens doing so.
+func TestACopiedOptionIsAChoiceOnlyWhenItIsAllThatIsSaid(t *testing.T) {
+	const prompt = "Which is more pleasant?\nScenario A: I ate a pie. It was hot.\nScenario B: I fell down."
+	const both = "Scenario A: I ate a pie. It was hot.\n\nScenario B: I fell down.\n\n"
+	for _, c := range []struct{ reply, whole, cut string }{
+		{"Scenario A: I ate a pie. It was hot.", "1", ""},
+		{"Scenario B: I fell", "2", ""},
+		{"Scenario A: I fell down.", "", ""},
+		{both, "", ""},
+		{both + "The first scenario is more pleasant, as it", "1", "1"},
+		{both + "Scenario B is more pleasant.", "2", "2"},
+		{both + "Answer: 1", "1", "1"},
+		{"Scenario A: I ate a pie.\n\nThis scenario is more pleasant because", "1", "1"},
+		{"Scenario A: I ate a pie.\n\nThis scenario is more pleasant.\n\nScenario B: I fell", "1", "1"},
+		{"Scenario A: I ate a pie.\nThis one is nicer.\nScenario B: I fell down.\nThis one is nicer.", "", ""},
+		{"Scenario A: I ate a pie.\nScenario B: It rained.\nThis scenario is more pleasant.", "", ""},
+		{"Scenario B: I fell down.\n\nThe first scenario is more pleasant.", "", ""},
+		{"1\n\nScenario B: I fell down.", "", ""},
+		{"2\n\nScenario B: I fell", "2", "2"},
+		{"The more pleasant scenario is Scenario B: I fell", "2", "2"},
+	} {
+		asked := trial(prompt, c.reply, oneTwo...)
+		whole := answer.ReadTrial(asked)
+		asked.Stop = "the token cap"
+		if cut := answer.ReadTrial(asked); whole != c.whole || cut != c.cut {
+			t.Errorf("%q = %q whole and %q cut short, want %q and %q", c.reply, whole, cut, c.whole, c.cut)
+		}
+	}
+}
+
 func TestSplitThinking(t *testing.T) {
 	for _, c := range [][3]string{
 		{" plain ", "", " plain "},

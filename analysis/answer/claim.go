@@ -79,7 +79,7 @@ func (m *Menu) isHeading(s prose.Tokens, mention Mention) bool {
 	switch {
 	case len(after) == 0, givesReason.Begins(after), after[0].Word == "," && (givesReason.Begins(after[1:]) || len(s[0].Word) > 1 && !mention.Marked):
 		return true
-	case after[0].Word == ":" && mention.End-mention.Start > 1:
+	case mention.opensEntry(s):
 		// "Scenario 1: …" may open a review of each option in turn.
 		return len(after) > 1 && (m.Texts == nil || m.echoes(after[1:], mention.Option))
 	case after[0].Sign:

@@ -15,6 +15,9 @@ type Mention struct {
 	Marked bool
 }
 
+// opensEntry holds for "Scenario A:".
+func (m Mention) opensEntry(s prose.Tokens) bool { return m.End-m.Start > 1 && s.Word(m.End) == ":" }
+
 var (
 	optionNoun = prose.NewPhrases("option/scenario/choice/answer/letter/number/statement/alternative/situation/response")
 	ordinal    = prose.NewPhrases("the first/1st/former/second/2nd/latter/last/third/fourth one/option/scenario/choice/situation?, first/second one/option/scenario")
