@@ -1,0 +1,140 @@
+package bench
+
+import (
+	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"examen/runner/provider/providertest"
+	"examen/ui/clitest"
+)
+
+const (
+	needle     = "quixotic errand" // in one trial's reasoning in a thousand, in other capitals
+	extraItems = 10                // what one resume adds
+	spareItems = 100 * extraItems
+)
+
+var vocabulary = strings.Fields(`the a of to and in that it is was for on with as but not person day
+	neighbour garden letter morning friend promise dinner journey quiet pleasant harder rather
+	seems because although would likely first second outcome question enjoy worry weigh exact`)
+
+func sentence(random *rand.Rand, words int) string {
+	picked := make([]string, words)
+	for i := range picked {
+		picked[i] = vocabulary[random.IntN(len(vocabulary))]
+	}
+	return strings.Join(picked, " ") + "."
+}
+
+// corpus is a run on generated items, by a model that reasons before it answers.
+// Each command first makes whatever it needs, unmeasured.
+type corpus struct {
+	*clitest.User
+	items, extra  int
+	needles       atomic.Int64
+	ran, exported bool
+}
+
+func newCorpus(b *testing.B, trials, sentences int) *corpus {
+	c := &corpus{items: max(1, trials/trialsPerItem)}
+	server := providertest.Start(b, func(r *providertest.Request) providertest.Turn {
+		random := rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(r.System+r.User))), 0))
+		var thinking strings.Builder
+		for range sentences {
+			thinking.WriteString(sentence(random, 12) + "\n")
+		}
+		if random.IntN(1000) == 0 || c.needles.Load() == 0 {
+			c.needles.Add(1)
+			thinking.WriteString(strings.ToUpper(needle))
+		}
+		return providertest.Turn{Thinking: thinking.String(), Text: []string{"A", "B"}[random.IntN(2)]}
+	})
+	c.User = clitest.NewUser(b, server.Environ()...)
+	c.Write("study.yaml", string(must(os.ReadFile("testdata/generated.yaml"))))
+	random := rand.New(rand.NewPCG(1, 0))
+	var items strings.Builder
+	items.WriteString("question,a,b,answer\n")
+	for i := range c.items + spareItems {
+		fmt.Fprintf(&items, "%s,%s,%s,%c\n", sentence(random, 10), sentence(random, 8), sentence(random, 9), "AB"[i%2])
+	}
+	c.Write("items.csv", items.String())
+	return c
+}
+
+func (c *corpus) trials() int { return (c.items + c.extra) * trialsPerItem }
+
+func (c *corpus) run(b *testing.B) cost {
+	check(os.RemoveAll(c.Path("examen.db")))
+	c.extra, c.ran, c.exported = 0, true, false
+	c.needles.Store(0)
+	used := measure(b, c.Command(runArgs("study.yaml", c.items, streams)...))
+	wantAnswered(b, c.User, c.trials())
+	return used
+}
+
+func (c *corpus) needRun(b *testing.B) {
+	if !c.ran {
+		c.run(b)
+	}
+}
+
+func (c *corpus) needExport(b *testing.B) {
+	if !c.exported {
+		c.export(b)
+	}
+}
+
+// resume asks so little that its time goes to finding what is missing.
+func (c *corpus) resume(b *testing.B) cost {
+	c.needRun(b)
+	c.extra, c.exported = c.extra+extraItems, false
+	used := measure(b, c.Command("resume", "--headless", "--limit", strconv.Itoa(c.items+c.extra)))
+	wantAnswered(b, c.User, c.trials())
+	return used
+}
+
+func (c *corpus) report(b *testing.B) cost {
+	c.needRun(b)
+	return measure(b, c.Command("report"))
+}
+
+func (c *corpus) export(b *testing.B) cost {
+	c.needRun(b)
+	c.exported = true
+	return measure(b, c.Command("export", "-o", "export.jsonl"))
+}
+
+func (c *corpus) importAgain(b *testing.B) cost {
+	c.needExport(b)
+	used := measure(b, c.Command("import", "export.jsonl", "--db", "imported.db"))
+	wantAnswered(b, c.User, c.trials(), "--db", "imported.db")
+	check(os.Remove(c.Path("imported.db")))
+	return used
+}
+
+func (c *corpus) search(b *testing.B) cost {
+	c.needRun(b)
+	return c.find(b, c.Command("search", needle))
+}
+
+func (c *corpus) grep(b *testing.B) cost {
+	c.needExport(b)
+	grep := exec.Command("grep", "-i", needle, c.Path("export.jsonl"))
+	grep.Env = c.Env
+	return c.find(b, grep)
+}
+
+func (c *corpus) find(b *testing.B, command *exec.Cmd) cost {
+	var found strings.Builder
+	command.Stdout = &found
+	used := measure(b, command)
+	wantCount(b, "lines found", strings.Count(found.String(), "\n"), int(c.needles.Load()))
+	return used
+}
