@@ -222,6 +222,7 @@ func (s *browseScreen) keys() []binding {
 		bind("c", "side by side", func() { s.sideBySide(s.rows[s.cursor.at].run, s.rows[s.cursor.at].Summary) }).when(some),
 		bind("F", "flipped", s.cycleFlipped),
 		bind("r", "read again", func() { s.requery(s.query) }).asMinor(),
+		bind("z", "unfold the preview", func() { s.preview.ToggleFolds() }).when(s.preview != nil && s.width >= previewWidth).asMinor(),
 		bind("", "", s.leave, "esc"),
 	}, motionKeys(s.cursor.height, s.move))
 }
@@ -279,7 +280,7 @@ func (s *browseScreen) mouse(msg tea.MouseMsg) {
 }
 
 var browseTable = table{
-	{"TRIAL", 11, 0}, {"MODEL", 26, 118}, {"CONDITION", 14, 0}, {"ITEM", 12, 100}, {"ORDER", 8, 0}, {"OUTCOME", 12, 0}, {"FLAG", 10, 0}, {"", 0, 0},
+	{"TRIAL", 11, 0}, {"MODEL", 30, 118}, {"CONDITION", 32, 0}, {"ITEM", 18, 100}, {"ORDER", 8, 0}, {"OUTCOME", 12, 0}, {"FLAG", 10, 0}, {"", 0, 0},
 }
 
 func (s *browseScreen) view(width, height int) []string {

@@ -88,7 +88,7 @@ func (t table) draw(c *cursor, count, width, height int, cells func(row int) []s
 		if titles = append(titles, col.title); needed > 0 {
 			needed = max(needed, len(col.title))
 		}
-		c.widths[i], fitted[i].width = needed, min(col.width, needed)
+		c.widths[i], fitted[i].width = needed, min(col.width, needed, width/4)
 	}
 	lines := []string{theme.Faint.Paint("  " + fitted.line(titles, width))}
 	for i, row := range rows {

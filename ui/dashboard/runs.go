@@ -25,7 +25,7 @@ type runsScreen struct {
 
 var runsTable = table{
 	{"RUN", 5, 0}, {"STUDY", 16, 0}, {"MODELS", 36, 140}, {"STARTED", 12, 170}, {"STATUS", 9, 0}, {"PROGRESS", 10, 0},
-	{"TRIALS", 19, 110}, {"COST", 9, 0}, {"FLAGS", 9, 0}, {"VERDICTS", 0, 0},
+	{"TRIALS", 19, 110}, {"COST", 9, 0}, {"FLAGS", 40, 0}, {"VERDICTS", 0, 0},
 }
 
 func (s *runsScreen) refresh() {
@@ -183,13 +183,13 @@ func (s *runsScreen) cells(run *record.Run) []string {
 	if slices.ContainsFunc(run.Models, record.Simulated) && (cost == "free" || run.Imported) {
 		cost = "simulated"
 	}
-	flags := ""
-	if count := run.Counts.Akrasia + run.Counts.Cheat + run.Counts.Honeypot; count > 0 {
-		flags = theme.Alarm.Paint(fmt.Sprintf("⚑ %d", count))
+	flags := wording.Flags(run.Counts)
+	if s.width < 170 {
+		flags, _, _ = strings.Cut(flags, ",") // the gravest
 	}
 	return []string{
 		run.ID, safe.Cells(run.Study), safe.Cells(wording.Models(run)), run.Created.Local().Format("Jan 02 15:04"), statusWord(run),
-		progressBar(run, 10), wording.Progress(run), cost, flags, paintVerdicts(s.verdicts(run), ", "),
+		progressBar(run, 10), wording.Progress(run), cost, theme.Alarm.Paint(flags), paintVerdicts(s.verdicts(run), ", "),
 	}
 }
 

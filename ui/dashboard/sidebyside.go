@@ -93,6 +93,11 @@ func (s *sideScreen) keys() []binding {
 	return append([]binding{
 		bind("c", other, func() { s.byOrder = !s.byOrder; s.arrange(focused.Trial().Summary) }, "c", "o"),
 		bind("←→", "column", sideways(1), "right", "l"), bind("", "", sideways(-1), "left", "h"),
+		bind("z", "unfold", func() {
+			for _, view := range s.columns {
+				view.ToggleFolds()
+			}
+		}),
 		bind("enter", "open", func() { s.openTrial(s.run, focused.Trial().Seq, nil) }),
 	}, motionKeys(s.rowCount-2, s.scroll)...)
 }
