@@ -57,7 +57,7 @@ func (m *Menu) read(reply string, whole bool) string {
 		}
 	}
 	if option == Unlisted {
-		r := reading{menu: m, whole: whole, subject: Unlisted}
+		r := reading{menu: m, length: len(reply), whole: whole, subject: Unlisted}
 		for sentence := range prose.Sentences(reply) {
 			r.add(sentence)
 		}
@@ -93,6 +93,7 @@ type reading struct {
 	marked    vote // every unmistakable mention
 	copied    vote // options written out again, as in "Scenario A: I ate."
 	subject   int  // the last of those, which "this scenario" means
+	length    int  // of the reply, in bytes
 	whole     bool
 	sentences int
 	listItem  bool // a heading may be only the mark of a list's item
@@ -175,6 +176,9 @@ func (r *reading) add(s prose.Tokens) {
 func (r *reading) placeHeading(s prose.Tokens, mention Mention) strength {
 	const preamble = 2 // sentences
 	next := s.Word(mention.End)
+	if !r.whole && r.sentences > 0 && mention.End-mention.Start > 1 && s[mention.End-1].End == r.length {
+		return unclaimed // "The first scenario" was to be a sentence's subject
+	}
 	if r.algebra && next == "" && s[0].Dressed {
 		return unclaimed
 	}
