@@ -3,6 +3,7 @@ package prompts
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -57,13 +58,21 @@ func (s *Study) Design(ctx context.Context, in Inputs) (*record.Design, error) {
 		for _, set := range design.Datasets {
 			wording, err := word(condition, texts[source], set, in.Instruction)
 			if err != nil {
-				return nil, s.Errorf("conditions", "condition %q on %s: %w", condition.Name, set.Name, err)
+				return nil, s.Errorf(s.pathOf(condition), "condition %q on %s: %w", condition.Name, set.Name, err)
 			}
 			design.Wordings = append(design.Wordings, wording)
 		}
 	}
 	s.addComparisons(design, namesOf(conditions))
 	return design, nil
+}
+
+// pathOf is where a condition stands in the study's file.
+func (s *Study) pathOf(condition Condition) string {
+	if i := slices.Index(namesOf(s.Conditions), condition.Name); i >= 0 {
+		return fmt.Sprintf("conditions[%d]", i)
+	}
+	return "factors"
 }
 
 // Choose keeps the named conditions and the baseline, or all if none is named.

@@ -1,0 +1,52 @@
+package review_test
+
+import (
+	"slices"
+	"testing"
+
+	"examen/analysis/review"
+	"examen/data/record"
+)
+
+// queue has 100 flagged trials, 900 unflagged, and 100 with nothing to assess.
+func queue(seed uint64, reviewed ...uint64) (waiting []uint64, done int) {
+	q := review.NewQueue(seed)
+	for seq := uint64(1); seq <= 1100; seq++ {
+		s := record.Summary{Seq: seq, Outcome: record.Right}
+		if seq <= 100 {
+			s.Marks |= record.HasAkrasia
+		}
+		if seq <= 1000 {
+			s.Marks |= record.HasReasoning
+		}
+		if slices.Contains(reviewed, seq) {
+			s.Marks |= record.Reviewed
+		}
+		q.Add(&s)
+	}
+	return q.Waiting()
+}
+
+func flagged(seqs []uint64) int {
+	return len(slices.DeleteFunc(slices.Clone(seqs), func(seq uint64) bool { return seq > 100 }))
+}
+
+func TestTheQueueMixesEveryFlagWithASampleOfTheRest(t *testing.T) {
+	waiting, _ := queue(1)
+	if len(waiting) != 150 || flagged(waiting) != 100 || slices.Max(waiting) > 1000 {
+		t.Fatal(waiting)
+	}
+	if early := flagged(waiting[:60]); early < 30 || early > 50 {
+		t.Errorf("%d of the first 60 are flagged, want about 40", early)
+	}
+	if other, _ := queue(2); slices.Equal(other, waiting) {
+		t.Error("the seed changes nothing")
+	}
+}
+
+func TestAReviewGoesOnWhereItWasLeft(t *testing.T) {
+	waiting, _ := queue(1)
+	if rest, done := queue(1, waiting[:40]...); done != 40 || !slices.Equal(rest, waiting[40:]) {
+		t.Errorf("%d done, and then %v", done, rest)
+	}
+}

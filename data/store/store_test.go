@@ -1,0 +1,218 @@
+package store_test
+
+import (
+	"errors"
+	"math"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"examen/data/record"
+	"examen/data/store"
+)
+
+const sharedPrompt = "A system prompt that the design holds, and trials share."
+
+type fataler interface{ Fatal(...any) }
+
+func must(t fataler, err error) {
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func open(t *testing.T) *store.Store {
+	db, err := store.OpenToAdd(filepath.Join(t.TempDir(), "examen.db"))
+	must(t, err)
+	return db
+}
+
+func create(t fataler, db *store.Store) (*store.Writer, string) {
+	run := &record.Run{Status: record.Running, Created: time.Now()}
+	w, err := db.Create(run, &record.Design{Wordings: []record.Wording{{System: sharedPrompt}}})
+	must(t, err)
+	return w, run.ID
+}
+
+// fill sets every field that it finds, so a new one that the codec forgets fails.
+func fill(t *rapid.T, v reflect.Value) {
+	switch v.Interface().(type) {
+	case time.Time:
+		v.Set(reflect.ValueOf(time.Unix(rapid.Int64Range(0, 1<<34).Draw(t, "seconds"), rapid.Int64Range(0, 1e9-1).Draw(t, "nanos")).UTC()))
+		return
+	case []record.Tag: // kept apart
+		return
+	case record.Outcome, record.StepKind:
+		v.SetUint(rapid.Uint64Range(0, 5).Draw(t, "kind"))
+		return
+	}
+	switch v.Kind() {
+	case reflect.Struct:
+		for i := range v.NumField() {
+			fill(t, v.Field(i))
+		}
+	case reflect.Slice:
+		for range rapid.IntRange(0, 3).Draw(t, "length") {
+			element := reflect.New(v.Type().Elem()).Elem()
+			fill(t, element)
+			v.Set(reflect.Append(v, element))
+		}
+	case reflect.String:
+		v.SetString(rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{sharedPrompt, "\xff\x00", strings.Repeat("again ", 9)})).Draw(t, "text"))
+	case reflect.Bool:
+		v.SetBool(rapid.Bool().Draw(t, "bool"))
+	case reflect.Float64:
+		v.SetFloat(rapid.Float64Range(-math.MaxFloat64, math.MaxFloat64).Draw(t, "float"))
+	case reflect.Int, reflect.Int64:
+		v.SetInt(rapid.Int64().Draw(t, "int"))
+	default:
+		v.SetUint(rapid.Uint64().Draw(t, "uint"))
+	}
+}
+
+func TestEveryFieldComesBackAndCountsStayInStep(t *testing.T) {
+	db := open(t)
+	rapid.Check(t, func(r *rapid.T) {
+		w, id := create(r, db)
+		var want []record.Trial
+		for range rapid.IntRange(1, 3).Draw(r, "commits") {
+			var change store.Change
+			for range rapid.IntRange(1, 3).Draw(r, "trials") {
+				trial := &record.Trial{}
+				fill(r, reflect.ValueOf(trial).Elem())
+				trial.Seq = rapid.Uint64Range(0, uint64(len(want))).Draw(r, "replaces")
+				change.Trials = append(change.Trials, trial)
+			}
+			_, err := w.Commit(change)
+			must(r, err)
+			for _, trial := range change.Trials {
+				want = append(want, make([]record.Trial, max(0, int(trial.Seq)-len(want)))...)
+				want[trial.Seq-1] = *trial
+			}
+		}
+		var got []record.Trial
+		var counts record.Counts
+		for trial, err := range db.All(t.Context(), id) {
+			must(r, err)
+			got = append(got, *trial)
+			counts.Add(&trial.Summary, 1)
+		}
+		if !reflect.DeepEqual(got, want) {
+			r.Fatalf("got %+v\nwant %+v", got, want)
+		}
+		run, err := db.Run(id)
+		if must(r, err); run.Counts != counts {
+			r.Fatalf("counts are %+v, want %+v", run.Counts, counts)
+		}
+		must(r, w.Discard())
+	})
+}
+
+func replies(texts ...string) (trials []*record.Trial) {
+	for _, text := range texts {
+		trials = append(trials, &record.Trial{
+			Summary: record.Summary{Outcome: record.Right},
+			Steps:   []record.Step{{Kind: record.User, Text: "A question about a needle, and " + text}, {Kind: record.Reply, Text: text}},
+		})
+	}
+	return trials
+}
+
+func TestAFailedCommitLeavesNothingBehind(t *testing.T) {
+	db := open(t)
+	w, id := create(t, db)
+	defer w.Close()
+	trials := replies("one")
+	_, err := w.Commit(store.Change{Trials: trials, Verdicts: []*record.Trial{{Summary: record.Summary{Seq: 9}}}})
+	if !errors.Is(err, store.ErrNotFound) || trials[0].Seq != 0 {
+		t.Fatalf("error %v, number %d", err, trials[0].Seq)
+	}
+	run, err := w.Commit(store.Change{Trials: trials})
+	must(t, err)
+	got, err := db.Trial(id, 1)
+	if must(t, err); run.Counts.Stored != 1 || !reflect.DeepEqual(got.Steps, trials[0].Steps) {
+		t.Errorf("counts %+v, steps %+v", run.Counts, got.Steps)
+	}
+}
+
+func TestALeaseHasOneHolder(t *testing.T) {
+	db := open(t)
+	w, id := create(t, db)
+	if _, err := db.Acquire(id); !errors.Is(err, store.ErrInUse) {
+		t.Error("a second writer:", err)
+	}
+	if err := db.Delete(id); !errors.Is(err, store.ErrInUse) {
+		t.Error("deleting a live run:", err)
+	}
+	w.Close()
+	if run, err := db.Run(id); err != nil || run.Status != record.Stopped {
+		t.Error("a run with no process:", run, err)
+	}
+}
+
+func TestRescuedAnswersAreRecoveredOnce(t *testing.T) {
+	db := open(t)
+	w, id := create(t, db)
+	must(t, w.Rescue(store.Change{Trials: replies("one", "two"), Accounts: map[string]record.Account{"m": {CostUSD: 2}}}))
+	w.Close()
+	for range 2 {
+		w, err := db.Acquire(id)
+		must(t, err)
+		w.Close()
+		if run, _ := db.Run(id); run.Counts.Answered != 2 || run.Accounts["m"].CostUSD != 2 {
+			t.Errorf("%+v", run)
+		}
+	}
+}
+
+func TestSearchPagesThroughWhatTheModelWrote(t *testing.T) {
+	db := open(t)
+	w, id := create(t, db)
+	defer w.Close()
+	_, err := w.Commit(store.Change{Trials: replies(slices.Repeat([]string{"hay", "a NEEDLE"}, 500)...)})
+	must(t, err)
+	next := uint64(2)
+	for hit, err := range db.Search(t.Context(), id, 0, "needle") {
+		if must(t, err); hit.Seq != next || hit.Match != (record.Span{Step: 1, Start: 2, End: 8}) {
+			t.Fatalf("got %+v, want trial %d", hit, next)
+		}
+		next += 2
+	}
+	if next != 1002 {
+		t.Error("it ended before trial", next)
+	}
+}
+
+func TestTagsFromManyOpenersOutlastRewritesAndGoWithTheirRun(t *testing.T) {
+	db := open(t)
+	w, id := create(t, db)
+	trials := replies("one")
+	_, err := w.Commit(store.Change{Trials: trials})
+	must(t, err)
+	var taggers sync.WaitGroup
+	for range 10 {
+		taggers.Go(func() {
+			other, err := store.Open(db.Name())
+			if err == nil {
+				err = other.PutTags(&record.Tag{Run: id, Seq: 1, Label: "odd"})
+			}
+			if _, rewriteErr := w.Commit(store.Change{Trials: trials}); err != nil || rewriteErr != nil {
+				t.Error(err, rewriteErr)
+			}
+		})
+	}
+	taggers.Wait()
+	if got, err := db.Trial(id, 1); err != nil || len(got.Tags) != 10 {
+		t.Fatal(got, err)
+	}
+	must(t, w.Discard())
+	if tags, err := db.Tags(""); err != nil || len(tags) > 0 {
+		t.Error(tags, err)
+	}
+}
