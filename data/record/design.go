@@ -39,6 +39,19 @@ type Design struct {
 	Published []Published `json:"published,omitempty"`
 }
 
+// Analysis is what a run's report depends on besides its trials. An export
+// carries it, so that its import gives the same figures.
+type Analysis struct {
+	Conditions []Condition `json:"conditions,omitempty"`
+	Contrasts  []Contrast  `json:"contrasts,omitempty"`
+	Factors    []Factor    `json:"factors,omitempty"`
+	Published  []Published `json:"published,omitempty"`
+	Margin     float64     `json:"margin"`
+	Outcome    FlagKind    `json:"outcome,omitempty"`
+	UntilClear bool        `json:"until_clear,omitzero"`
+	Extended   bool        `json:"extended,omitzero"`
+}
+
 // DefaultMargin is the change below which a difference counts as none.
 const DefaultMargin = 0.03
 

@@ -121,6 +121,8 @@ type Trial struct {
 	Duration time.Duration
 	Retries  int
 	Usage    Usage
+
+	Analysis *Analysis // only on the first trial of an export; never stored
 }
 
 // Reply is the text of the last turn that has a reply.
