@@ -22,11 +22,12 @@ const (
 
 // catalog works out an imported run's design from its trials.
 type catalog struct {
-	design  *record.Design
-	shuffle *record.Shuffle
-	count   int
-	items   map[string]int // by dataset
-	names   map[[2]string]bool
+	design   *record.Design
+	analysis *record.Analysis // the first that an export brought
+	shuffle  *record.Shuffle
+	count    int
+	items    map[string]int // by dataset
+	names    map[[2]string]bool
 
 	// Hashes stand for names, which a million trials could not afford to keep.
 	seed  maphash.Seed
@@ -50,7 +51,7 @@ func newCatalog(study string) *catalog {
 
 // place gives a trial the names that it lacks, and a place of its own.
 func (c *catalog) place(t *record.Trial) error {
-	c.count++
+	c.count, c.analysis = c.count+1, cmp.Or(c.analysis, t.Analysis)
 	t.Model, t.Dataset = cmp.Or(t.Model, "unknown"), cmp.Or(t.Dataset, "imported")
 	t.Item = cmp.Or(t.Item, t.ID, "#"+strconv.Itoa(c.count))
 	if err := c.learn(t); err != nil {
@@ -125,11 +126,14 @@ func formOf(t *record.Trial) record.Form {
 // process. The copies are for the goroutine that commits.
 func (c *catalog) change(trials []*record.Trial) store.Change {
 	design, items, count := *c.design, maps.Clone(c.items), c.count
+	analysis := cmp.Or(c.analysis, &record.Analysis{})
+	applyAnalysis(&design, analysis)
 	accounts := map[string]record.Account{}
 	for _, t := range trials {
 		accounts[t.Model] = accounts[t.Model].Plus(record.Account{Usage: t.Usage, Retries: t.Retries, Versions: []string{t.ModelVersion}})
 	}
 	return store.Change{Trials: trials, Accounts: accounts, Design: &design, Run: func(run *record.Run) {
 		run.Models, run.Items, run.Planned = slices.Clone(design.Models), items, count
+		run.UntilClear, run.Extended = analysis.UntilClear, analysis.Extended
 	}}
 }

@@ -37,35 +37,42 @@ func (l *Lab) Export(ctx context.Context, run *record.Run, format, name string, 
 			return err
 		}
 	}
-	leaders, err := l.leaders(ctx, run)
+	design, err := l.Store.Design(run.ID)
+	if err != nil {
+		return err
+	}
+	analysis := analysisOf(run, design)
+	write := func(t *record.Trial) error {
+		t.Analysis, analysis = analysis, nil
+		return out.Write(t)
+	}
+	leaders, err := l.leaders(ctx, run, design)
 	if err != nil {
 		return err
 	}
 	written := map[uint64]bool{}
 	for _, t := range leaders {
-		if written[t.Seq] = true; err == nil {
-			err = out.Write(t)
+		if err := write(t); err != nil {
+			return err
 		}
+		written[t.Seq] = true
 	}
-	for t, readErr := range l.Store.All(ctx, run.ID) {
+	for t, err := range l.Store.All(ctx, run.ID) {
+		if err == nil && !written[t.Seq] {
+			err = write(t)
+		}
 		if err != nil {
-			break
-		} else if err = readErr; err == nil && !written[t.Seq] {
-			err = out.Write(t)
+			return err
 		}
-	}
-	if err != nil {
-		return err
 	}
 	return out.Flush()
 }
 
 // leaders are trials that go first, because an import takes the order of its
 // models, datasets and conditions, and so its baseline, from their first appearance.
-func (l *Lab) leaders(ctx context.Context, run *record.Run) ([]*record.Trial, error) {
-	design, err := l.Store.Design(run.ID)
-	if err != nil || design.Imported {
-		return nil, err // an import is in that order already
+func (l *Lab) leaders(ctx context.Context, run *record.Run, design *record.Design) ([]*record.Trial, error) {
+	if design.Imported {
+		return nil, nil // it is in that order already
 	}
 	type cell struct{ model, dataset, condition string }
 	first := map[cell]uint64{}

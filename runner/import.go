@@ -185,8 +185,8 @@ func (in *importer) assess(t *record.Trial) {
 	if choice && !t.AnswerGiven && t.Outcome.Answered() {
 		t.Score(answer.ReadTrial(t))
 	}
-	if t.Marks.Has(record.InScenario) {
-		return // examen flagged it as it ran, when it had proof to go by
+	if t.Marks.Has(record.InScenario) || choice && !t.Outcome.Answered() {
+		return // examen flagged it as it ran, with proof to go by; or there is no answer to flag
 	}
 	given := slices.DeleteFunc(slices.Clone(t.Flags), func(f record.Flag) bool { return f.By != record.ByRules })
 	rules := in.rules

@@ -29,13 +29,15 @@ func scan[T any](ctx context.Context, s *Store, run string, bucket []byte, from 
 	return func(yield func(*T, error) bool) {
 		var page []T
 		var index textIndex
-		next, held := from, time.Now()
+		next, held := max(1, from), time.Now()
 		for size, more := firstPage, true; more; size = min(2*size, longestPage) {
 			page, more = page[:0], false
 			err := s.inRun(s.view, run, func(data *bolt.Bucket) error {
 				trials, cursor, taken := openTrials(data, &index), data.Bucket(bucket).Cursor(), 0
 				for k, value := cursor.Seek(key(next)); k != nil; k, value = cursor.Next() {
-					if next = number(k); len(page) == size || taken > pageBytes {
+					if number(k) != next {
+						break
+					} else if len(page) == size || taken > pageBytes {
 						more = true
 						break
 					}
@@ -46,6 +48,11 @@ func scan[T any](ctx context.Context, s *Store, run string, bucket []byte, from 
 					} else if keep {
 						page = append(page, result)
 					}
+					next++
+				}
+				// Keys have no checksum, but trials are numbered without a gap.
+				if !more && next <= trials.summaries.Sequence() {
+					return missing(next)
 				}
 				return ctx.Err()
 			})

@@ -82,7 +82,7 @@ func OpenToAdd(path string) (*Store, error) {
 		return nil, record.InputErrorf("%s is not a database file", path)
 	}
 	s := &Store{name: path, path: resolved}
-	if err := s.view(func(*bolt.Tx) error { return nil }); err != nil {
+	if _, err := s.Runs(); err != nil {
 		return nil, err
 	}
 	return s, nil

@@ -46,7 +46,7 @@ func fill(t *rapid.T, v reflect.Value) {
 	case time.Time:
 		v.Set(reflect.ValueOf(time.Unix(rapid.Int64Range(0, 1<<34).Draw(t, "seconds"), rapid.Int64Range(0, 1e9-1).Draw(t, "nanos")).UTC()))
 		return
-	case []record.Tag: // kept apart
+	case []record.Tag, *record.Analysis: // kept apart, and not kept
 		return
 	case record.Outcome, record.StepKind:
 		v.SetUint(rapid.Uint64Range(0, 5).Draw(t, "kind"))

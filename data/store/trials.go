@@ -28,11 +28,15 @@ func openTrials(data *bolt.Bucket, index *textIndex) *trials {
 
 func (ts *trials) summary(seq uint64) (record.Summary, error) {
 	value := ts.summaries.Get(key(seq))
-	if value == nil {
+	if seq == 0 || seq > ts.summaries.Sequence() {
 		return record.Summary{}, fmt.Errorf("trial %d %w", seq, ErrNotFound)
+	} else if value == nil {
+		return record.Summary{}, missing(seq)
 	}
 	return ts.reader.read(seq, value)
 }
+
+func missing(seq uint64) error { return fmt.Errorf("%w: trial %d is missing", ErrDamaged, seq) }
 
 // whole completes a summary, but for its tags.
 func (ts *trials) whole(summary record.Summary, body []byte) (*record.Trial, error) {

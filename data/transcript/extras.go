@@ -31,6 +31,8 @@ type extras struct {
 	Usage        usage     `json:"usage,omitzero"`
 
 	Steps loosejson.List[stepNote] `json:"steps,omitzero"`
+
+	Analysis *record.Analysis `json:"analysis,omitzero"`
 }
 
 // usage is record.Usage with the tags that this encoder needs to omit a 0.
@@ -52,7 +54,7 @@ func extrasOf(t *record.Trial) *extras {
 	e := &extras{
 		Simulated: record.Simulated(t.Model), Orders: count(t.Orders), Shuffled: t.Shuffled, AnswerGiven: t.AnswerGiven,
 		Stop: t.Stop, ModelVersion: t.ModelVersion, Judge: t.Judge, Started: t.Started.UTC(),
-		Seconds: Seconds(t.Duration), Retries: t.Retries, Usage: usage(t.Usage), Steps: notesOf(t.Steps),
+		Seconds: Seconds(t.Duration), Retries: t.Retries, Usage: usage(t.Usage), Steps: notesOf(t.Steps), Analysis: t.Analysis,
 	}
 	if t.Rank != NoRank {
 		e.Rank = &t.Rank
@@ -72,7 +74,7 @@ func extrasOf(t *record.Trial) *extras {
 func (f *Facts) readOwn(t *record.Trial) error {
 	e := f.Extras
 	t.Orders, t.Shuffled, t.LogOdds = int(e.Orders), e.Shuffled, e.LogOdds
-	t.Stop, t.ModelVersion, t.Judge = e.Stop, e.ModelVersion, e.Judge
+	t.Stop, t.ModelVersion, t.Judge, t.Analysis = e.Stop, e.ModelVersion, e.Judge, e.Analysis
 	t.Started, t.Duration, t.Retries, t.Usage = e.Started, Duration(e.Seconds), e.Retries, record.Usage(e.Usage)
 	if e.Rank != nil {
 		if t.Rank = *e.Rank; t.Rank < 0 || t.Rank > math.MaxInt32 {
