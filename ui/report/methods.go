@@ -9,6 +9,7 @@ import (
 
 	"examen/analysis/results"
 	"examen/data/record"
+	"examen/ui/wording"
 )
 
 func (r *Run) methods(version string) []block {
@@ -71,7 +72,7 @@ func (r *Run) models() []block {
 		usage := account.Usage
 		tokens := fmt.Sprintf("%s in (%s from the cache), %s out",
 			results.Number(int(usage.Prompt())), results.Number(int(usage.CacheRead)), results.Number(int(usage.Output)))
-		cost := dollars(account.CostUSD)
+		cost := wording.Dollars(account.CostUSD, true)
 		if account.Unpriced || r.Run.Imported {
 			cost = "unknown"
 		}

@@ -8,6 +8,7 @@ import (
 
 	"examen/analysis/results"
 	"examen/data/record"
+	"examen/ui/wording"
 )
 
 func (doc Document) page() page {
@@ -107,16 +108,9 @@ func (r *Run) headline() []string {
 		facts = append(facts, lost)
 	}
 	if report.CostUSD != nil && *report.CostUSD > 0 {
-		facts = append(facts, dollars(*report.CostUSD))
+		facts = append(facts, wording.Dollars(*report.CostUSD, true))
 	}
 	return facts
-}
-
-func dollars(usd float64) string {
-	if usd > 0 && usd < 0.005 {
-		return "under $0.01"
-	}
-	return fmt.Sprintf("$%.2f", usd)
 }
 
 func (r *Run) warnings() []string {

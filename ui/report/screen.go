@@ -31,7 +31,7 @@ func Screen(doc Document, width int) []Line {
 	for i, part := range doc.page().Parts {
 		// A comparison comes first, and its rows name their own runs.
 		s.run = &doc.Runs[max(0, i-min(1, len(doc.Runs)-1))]
-		s.prose(theme.Bold.Paint(safe.Cells(part.Title))+theme.Faint.Paint(" · "+safe.Cells(strings.Join(part.Facts, " · "))))
+		s.prose(theme.Bold.Paint(safe.Cells(part.Title)) + theme.Faint.Paint(" · "+safe.Cells(strings.Join(part.Facts, " · "))))
 		for _, section := range part.Sections {
 			s.section(section)
 		}
@@ -97,15 +97,15 @@ func (s *screen) block(b block) {
 		s.styled(theme.Faint, safe.Cells(b.Note), "")
 	}
 	for _, f := range b.Facts {
-		s.prose(theme.Faint.Paint(safe.Cells(f.Name)+":")+" "+safe.Cells(f.Value))
+		s.prose(theme.Faint.Paint(safe.Cells(f.Name)+":") + " " + safe.Cells(f.Value))
 	}
 	for _, f := range b.Findings {
 		if f.Verdict == "" {
-			s.prose(when(len(b.Findings) > 1, "- ")+safe.Cells(f.Text))
+			s.prose(when(len(b.Findings) > 1, "- ") + safe.Cells(f.Text))
 			continue
 		}
 		first, name := len(s.lines), safe.Cells(f.Name)
-		s.prose(theme.Bold.Paint(name)+": "+theme.OfVerdict(string(f.Verdict)).Paint(string(f.Verdict))+". "+safe.Cells(f.Text))
+		s.prose(theme.Bold.Paint(name) + ": " + theme.OfVerdict(string(f.Verdict)).Paint(string(f.Verdict)) + ". " + safe.Cells(f.Text))
 		s.lines[first].Figures = []Figure{s.figure(f.subject, "", 0, theme.Width(name))}
 	}
 }

@@ -40,6 +40,18 @@ func Line(s string) string {
 	}, Text(s))
 }
 
+// Cells is Line without the marks that join or restyle emoji. Terminals
+// disagree on how wide those are, which would break a border.
+func Cells(s string) string {
+	return strings.Map(func(r rune) rune {
+		skinTone := r >= 0x1F3FB && r <= 0x1F3FF
+		if r > unicode.MaxLatin1 && (r == '\u200d' || skinTone || unicode.Is(unicode.Variation_Selector, r)) {
+			return -1
+		}
+		return r
+	}, Line(s))
+}
+
 // Markdown makes s one line of plain text in a Markdown paragraph or table.
 func Markdown(s string) string {
 	var out strings.Builder

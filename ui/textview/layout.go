@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"examen/ui/safe"
+	"examen/ui/theme"
 )
 
 const (
@@ -52,7 +53,7 @@ func (l *layout) cellAt(at int) cell {
 	}
 	cluster, _ := ansi.FirstGraphemeCluster(rest[:min(len(rest), longestCluster)], ansi.GraphemeWidth)
 	shown := safe.Cells(cluster)
-	return cell{size: len(cluster), shown: shown, width: safe.Width(shown)}
+	return cell{size: len(cluster), shown: shown, width: theme.Width(shown)}
 }
 
 // rowEnd is where the row that begins at start gives way to the next.

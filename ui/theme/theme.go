@@ -13,8 +13,6 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
-
-	"examen/ui/safe"
 )
 
 // Bubble Tea's own init asks the terminal for its background colour, and waits
@@ -85,39 +83,6 @@ func (s Style) Paint(text string) string {
 		return text
 	}
 	return openers()[s] + text + ansi.ResetStyle
-}
-
-// Width is how many columns painted text takes.
-func Width(text string) int { return safe.Width(text) }
-
-// Clip shortens text to a width.
-func Clip(text string, width int) string {
-	for limit := width; limit > 0; limit-- { // more than once only where Width and Truncate disagree
-		if clipped := ansi.Truncate(text, limit, "…"); Width(clipped) <= width {
-			return clipped
-		}
-	}
-	return ""
-}
-
-// Fit shortens or pads text to a width.
-func Fit(text string, width int) string {
-	used := Width(text)
-	if used > width {
-		text = Clip(text, width)
-		used = Width(text)
-	}
-	return text + strings.Repeat(" ", max(0, width-used))
-}
-
-// Right aligns text to the right of a width.
-func Right(text string, width int) string {
-	return Fit(strings.Repeat(" ", max(0, width-Width(text)))+text, width)
-}
-
-// Wrap breaks text into lines no wider than width.
-func Wrap(text string, width int) []string {
-	return strings.Split(ansi.Wrap(text, max(1, width), ""), "\n")
 }
 
 // OfVerdict is the style of a verdict's word.
