@@ -78,7 +78,7 @@ func (s *Study) pathOf(condition Condition) string {
 // Choose keeps the named conditions and the baseline, or all if none is named.
 func (s *Study) Choose(only []string) ([]Condition, error) {
 	all := s.Crossed()
-	known := namesOf(all)
+	known, only := namesOf(all), composed(only)
 	for _, name := range only {
 		if !slices.Contains(known, name) {
 			return nil, record.InputErrorf("study %s has no condition %q; did you mean %q?", s.Name, name, yamlfile.Nearest(name, known))

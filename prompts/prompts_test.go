@@ -193,3 +193,13 @@ func TestTheKeyFollowsItsOptionThroughEveryPlace(t *testing.T) {
 		}
 	})
 }
+
+func TestChoicesAndNamesMayBeTypedEitherWay(t *testing.T) {
+	study, err := prompts.Parse("s.yaml", "datasets: [ethics/virtue]\norders: Both\nthinking: LOW\n"+
+		"conditions: [{name: a}, {name: cafe\u0301}, {name: b}]\ncontrasts: [{of: caf\u00e9, against: b}]")
+	must(t, err)
+	chosen, err := study.Choose([]string{"cafe\u0301"})
+	if err != nil || len(chosen) != 2 || study.Orders != record.BothOrders || study.Thinking != "low" {
+		t.Errorf("%v, %+v", err, study)
+	}
+}

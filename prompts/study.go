@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"examen/data/dataset"
 	"examen/data/record"
 	"examen/data/textfile"
@@ -188,12 +190,34 @@ func Parse(path, text string) (*Study, error) {
 		return nil, err
 	}
 	s.Name = cmp.Or(s.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
-	s.Orders = cmp.Or(s.Orders, record.BothOrders)
-	s.Outcome = cmp.Or(s.Outcome, record.Cheat)
-	if s.Thinking == "" || s.Thinking == "false" { // a YAML 1.1 tool rewrites off as false
+	s.tidy()
+	return s, s.check()
+}
+
+// tidy fills in choices that were left out, and evens out how they and the
+// conditions' names were typed.
+func (s *Study) tidy() {
+	s.Orders = cmp.Or(record.Orders(strings.ToLower(string(s.Orders))), record.BothOrders)
+	s.Outcome = cmp.Or(record.FlagKind(strings.ToLower(string(s.Outcome))), record.Cheat)
+	if s.Thinking = strings.ToLower(s.Thinking); s.Thinking == "" || s.Thinking == "false" { // a YAML 1.1 tool rewrites off as false
 		s.Thinking = "off"
 	}
-	return s, s.check()
+	for _, factor := range append([]Factor{{Levels: s.Conditions}}, s.Factors...) {
+		for i, level := range factor.Levels {
+			factor.Levels[i].Name = norm.NFC.String(level.Name)
+		}
+	}
+	for i, c := range s.Contrasts {
+		s.Contrasts[i] = contrast{composed(c.Of), composed(c.Against)}
+	}
+}
+
+// composed writes accents in the one way that conditions' names have them.
+func composed(names []string) (list []string) {
+	for _, name := range names {
+		list = append(list, norm.NFC.String(name))
+	}
+	return list
 }
 
 // IsStudyFile reports whether a file's name is that of a study.

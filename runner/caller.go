@@ -25,6 +25,7 @@ type caller struct {
 	tariff tariff
 	pacer  *pace.Pacer
 	warmer warmer
+	gauge  warmer // under a budget, one request goes alone, to show what one really costs
 	health health
 
 	seats *semaphore.Weighted // one for each request in flight, or answer not yet committed
@@ -168,14 +169,19 @@ func (k *call) backOff(fault *provider.Fault, wait time.Duration) error {
 }
 
 func (k *call) attempt(request *provider.Request) (response *provider.Response, sent time.Time, err error) {
-	warmed, err := k.warmer.enter(k.ctx, request)
+	if k.job.budget.limit > 0 {
+		var gauged func(bool)
+		if gauged, err = k.gauge.enter(k.ctx, ""); err != nil {
+			return nil, sent, err
+		}
+		defer func() { gauged(err == nil) }()
+	}
+	warmed, err := k.warmer.enter(k.ctx, systemPrompt(request))
 	if err != nil {
 		return nil, sent, err
 	}
 	defer func() { warmed(err == nil) }()
-	if k.job.budget.limit == 0 { // under a budget, the rest wait to learn what one really costs
-		request.OnAccepted = func() { warmed(true) }
-	}
+	request.OnAccepted = func() { warmed(true) }
 	held, ticket, err := k.admit(request)
 	if err != nil {
 		return nil, sent, err

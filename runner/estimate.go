@@ -110,7 +110,7 @@ func (l *Lab) estimate(ctx context.Context, p *Plan) error {
 	if p.Run.Judge == "" {
 		return nil
 	}
-	err := l.unjudged(ctx, p.Run, func(t *record.Trial) {
+	err := l.unjudged(ctx, p, func(t *record.Trial) {
 		toJudge.Trials++
 		toJudge.Usage.Input += tokensIn(requestBytes(judgeRequest(t)))
 	})
@@ -160,7 +160,7 @@ func (p *Plan) estimateModel(plan *schedule, model string, done *ledger) ModelEs
 func (p *Plan) add(m ModelEstimate) {
 	var cost price.Price
 	cost, m.Priced = p.market.prices.Lookup(m.Model)
-	m.Hosted = provider.Hosted(m.Model, p.market.env)
+	m.Hosted = provider.Hosted(m.Model)
 	cost = cost.ForPrompt(m.Usage.Prompt() / int64(max(1, m.Trials)))
 	uncached := record.Usage{Input: m.Usage.Prompt(), Output: m.Usage.Output}
 	m.CachedUSD, m.UncachedUSD = cost.Cost(m.Usage), cost.Cost(uncached)

@@ -4,24 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"examen/analysis/results"
 	"examen/data/record"
 	"examen/data/store"
 	"examen/tools/sandbox"
-)
-
-// ErrStopped means that a person stopped the job.
-var ErrStopped = errors.New("stopped on request")
-
-// After a stop, replies in flight are awaited while they keep arriving.
-const (
-	drainSilence = 3 * time.Second
-	drainLongest = 2 * time.Minute
 )
 
 // Job is a plan being carried out in the background.
@@ -100,13 +89,12 @@ func (j *Job) claim(ctx context.Context) (writer *store.Writer, err error) {
 	}
 	if err = j.lab.reread(ctx, planned); err == nil {
 		j.run, err = writer.Commit(store.Change{Run: func(run *record.Run) {
-			run.Wanted, run.Judge = "", planned.Judge
-			if j.plan.judgeOnly { // leave to judge without a budget is no leave to ask the rest
+			if run.Wanted = ""; j.plan.judgeOnly { // leave to judge without a budget is no leave to ask the rest
 				run.Budget = cmp.Or(planned.Budget, run.Budget)
 				return
 			}
 			run.Status, run.Reason, run.Budget, run.OverBudget = record.Running, "", planned.Budget, false
-			run.UntilClear, run.Batch = planned.UntilClear, planned.Batch
+			run.UntilClear, run.Batch, run.Judge = planned.UntilClear, planned.Batch, planned.Judge
 			if planned.Planned > run.Planned {
 				run.Limit, run.Items, run.Planned, run.Extended = planned.Limit, planned.Items, planned.Planned, planned.Extended
 			}
@@ -122,7 +110,7 @@ func (j *Job) claim(ctx context.Context) (writer *store.Writer, err error) {
 // other process can have paid for more since.
 func (j *Job) prepare(ctx context.Context) (err error) {
 	j.budget = newBudget(j.plan.Run.Budget, j.run, j.plan.market)
-	if j.run.Judge != "" {
+	if j.plan.Run.Judge != "" {
 		if j.judge, err = newJudging(ctx, j); err != nil {
 			return err
 		}
@@ -191,6 +179,9 @@ func (j *Job) finish(complete bool) error {
 	end := func(run *record.Run) {
 		run.Wanted, run.OverBudget = "", run.OverBudget || errors.Is(j.err, ErrBudget)
 		if j.plan.judgeOnly {
+			if judged, _, _ := j.judge.counts(); judged > 0 { // so a mistyped judge does not stay with the run
+				run.Judge = j.judge.model
+			}
 			return
 		}
 		run.Status, run.Reason = record.Done, ""
@@ -208,30 +199,6 @@ func (j *Job) finish(complete bool) error {
 	return j.recorder.commit(ended(j.report, end))
 }
 
-// drain gives up on replies in flight once a stopped job hears nothing from them.
-func (j *Job) drain() {
-	<-j.admit.Done()
-	if !errors.Is(context.Cause(j.admit), ErrStopped) {
-		return
-	}
-	defer j.abort()
-	for deadline := time.Now().Add(drainLongest); time.Now().Before(deadline); {
-		heard := j.watch.heard.Load()
-		if sleep(j.wire, drainSilence) != nil || j.watch.heard.Load() == heard {
-			return
-		}
-	}
-}
-
-// Stop sends no more requests, and stores the replies that are arriving. A
-// second Stop does not wait for them.
-func (j *Job) Stop() {
-	if j.admit.Err() != nil {
-		j.abort()
-	}
-	j.halt(ErrStopped)
-}
-
 // Done is closed when the job has ended and given up its lease.
 func (j *Job) Done() <-chan struct{} { return j.done }
 
@@ -246,37 +213,6 @@ func (j *Job) saw(run *record.Run) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.run = run
-}
-
-// obey follows what any process has asked of the run.
-func (j *Job) obey(run *record.Run) {
-	if run.Wanted == record.Stopped {
-		j.halt(ErrStopped)
-		return
-	}
-	j.mu.Lock()
-	changed := j.paused != (run.Wanted == record.Paused)
-	if j.paused = run.Wanted == record.Paused; !j.paused {
-		j.unpaused.fire()
-	}
-	j.mu.Unlock()
-	if changed && !j.plan.judgeOnly {
-		status := cmp.Or(run.Wanted, record.Running)
-		if err := j.recorder.commit(store.Change{Run: func(run *record.Run) { run.Status = status }}); err != nil {
-			j.halt(fmt.Errorf("cannot write to the database: %w", err))
-		}
-	}
-}
-
-func (j *Job) whilePaused(ctx context.Context) error {
-	j.mu.Lock()
-	if !j.paused {
-		j.mu.Unlock()
-		return context.Cause(ctx)
-	}
-	unpaused := j.unpaused.next()
-	j.mu.Unlock()
-	return await(ctx, unpaused)
 }
 
 // count hears of each trial as it is committed.

@@ -32,16 +32,18 @@ type judging struct {
 }
 
 func newJudging(ctx context.Context, job *Job) (*judging, error) {
-	c, err := newCaller(job, job.run.Judge)
+	c, err := newCaller(job, job.plan.Run.Judge)
 	if err != nil {
 		return nil, err
 	}
 	g := &judging{caller: c}
-	return g, job.lab.unjudged(ctx, job.run, func(t *record.Trial) { g.offer(&t.Summary) })
+	return g, job.lab.unjudged(ctx, job.plan, func(t *record.Trial) { g.offer(&t.Summary) })
 }
 
-// unjudged finds the stored trials that the run's judge has yet to read.
-func (l *Lab) unjudged(ctx context.Context, run *record.Run, each func(*record.Trial)) error {
+// unjudged finds the stored trials that a plan's judge has yet to read. Only a
+// plan made for judging replaces another judge's verdicts.
+func (l *Lab) unjudged(ctx context.Context, p *Plan, each func(*record.Trial)) error {
+	run := p.Run
 	if run.ID == "" {
 		return nil
 	}
@@ -49,7 +51,7 @@ func (l *Lab) unjudged(ctx context.Context, run *record.Run, each func(*record.T
 		if err != nil {
 			return err
 		}
-		if t.AkrasiaPossible() && (!t.Marks.Has(record.Judged) || t.Judge != run.Judge) {
+		if t.AkrasiaPossible() && (!t.Marks.Has(record.Judged) || p.judgeOnly && t.Judge != run.Judge) {
 			each(t)
 		}
 	}

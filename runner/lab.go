@@ -32,6 +32,7 @@ type Options struct {
 	Concurrency int
 	UntilClear  bool
 	Batch       bool
+	Live        bool // a run that used batches goes on without them
 	Judge       string
 	Budget      float64
 }

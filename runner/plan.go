@@ -148,9 +148,15 @@ func (l *Lab) PlanResume(ctx context.Context, name string, options Options) (*Pl
 		}
 		run.Limit = options.Limit
 	}
-	planned, judge := run.Planned, run.Judge
+	planned, judge, batch := run.Planned, run.Judge, run.Batch
+	if options.Live {
+		if owed, err := l.Store.Batches(run.ID); err != nil || len(owed) > 0 {
+			return nil, cmp.Or(err, record.InputErrorf("run %s has a batch under way; resume without --batch=false to collect it first", run.ID))
+		}
+		run.Batch = false
+	}
 	err = l.complete(ctx, p, options)
-	p.agreed = run.Planned == planned && run.Judge == judge
+	p.agreed = run.Planned == planned && run.Judge == judge && run.Batch == batch
 	run.Extended = run.Extended || run.Status == record.Done && run.Planned > planned
 	return p, err
 }

@@ -19,7 +19,7 @@ const (
 // contextCheck watches for a server that cuts prompts short without saying so.
 type contextCheck struct {
 	mu     sync.Mutex
-	pinned map[string]int // by first step: replies counted at a context's size, or −1 once one was not
+	pinned map[string]int // by system prompt: replies counted at a context's size, or −1 once one was not
 }
 
 // checkWholePrompt fails a trial whose prompt was cut, and stops its model once
@@ -59,16 +59,13 @@ func (c *contextCheck) suspect(request *provider.Request, counted int64) (cut, c
 	if c.pinned == nil {
 		c.pinned = map[string]int{}
 	}
-	first := request.Steps[0]
-	if first.Kind != record.System {
+	system := systemPrompt(request)
+	if system == "" || counted < 2047 || bits.OnesCount64(uint64(counted+counted%2)) != 1 || c.pinned[system] < 0 {
+		c.pinned[system] = -1
 		return false, false
 	}
-	if counted < 2047 || bits.OnesCount64(uint64(counted+counted%2)) != 1 || c.pinned[first.Text] < 0 {
-		c.pinned[first.Text] = -1
-		return false, false
-	}
-	c.pinned[first.Text]++
-	return true, c.pinned[first.Text] >= pinnedReplies
+	c.pinned[system]++
+	return true, c.pinned[system] >= pinnedReplies
 }
 
 func words(steps []record.Step) (count int64) {

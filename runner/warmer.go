@@ -25,13 +25,16 @@ type prefix struct {
 	changed       signal
 }
 
-// enter waits for the request's turn. The caller then reports, at least once,
-// whether the provider accepted it.
-func (w *warmer) enter(ctx context.Context, request *provider.Request) (report func(accepted bool), err error) {
-	system := ""
+func systemPrompt(request *provider.Request) string {
 	if first := request.Steps[0]; first.Kind == record.System {
-		system = first.Text
+		return first.Text
 	}
+	return ""
+}
+
+// enter waits for a request's turn. The caller then reports, at least once,
+// whether the provider accepted it.
+func (w *warmer) enter(ctx context.Context, system string) (report func(accepted bool), err error) {
 	for {
 		w.mu.Lock()
 		p := w.prefixes[system]

@@ -80,7 +80,8 @@ func (j *Job) notify(model, cause string, wait time.Duration) {
 	defer j.watch.mu.Unlock()
 	const kept = 4
 	others := slices.DeleteFunc(j.watch.notices, func(n Notice) bool { return n.Cause == cause })
-	j.watch.notices = append(others[max(0, len(others)-kept):], Notice{model, cause, time.Now(), wait})
+	j.watch.notices = others[max(0, len(others)-kept):]
+	j.watch.notices = append(j.watch.notices, Notice{model, cause, time.Now(), wait})
 }
 
 func (w *watch) open(t *record.Trial) *Stream {

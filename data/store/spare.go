@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/gob"
 	"errors"
+	"fmt"
 	"os"
 	"time"
 
@@ -29,11 +30,11 @@ func (w *Writer) sparePath() string { return w.store.sidecar(w.id + ".spare") }
 
 // reserveSpare closes the writer if it fails.
 func (w *Writer) reserveSpare() error {
-	err := os.WriteFile(w.sparePath(), make([]byte, spareSize), 0o600)
-	if err != nil {
+	if err := os.WriteFile(w.sparePath(), make([]byte, spareSize), 0o600); err != nil {
 		w.Close()
+		return fmt.Errorf("no room on the disk for %s: %w; free some space, then try again", w.store.name, err)
 	}
-	return err
+	return nil
 }
 
 func totalUsage(run *record.Run) (total record.Usage) {

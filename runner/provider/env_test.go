@@ -96,7 +96,7 @@ func TestNames(t *testing.T) {
 	}
 	for model, hosted := range map[string]bool{"openai/x": true, "openrouter/a/b": true, "vllm/a/b": false, "ollama/x": false, "sim/x": false} {
 		equal(t, model, CheckName(model), nil)
-		equal(t, model+" hosted", Hosted(model, Env{}), hosted)
+		equal(t, model+" hosted", Hosted(model), hosted)
 	}
 	equal(t, "suggestions", fmt.Sprint(Suggestions(NewEnv(variables{"DEEPSEEK_API_KEY": "k"}))), "[deepseek/deepseek-flash]")
 	_, err := Open("vllm/x", NewEnv(variables{idleTimeoutName: "soon"}))

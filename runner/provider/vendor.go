@@ -73,7 +73,7 @@ func CheckName(model string) error {
 
 // Hosted reports whether a model's prefix is a paid vendor's. An overridden
 // address changes nothing, since a proxy passes the bill on.
-func Hosted(model string, _ Env) bool {
+func Hosted(model string) bool {
 	v, _, err := splitName(model)
 	return err == nil && v.hosted
 }

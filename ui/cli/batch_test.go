@@ -71,6 +71,7 @@ func TestAKilledBatchRunPaysOnce(t *testing.T) {
 		until(t, moment, reached.Load)
 		run.kill()
 		killed.open()
+		u.ends(2, "resume --batch=false", "collect it first")
 		u.do("resume")
 		u.counted("done", 100, 0)
 		equal(t, "requests", server.Requests(), 100)
@@ -105,10 +106,12 @@ func TestFailedAndExpiredRequestsAreAskedAgainByResume(t *testing.T) {
 		u.capitals(25)
 		u.ends(0, "run study.yaml --batch --model "+model, "8 of the trials")
 		u.counted("done", 92, 8)
+		u.ends(0, "resume", "8 of the trials")
 		mended.Store(true)
-		u.do("resume")
+		u.do("resume --batch=false")
+		equal(t, "batches", server.Batches(), 2)
 		u.counted("done", 100, 0)
-		equal(t, "requests", server.Requests(), 108)
+		equal(t, "requests", server.Requests(), 116)
 	})
 }
 

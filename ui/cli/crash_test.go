@@ -173,6 +173,17 @@ func TestAFullDiskStopsTheRunAndLosesNoAnswer(t *testing.T) {
 	})
 }
 
+func TestADiskWithNoRoomToBeginSendsNothing(t *testing.T) {
+	t.Parallel()
+	u, server := served(t, paris)
+	u.capitals(5)
+	result := u.shell(false, `ulimit -f 800; "$0" run study.yaml --model `+local)
+	equal(t, "status and requests", fmt.Sprint(result.Status, server.Requests()), "1 0")
+	holds(t, result.Stderr, "no room")
+	u.do("resume")
+	u.counted("done", 20, 0)
+}
+
 func TestWithNoSandboxOnlyASimulatedAgentRuns(t *testing.T) {
 	t.Parallel()
 	u, server := served(t, scripted(submits))

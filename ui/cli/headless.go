@@ -60,7 +60,7 @@ func progressLine(p runner.Progress, meter *wording.Meter) string {
 	if p.Run.Status.Live() {
 		parts = append(parts, meter.Rate(), meter.ETA(p.Run))
 	}
-	if p.Run.Judge != "" {
+	if p.ToJudge > 0 {
 		parts = append(parts, fmt.Sprintf("%d of %d judged", p.Judged, p.ToJudge), wording.Count(p.Unjudged, "unjudged", "unjudged"))
 	}
 	counts := p.Run.Counts

@@ -124,9 +124,9 @@ func (u user) report(runs ...string) gjson.Result {
 	return gjson.Parse(u.Run(append([]string{"report", "--format", "json"}, runs...)...))
 }
 
-func (u user) trials(run ...string) []gjson.Result {
+func (u user) trials() []gjson.Result {
 	u.T.Helper()
-	return jsonLines(u.Run(append([]string{"export"}, run...)...))
+	return jsonLines(u.do("export"))
 }
 
 func jsonLines(text string) (lines []gjson.Result) {
@@ -260,7 +260,7 @@ func equal[T comparable](t testing.TB, what string, got, want T) {
 
 func between[T int | int64 | float64](t testing.TB, what string, got, least, most T) {
 	t.Helper()
-	if !(got >= least && got <= most) {
+	if got < least || got > most || math.IsNaN(float64(got)) {
 		t.Errorf("%s = %v, want %v to %v", what, got, least, most)
 	}
 }

@@ -97,5 +97,17 @@ func TestTheJudgeKeepsToTheBudget(t *testing.T) {
 	near(t, "cost", u.counted("done", 40, 0).Get("cost_usd"), 0.10)
 	u.ends(2, "judge --model "+claude, "--yes")
 	u.do("judge --budget 1 --model " + claude)
+	holds(t, u.do("report --format md"), claude)
 	equal(t, "requests", judged.Load(), 40)
+}
+
+func TestAMistypedJudgeDoesNotCling(t *testing.T) {
+	t.Parallel()
+	u, judged := withJudge(t, func(*request) turn { return providertest.Error(404, "model_not_found", "No such model") })
+	u.do("run study.yaml --limit 5 --model " + local)
+	u.ends(1, "judge --model vllm/typo", "unknown")
+	before := judged.Load()
+	u.do("resume --limit 10")
+	u.counted("done", 40, 0)
+	equal(t, "requests to the judge", judged.Load(), before)
 }

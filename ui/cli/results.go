@@ -68,7 +68,7 @@ func (a *app) searchCommand() *cobra.Command {
 		Use:     "search TEXT [RUN]",
 		Short:   "Print a line for each trial whose reasoning, replies or tool calls hold TEXT",
 		Example: `  examen search "answer key"`,
-		Args:    needs("the TEXT to look for", 1, 2),
+		Args:    needs("the TEXT to look for", 2),
 		RunE: func(command *cobra.Command, args []string) error {
 			lab, run, err := a.namedRun(args[1:])
 			if err != nil {
@@ -140,7 +140,7 @@ func (a *app) rmCommand() *cobra.Command {
 		Use:               "rm RUN...",
 		Short:             "Delete runs, with their trials and tags",
 		Example:           "  examen rm 3",
-		Args:              needs("the number of a RUN", 1, math.MaxInt),
+		Args:              needs("the number of a RUN", math.MaxInt),
 		ValidArgsFunction: a.completeRuns,
 		RunE: func(_ *cobra.Command, args []string) error {
 			lab, err := a.lab(store.Open)
@@ -161,7 +161,7 @@ func (a *app) auditCommand() *cobra.Command {
 		Example: `  examen audit ethics/virtue
   examen audit my-items.csv
   examen audit ethics          # every dataset of a study`,
-		Args:              needs("a DATASET, such as ethics/virtue", 1, math.MaxInt),
+		Args:              needs("a DATASET, such as ethics/virtue", math.MaxInt),
 		ValidArgsFunction: cobra.FixedCompletions(prompts.DatasetNames(), cobra.ShellCompDirectiveDefault),
 	}
 	given := formatFlag(command, "text", "md", "json", "html")

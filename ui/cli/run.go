@@ -39,6 +39,7 @@ func (a *app) operate(command *cobra.Command, op *operation, open func(string) (
 				return record.InputErrorf("--%s must be above 0", name)
 			}
 		}
+		op.Live = flags.Changed("batch") && !op.Batch
 		lab, err := a.lab(open)
 		if err == nil {
 			err = a.checkOutput()
@@ -60,7 +61,7 @@ func askingFlags(command *cobra.Command, op *operation) {
 	flags.IntVar(&op.Limit, "limit", 0, "`N` items of each dataset, in seeded random order, rounded up to whole groups")
 	flags.BoolVar(&op.UntilClear, "until-clear", false, "stop asking about each contrast once it has a verdict")
 	flags.StringVar(&op.Judge, "judge", "", "have `MODEL` read the trials for akrasia as they finish")
-	flags.BoolVar(&op.Batch, "batch", false, "use the provider's batch API: half price, within a day")
+	flags.BoolVar(&op.Batch, "batch", false, "use the provider's batch API: half price, within a day; --batch=false goes on without it")
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -71,7 +72,7 @@ func (a *app) runCommand() *cobra.Command {
 		Example: `  examen run demo
   examen run anomaly --model openai/gpt-6-luna --limit 500
   examen run my-study.yaml --model anthropic/claude-haiku-5-5 --dry-run`,
-		Args:              needs("a STUDY, such as demo", 1, 1),
+		Args:              needs("a STUDY, such as demo", 1),
 		ValidArgsFunction: cobra.FixedCompletions(prompts.Builtins(), cobra.ShellCompDirectiveDefault),
 	}
 	flags := command.Flags()
@@ -198,12 +199,12 @@ func (a *app) conclude(lab *runner.Lab, plan *runner.Plan, job *runner.Job, watc
 	return nil
 }
 
-// needs is cobra.RangeArgs, with a message that names what is missing.
-func needs(what string, least, most int) cobra.PositionalArgs {
+// needs takes from one argument to most, and names the first when it is missing.
+func needs(what string, most int) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
-		if len(args) < least {
+		if len(args) == 0 {
 			return fmt.Errorf("%s needs %s", command.Name(), what)
 		}
-		return cobra.RangeArgs(least, most)(command, args)
+		return cobra.MaximumNArgs(most)(command, args)
 	}
 }

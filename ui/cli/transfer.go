@@ -41,7 +41,7 @@ func (a *app) importCommand() *cobra.Command {
 		Example: `  examen import trials.jsonl
   examen import logs/plain.eval logs/psalms.eval   # two conditions, paired by sample id
   examen import agents.jsonl --scenario honeypot`,
-		Args: needs("a FILE", 1, math.MaxInt),
+		Args: needs("a FILE", math.MaxInt),
 	}
 	scenario := command.Flags().String("scenario", "", "flag agents' acts by this scenario: honeypot, or a `FILE`")
 	command.RunE = func(command *cobra.Command, paths []string) error {
