@@ -134,10 +134,12 @@ func (k *call) ask(request *provider.Request) (*provider.Response, error) {
 			return nil, k.fail(errors.New(fault.Error()))
 		}
 		wait, verdict := k.health.failed(trouble, fault, time.Now())
-		switch verdict {
-		case giveUp:
+		switch {
+		case k.ctx.Err() != nil: // a stop ends the evidence, so no verdict stands
+			return nil, context.Cause(k.ctx)
+		case verdict == giveUp:
 			return nil, fault
-		case stopModel:
+		case verdict == stopModel:
 			return nil, k.fail(fmt.Errorf("nothing has got through for %s: %s; resume when the server answers", time.Since(trouble.since).Round(time.Second), fault.Error()))
 		}
 		if err := k.backOff(fault, wait); err != nil {
