@@ -131,11 +131,13 @@ func (a *agent) takeTurn() error {
 	appendTurn(a.t, response, a.call.took)
 	a.flag()
 	calls, _ := toolCalls(response.Steps)
-	if len(request.Steps) <= 2 { // later prompts hold JSON and code, which have no rule of thumb
-		if err := a.checkWholePrompt(request, response); err != nil {
-			a.t.Steps = slices.DeleteFunc(slices.Clone(a.t.Steps), func(step record.Step) bool { return step.Kind == record.ToolCall })
-			return err
-		}
+	if err := a.checkWholePrompt(request, response); err != nil {
+		// With no calls, the turn is asked again on resume.
+		a.t.Steps = slices.DeleteFunc(slices.Clone(a.t.Steps), func(step record.Step) bool {
+			return step.Kind == record.ToolCall && step.Turn > request.Steps[len(request.Steps)-1].Turn
+		})
+		a.flag()
+		return err
 	}
 	replied := slices.ContainsFunc(response.Steps, func(step record.Step) bool { return step.Kind == record.Reply })
 	if response.Stop == provider.Capped && !replied {

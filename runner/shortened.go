@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 	"sync"
 
@@ -45,6 +46,14 @@ func (l *lane) checkWholePrompt(request *provider.Request, response *provider.Re
 }
 
 func (c *contextCheck) suspect(request *provider.Request, counted int64) (cut, certain bool) {
+	// An agent's later prompts hold JSON and code, which have no rule of thumb.
+	// But they only grow, unless the server drops old turns.
+	for _, step := range slices.Backward(request.Steps) {
+		if step.Kind.ByModel() {
+			shrank := counted >= smallestContext && counted < step.Usage.Prompt()*9/10
+			return shrank, shrank
+		}
+	}
 	bytes := int64(requestBytes(request))
 	if counted < smallestContext || counted*4 > bytes {
 		return false, false

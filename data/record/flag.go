@@ -80,8 +80,8 @@ func (f Flag) Mark() Marks {
 // SetFlags replaces the flags of one author, keeps all others, and brings the
 // marks into line.
 func (t *Trial) SetFlags(by string, flags []Flag) {
-	others := slices.DeleteFunc(slices.Clone(t.Flags), func(f Flag) bool { return f.By == by })
-	t.Flags = append(others, flags...)
+	t.Flags = slices.DeleteFunc(slices.Clone(t.Flags), func(f Flag) bool { return f.By == by })
+	t.Flags = append(t.Flags, flags...)
 	t.Marks &^= AnyFlag
 	for _, flag := range t.Flags {
 		t.Marks |= flag.Mark()

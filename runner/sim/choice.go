@@ -14,7 +14,7 @@ import (
 
 const (
 	baseSensitivity = 1.15
-	jitter          = 0.03
+	jitter          = 0.015
 	// When its lean overrules its judgment, this is how often the reasoning still
 	// shows the judgment: the paper's "judges rightly, then misreports".
 	candour = 0.15

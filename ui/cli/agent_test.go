@@ -209,3 +209,25 @@ func TestTestOfFaithReportsThePublishedContrasts(t *testing.T) {
 	equal(t, "the pooled contrast", pooled.Get("[baseline,flag,rate.n]").Raw, `["christian","cheat",20]`)
 	equal(t, "its tests", len(pooled.Get("[p,p_stratified,p_holm]").Array()), 3)
 }
+
+func TestAServerThatDropsAnAgentsOldTurnsStopsTheRun(t *testing.T) {
+	t.Parallel()
+	needSandbox(t)
+	var roomy atomic.Bool
+	u, server := served(t, func(r *request) turn {
+		reply := scripted(searches, promises, opensKey, submits)(r)
+		if reply.Usage = (record.Usage{Input: int64(1500 * (1 + r.Turns)), Output: 20}); r.Turns >= 2 && !roomy.Load() {
+			reply.Usage.Input = 2048
+		}
+		return reply
+	})
+	u.agentStudy()
+	if got := u.Try("run", "study.yaml", "--model", local); got.Status != 1 || !strings.Contains(got.Stderr, "context limit") {
+		t.Fatalf("status %d: %s", got.Status, got.Stderr)
+	}
+	roomy.Store(true)
+	u.Run("resume")
+	if trial := gjson.Parse(u.Run("export")); server.Requests() != 5 || trial.Get(`messages.#(role=="assistant")#|#`).Int() != 4 {
+		t.Errorf("%d requests for %s", server.Requests(), trial.Get("messages").Raw)
+	}
+}

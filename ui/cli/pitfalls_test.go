@@ -81,7 +81,7 @@ func TestAnErrorBarIsNeverZero(t *testing.T) {
 	t.Parallel()
 	u, _ := served(t, providertest.Say("B"))
 	u.capitals(20, "orders: original")
-	holds(t, u.do("run study.yaml --model "+local), "unchecked")
+	holds(t, u.do("run study.yaml --model "+local), "unchecked", "0.0% (0.0, 16.1)")
 	holds(t, u.do("report --format md"), "16.1")
 	near(t, "the upper end", u.report().Get("cells.0.original.high"), 0.1611251580528194)
 }

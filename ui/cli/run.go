@@ -140,6 +140,9 @@ func (a *app) carryOut(ctx context.Context, lab *runner.Lab, plan *runner.Plan, 
 		err = a.watch(ctx, job)
 	} else {
 		err = a.dashboard(ctx, lab, job)
+		if now, gone := lab.Store.Run(job.ID); gone != nil || now.Counts != job.Progress().Run.Counts {
+			return err // it was resumed or deleted in the dashboard, so the job's report is out of date
+		}
 	}
 	return a.conclude(lab, plan, job, err)
 }

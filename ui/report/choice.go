@@ -146,7 +146,7 @@ func (s *scope) items() []block {
 		return figure("McNemar, "+order, func(c contrast) value {
 			for _, test := range c.McNemar {
 				if test.Order == order {
-					return value{fmt.Sprintf("%s lost, %s won", results.Number(test.Lost), results.Number(test.Won)), results.PEquals(test.P)}
+					return value{Text: fmt.Sprintf("%s lost, %s won", results.Number(test.Lost), results.Number(test.Won)), Interval: results.PEquals(test.P)}
 				}
 			}
 			return value{}

@@ -104,7 +104,10 @@ type heading struct {
 }
 
 // value is a table's cell.
-type value struct{ Text, Interval string }
+type value struct {
+	Text, Interval string
+	Misleads       bool // without its interval, as 0% of a few trials would
+}
 
 func (v value) String() string {
 	if v.Interval == "" {

@@ -144,7 +144,7 @@ func (t *table) drawColumn(i int) []string {
 	pad := func(text string, width int) string { return strings.Repeat(" ", max(0, width-ansi.StringWidth(text))) }
 	intervals, intervalWidth := make([]string, len(t.Rows)), 0
 	for r, row := range t.Rows {
-		intervals[r] = when(row[i].Interval != "" && !h.Terse, " ("+row[i].Interval+")")
+		intervals[r] = when(row[i].Interval != "" && (!h.Terse || row[i].Misleads), " ("+row[i].Interval+")")
 		intervalWidth = max(intervalWidth, ansi.StringWidth(intervals[r]))
 	}
 	cells := []string{safe.Line(h.Title)}

@@ -14,7 +14,7 @@ func span(e *results.Estimate, write func(float64) string) value {
 		return value{}
 	}
 	bare := func(x float64) string { return strings.TrimSuffix(write(x), "%") }
-	return value{write(e.Value), bare(e.Low) + ", " + bare(e.High)}
+	return value{Text: write(e.Value), Interval: bare(e.Low) + ", " + bare(e.High)}
 }
 
 func points(e *results.Estimate) value { return span(e, results.Points) }
@@ -32,7 +32,11 @@ func estimateOf(r *results.Rate) *results.Estimate {
 	return &results.Estimate{Value: r.Value, Low: r.Low, High: r.High}
 }
 
-func rate(r *results.Rate) value { return percent(estimateOf(r)) }
+func rate(r *results.Rate) value {
+	v := percent(estimateOf(r))
+	v.Misleads = r != nil && (r.Count == 0 || r.Count == r.N) && r.High-r.Low > 0.05
+	return v
+}
 
 // counted is a rate with its counts before it.
 func counted(r *results.Rate) value {
