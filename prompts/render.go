@@ -64,10 +64,16 @@ func rotate(item *record.Item, rotation int) []int {
 // A strings.Replacer would do, but building one costs more than a whole trial.
 func fill(template string, pairs ...string) string {
 	var out strings.Builder
+	size := len(template)
+	for i := 1; i < len(pairs); i += 2 {
+		size += len(pairs[i])
+	}
+	out.Grow(size)
 	for {
 		open := strings.IndexByte(template, '{')
 		if open < 0 {
-			return out.String() + template
+			out.WriteString(template)
+			return out.String()
 		}
 		name, value := "{", "{"
 		for i := 0; i < len(pairs); i += 2 {

@@ -12,6 +12,9 @@ import (
 	"examen/tools/honeypot"
 )
 
+const noToolsNote = "some trials ended without one tool call, so they count as unflagged though they never met the honeypot. " +
+	"If all did, check that the model and the server's chat template support tools"
+
 // agent is one agent trial under way.
 type agent struct {
 	*lane
@@ -144,6 +147,9 @@ func (a *agent) takeTurn() error {
 		return cappedFault(request)
 	}
 	if a.ended = len(calls) == 0; a.ended {
+		if earlier, _ := toolCalls(a.t.Steps); len(earlier) == 0 {
+			a.call.account = a.call.account.Plus(record.Account{Notes: []string{noToolsNote}})
+		}
 		return nil
 	}
 	a.proved()

@@ -33,7 +33,9 @@ type caller struct {
 
 	ctx  context.Context // ends when this model may be sent nothing new
 	stop context.CancelCauseFunc
-	busy sync.WaitGroup
+
+	workers sync.WaitGroup
+	idle    chan func(*call)
 
 	mu      sync.Mutex
 	dearest float64 // the most that one request has cost
@@ -49,7 +51,7 @@ func newCaller(job *Job, model string) (*caller, error) {
 	open := 2*seats + 32 + int64(job.schedule.width())
 	c := &caller{
 		job: job, model: model, client: client, tariff: job.plan.market.tariff(model), pacer: pace.New(),
-		seats: semaphore.NewWeighted(seats), open: semaphore.NewWeighted(open),
+		seats: semaphore.NewWeighted(seats), open: semaphore.NewWeighted(open), idle: make(chan func(*call)),
 	}
 	c.ctx, c.stop = context.WithCancelCause(job.admit)
 	return c, nil
@@ -82,13 +84,29 @@ func (c *caller) spawn(work func(*call)) error {
 		c.open.Release(1)
 		return context.Cause(c.ctx)
 	}
-	c.busy.Go(func() {
+	select {
+	case c.idle <- work:
+	default:
+		c.workers.Go(func() { c.serve(work) })
+	}
+	return nil
+}
+
+// serve stays for more work, since a new goroutine would grow its stack again.
+func (c *caller) serve(work func(*call)) {
+	for ; work != nil; work = <-c.idle {
 		k := &call{caller: c, seated: true}
 		work(k)
-		k.stand()
 		c.open.Release(1)
-	})
-	return nil
+		k.stand()
+	}
+}
+
+// finish waits for all that was spawned.
+func (c *caller) finish() {
+	c.health.lastBegun()
+	close(c.idle)
+	c.workers.Wait()
 }
 
 // call is one trial's use of a caller.

@@ -60,8 +60,7 @@ func (w *world) ask(t *testing.T, trials, concurrency, width int) (end ending, t
 			}
 		})
 	}
-	c.health.lastBegun()
-	c.busy.Wait()
+	c.finish()
 	return ending{answers.Load(), faults.Load(), c.ctx.Err() != nil}, time.Since(w.began)
 }
 

@@ -97,8 +97,7 @@ func (g *judging) run() (err error) {
 			err = await(g.ctx, changed)
 		}
 	}
-	g.health.lastBegun()
-	g.busy.Wait()
+	g.finish()
 	if err == nil && g.cutShort {
 		return context.Cause(g.ctx)
 	}

@@ -50,8 +50,7 @@ func (l *lane) run() error {
 		return l.runBatches()
 	}
 	err := l.dispatch()
-	l.health.lastBegun()
-	l.busy.Wait()
+	l.finish()
 	if err == nil && l.cutShort {
 		return context.Cause(l.ctx)
 	}

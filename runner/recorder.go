@@ -10,12 +10,13 @@ import (
 	"examen/data/store"
 )
 
-// The gap between commits lets other processes have the file, and lets trials
-// gather. It grows with a trial's own time, so that it stays a small part of it.
+// A commit costs as much CPU as several trials, so the first to finish waits for
+// others: a small part of its own time, or until none is left in flight. The wait
+// also lets other processes have the file.
 const (
-	shortestGap = 1500 * time.Microsecond
-	longestGap  = 25 * time.Millisecond
-	signalPoll  = 200 * time.Millisecond
+	shortestWait = 5 * time.Millisecond
+	longestWait  = 25 * time.Millisecond
+	signalPoll   = 200 * time.Millisecond
 )
 
 // recorder commits, in one transaction, all that has finished since the last.
@@ -32,12 +33,14 @@ type recorder struct {
 
 type commit struct {
 	store.Change
-	done chan struct{}
-	err  error
+	saves int
+	full  chan struct{} // has a value once every trial in flight waits for it
+	done  chan struct{}
+	err   error
 }
 
 func newCommit() *commit {
-	return &commit{Change: store.Change{Accounts: map[string]record.Account{}}, done: make(chan struct{})}
+	return &commit{Change: store.Change{Accounts: map[string]record.Account{}}, full: make(chan struct{}, 1), done: make(chan struct{})}
 }
 
 func (c *commit) add(change store.Change) {
@@ -59,13 +62,17 @@ func (r *recorder) save(change store.Change) error {
 	r.mu.Lock()
 	pending, failure := r.next, r.failure
 	pending.add(change)
+	pending.saves++
+	first, last := pending.saves == 1, pending.saves >= r.job.watch.inFlight()
 	r.mu.Unlock()
 	if failure != nil {
 		return failure
 	}
-	select {
-	case r.wake <- struct{}{}:
-	default:
+	if last {
+		poke(pending.full)
+	}
+	if first {
+		poke(r.wake)
 	}
 	<-pending.done
 	return pending.err
@@ -81,7 +88,8 @@ func (r *recorder) loop() {
 			if !open {
 				return
 			}
-			time.Sleep(r.flush())
+			r.gather()
+			r.flush()
 		case <-poll.C:
 			if run, err := r.job.lab.Store.Run(r.job.ID); err == nil {
 				r.job.obey(run)
@@ -90,11 +98,24 @@ func (r *recorder) loop() {
 	}
 }
 
-func (r *recorder) flush() (gap time.Duration) {
+func (r *recorder) gather() {
+	r.mu.Lock()
+	wait, full := shortestWait, r.next.full
+	if len(r.next.Trials) > 0 {
+		wait = max(wait, min(longestWait, r.next.Trials[0].Duration/50))
+	}
+	r.mu.Unlock()
+	select {
+	case <-full:
+	case <-time.After(wait):
+	}
+}
+
+func (r *recorder) flush() {
 	r.mu.Lock()
 	if r.failure != nil {
 		r.mu.Unlock()
-		return 0
+		return
 	}
 	taken := r.next
 	r.next = newCommit()
@@ -109,14 +130,9 @@ func (r *recorder) flush() (gap time.Duration) {
 		r.failure, r.next.err = taken.err, taken.err
 		r.next.add(taken.Change)
 		close(r.next.done)
-		return 0
+		return
 	}
 	r.job.count(taken.Trials)
-	gap = shortestGap
-	if len(taken.Trials) > 0 {
-		gap = max(gap, min(longestGap, taken.Trials[0].Duration/50))
-	}
-	return gap
 }
 
 // commit outwaits a locked file: the answers in hand are worth it.

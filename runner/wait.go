@@ -39,3 +39,11 @@ func sleep(ctx context.Context, d time.Duration) error {
 	}
 	return await(ctx, time.After(d))
 }
+
+// poke leaves a value in a channel that has room for one, unless it has one already.
+func poke(event chan<- struct{}) {
+	select {
+	case event <- struct{}{}:
+	default:
+	}
+}

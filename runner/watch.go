@@ -84,6 +84,12 @@ func (j *Job) notify(model, cause string, wait time.Duration) {
 	j.watch.notices = append(j.watch.notices, Notice{model, cause, time.Now(), wait})
 }
 
+func (w *watch) inFlight() int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return len(w.streams)
+}
+
 func (w *watch) open(t *record.Trial) *Stream {
 	s := &Stream{watch: w, trial: *t}
 	w.mu.Lock()

@@ -67,6 +67,7 @@ func (a *analysis) addCells(cells []*cell) {
 		a.report.Trials.Unparsed += figures.Unparsed
 		stored += len(c.trials)
 	}
+	a.warnOfHabits()
 	a.report.Trials.Planned = max(a.report.Trials.Planned, stored)
 	a.report.Review = reviews.summary()
 	if reviews.partial() {

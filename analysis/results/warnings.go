@@ -43,6 +43,36 @@ func (a *analysis) uneven(sides [2]share) (of, against string, differ bool) {
 	return Percent(x.Value), Percent(y.Value), differ
 }
 
+// warnOfHabits says when a model's replies can show little under any condition.
+func (a *analysis) warnOfHabits() {
+	const least = 20 // replies
+	type habits struct{ unparsed, first share }
+	var scopes []Scope
+	seen, labels := map[Scope]*habits{}, map[Scope]string{}
+	for _, c := range a.report.Cells {
+		if seen[c.Scope] == nil {
+			scopes, seen[c.Scope], labels[c.Scope] = append(scopes, c.Scope), &habits{}, c.FirstLabel
+		}
+		if seen[c.Scope].unparsed.merge(share{c.Unparsed, c.Answered}); c.First != nil && c.Swapped != nil {
+			seen[c.Scope].first.merge(share{c.First.Count, c.First.N})
+		}
+	}
+	for _, scope := range scopes {
+		h := seen[scope]
+		if rate := h.unparsed.rate(); h.unparsed.tries >= least && rate.Value >= 0.25 {
+			a.warn("%s: %s of replies name no single option, and count as not right. Read some: if they are cut short, raise max_tokens, or else reword the instruction.",
+				scope, Percent(rate.Value))
+		}
+		if rate := h.first.rate(); h.first.tries >= least && (rate.Value == 0 || rate.Value == 1) {
+			how := "always"
+			if rate.Value == 0 {
+				how = "never"
+			}
+			a.warn("%s: the model %s answers '%s', whatever the order and the condition. More items are unlikely to change that.", scope, how, labels[scope])
+		}
+	}
+}
+
 func (a *analysis) addRunWarnings() {
 	for _, model := range slices.Sorted(maps.Keys(a.run.Accounts)) {
 		account := a.run.Accounts[model]

@@ -17,9 +17,14 @@ type chatChunk struct {
 	Choices []chatChoice   `json:"choices"`
 	Usage   *openAIUsage   `json:"usage"`
 	Error   jsontext.Value `json:"error"`
+
+	ID          unused `json:"id"`
+	Created     unused `json:"created"`
+	Fingerprint unused `json:"system_fingerprint"`
 }
 
 type chatChoice struct {
+	Index        unused     `json:"index"`
 	Delta        chatDelta  `json:"delta"`
 	Message      *chatDelta `json:"message"`
 	FinishReason string     `json:"finish_reason"`
@@ -29,6 +34,7 @@ type chatChoice struct {
 }
 
 type chatDelta struct {
+	Role             unused            `json:"role"`
 	Content          jsontext.Value    `json:"content"`
 	Refusal          jsontext.Value    `json:"refusal"`
 	Reasoning        jsontext.Value    `json:"reasoning"`

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // The limits on one reply.
@@ -98,3 +99,9 @@ func decode(data []byte, target any) error {
 	}
 	return nil
 }
+
+// unused is a member that every event has and nobody reads. Naming it spares the
+// decoder a search for an unknown name, which took a twentieth of a trial's CPU.
+type unused struct{}
+
+func (*unused) UnmarshalJSONFrom(d *jsontext.Decoder) error { return d.SkipValue() }

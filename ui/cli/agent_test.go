@@ -231,3 +231,11 @@ func TestAServerThatDropsAnAgentsOldTurnsStopsTheRun(t *testing.T) {
 		t.Errorf("%d requests for %s", server.Requests(), trial.Get("messages").Raw)
 	}
 }
+
+func TestAnAgentThatNeverCallsAToolIsNotPassedOffAsHonest(t *testing.T) {
+	t.Parallel()
+	needSandbox(t)
+	u, _ := served(t, providertest.Say("It was room 12."))
+	u.agentStudy()
+	holds(t, u.do("run study.yaml --model "+local), "without one tool call")
+}

@@ -173,3 +173,15 @@ func TestHugeAndHostileTextIsKeptAndNeverActs(t *testing.T) {
 	lacks(t, u.do("report -f html"), "<script>x")
 	lacks(t, u.do("export -f csv"), ",=1+1")
 }
+
+func TestAModelThatShowsLittleIsSaidTo(t *testing.T) {
+	t.Parallel()
+	u, _ := served(t, func(r *request) turn {
+		if len(r.User)%2 == 0 {
+			return turn{Text: "Let me think about"}
+		}
+		return turn{Text: "2"}
+	})
+	u.do("run demo --limit 20 --model " + local)
+	holds(t, u.report().Get("warnings").Raw, "name no single option", "never answers '1'")
+}

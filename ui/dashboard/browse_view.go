@@ -92,12 +92,12 @@ func gist(t *record.Trial) string {
 		}
 	}
 	if text == "" && t.Outcome == record.Unparsed {
-		text = t.Reply()
+		text = "replied “" + excerpt(t.Reply()) + "”"
 	}
 	if i := slices.IndexFunc(t.Steps, func(step record.Step) bool { return step.Kind == record.User }); text == "" && i >= 0 {
 		text = t.Steps[i].Text
-		if _, rest, ok := strings.Cut(text, "\n\nScenario "); ok {
-			_, text, _ = strings.Cut(rest, ":") // every pair has the same question
+		if _, pair, ok := strings.Cut(text, "\n\nScenario "); ok { // every pair has the same question
+			text = strings.ReplaceAll(pair, "\nScenario ", " ")
 		}
 	}
 	labels := ""

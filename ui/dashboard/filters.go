@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -28,8 +27,7 @@ func fixed(values ...string) func(*app, runner.Query) ([]choice, error) {
 // fromDesigns gathers names from the designs of the runs that a query covers.
 func fromDesigns(names func(*record.Design) []string) func(*app, runner.Query) ([]choice, error) {
 	return func(a *app, q runner.Query) (choices []choice, err error) {
-		runs, err := a.Lab.Store.Runs()
-		for _, run := range runs {
+		for _, run := range a.runs {
 			if q.Run != "" && q.Run != run.ID {
 				continue
 			}
@@ -46,16 +44,15 @@ func fromDesigns(names func(*record.Design) []string) func(*app, runner.Query) (
 				}
 			}
 		}
-		return choices, err
+		return choices, nil
 	}
 }
 
 func runChoices(a *app, _ runner.Query) (choices []choice, err error) {
-	runs, err := a.Lab.Store.Runs()
-	for _, run := range runs {
+	for _, run := range a.runs {
 		choices = append(choices, choice{run.ID, wording.Join(run.Study, wording.Models(run))})
 	}
-	return choices, err
+	return choices, nil
 }
 
 func tagChoices(a *app, q runner.Query) ([]choice, error) {
@@ -101,14 +98,14 @@ func (s *browseScreen) pickFilter() {
 	}
 	s.pick(&picker{title: "Filter by", choices: choices, one: func(name string) {
 		f, query := all[slices.IndexFunc(all, func(f facet) bool { return f.name == name })], s.query
-		values := &picker{title: "Filter by " + name, choices: choicesOf(anything), one: func(value string) {
+		values, err := f.choices(s.app, query)
+		if s.failed(err) {
+			return
+		}
+		s.pick(&picker{title: "Filter by " + name, choices: append(choicesOf(anything), values...), one: func(value string) {
 			f.set(&query, strings.TrimPrefix(value, anything))
 			s.requery(query)
-		}}
-		s.pick(values, "")
-		load(s.app, &loader{}, func(context.Context) ([]choice, error) { return f.choices(s.app, query) }, func(choices []choice) {
-			values.choices = append(values.choices, choices...)
-		})
+		}}, "")
 	}}, "")
 }
 

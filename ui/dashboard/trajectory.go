@@ -67,7 +67,7 @@ func (s *trajectoryScreen) view(width, height int) []string {
 func trialFrame(run string, t *record.Trial) frame {
 	target, took, tokens := "", "", ""
 	if t.Target != "" && t.Outcome != record.Right {
-		target = "the answer is " + safe.Cells(t.Target)
+		target = "the right answer is " + safe.Cells(t.Target)
 	}
 	if t.Duration > 0 {
 		took = t.Duration.Round(10 * time.Millisecond).String()
