@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -105,7 +107,7 @@ type importer struct {
 	rules *akrasia.Rules
 }
 
-// load reads in one goroutine and commits in another.
+// load reads in one goroutine, and flags and commits in another.
 func (in *importer) load(ctx context.Context, l *Lab, writer *store.Writer, id string, sources []source) (*record.Run, error) {
 	group, reading := errgroup.WithContext(ctx)
 	changes := make(chan store.Change, 1)
@@ -115,6 +117,7 @@ func (in *importer) load(ctx context.Context, l *Lab, writer *store.Writer, id s
 	})
 	group.Go(func() error {
 		for change := range changes {
+			in.assessAll(change.Trials)
 			if _, err := writer.Commit(change); err != nil {
 				return err
 			}
@@ -159,7 +162,6 @@ func (in *importer) read(ctx context.Context, sources []source, changes chan<- s
 				t.ModelVersion, t.Model = cmp.Or(t.ModelVersion, t.Model), s.model
 			}
 			t.Condition = cmp.Or(t.Condition, s.condition)
-			in.assess(t)
 			if err := in.place(t); err != nil {
 				return record.InputErrorf("%s: %w", s.path, err)
 			}
@@ -176,6 +178,19 @@ func (in *importer) read(ctx context.Context, sources []source, changes chan<- s
 		}
 	}
 	return send()
+}
+
+// assessAll uses every core, since the detector is most of an import's work.
+func (in *importer) assessAll(trials []*record.Trial) {
+	var workers sync.WaitGroup
+	for part := range slices.Chunk(trials, len(trials)/runtime.GOMAXPROCS(0)+1) {
+		workers.Go(func() {
+			for _, t := range part {
+				in.assess(t)
+			}
+		})
+	}
+	workers.Wait()
 }
 
 // assess reads a trial's answer and flags it, as a live trial would be. Flags

@@ -80,13 +80,15 @@ type app struct {
 	starting int // jobs that are on their way
 	quitting bool
 	lastKey  time.Time
+	stirred  time.Time
+	wake     chan struct{}
 
 	tagging tagging
 	queued  []tea.Cmd
 }
 
 func newApp(ctx context.Context, config Config) (a *app, err error) {
-	a = &app{Config: config, ctx: ctx, jobs: map[string]*runner.Job{}}
+	a = &app{Config: config, ctx: ctx, jobs: map[string]*runner.Job{}, wake: make(chan struct{}, 1)}
 	a.browse = newBrowse(a)
 	a.tabs = []screen{&runsScreen{app: a}, &liveScreen{app: a}, &resultsScreen{app: a}, a.browse, &tagsScreen{app: a}, &reviewScreen{app: a}}
 	a.tagging.app = a
@@ -108,6 +110,9 @@ func (a *app) Init() tea.Cmd {
 }
 
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if _, ours := msg.(applied); !ours {
+		a.stir()
+	}
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		a.width, a.height = msg.Width, msg.Height

@@ -15,7 +15,8 @@ import (
 
 const (
 	busyTick = 100 * time.Millisecond
-	idleTick = 500 * time.Millisecond
+	idlePoll = 500 * time.Millisecond
+	settling = time.Second
 	pollGap  = 250 * time.Millisecond
 )
 
@@ -79,11 +80,45 @@ func (a *app) tick() {
 		a.poll()
 	}
 	a.refreshScreen()
-	wait := idleTick
-	if len(a.jobs)+a.starting > 0 || time.Since(a.lastKey) < time.Second || slices.ContainsFunc(a.runs, func(run *record.Run) bool { return run.Status == record.Running }) {
-		wait = busyTick
+	if len(a.jobs)+a.starting > 0 || a.anyLive() || time.Since(a.stirred) < settling || time.Now().Before(a.toast.until.Add(busyTick)) {
+		a.later(tea.Tick(busyTick, func(time.Time) tea.Msg { return applied(a.tick) }))
+		return
 	}
-	a.later(tea.Tick(wait, func(time.Time) tea.Msg { return applied(a.tick) }))
+	revision := a.revision
+	a.later(func() tea.Msg {
+		a.doze(revision)
+		return applied(func() { a.stirred = time.Now(); a.tick() })
+	})
+}
+
+// doze returns when the user or another process does something. Until then,
+// nothing is drawn.
+func (a *app) doze(revision int) {
+	for {
+		select {
+		case <-a.wake:
+			return
+		case <-a.ctx.Done():
+			return
+		case <-time.After(idlePoll):
+			if now, err := a.Lab.Store.Revision(); err != nil || now != revision {
+				return
+			}
+		}
+	}
+}
+
+// stir keeps the ticks coming for a while.
+func (a *app) stir() {
+	a.stirred = time.Now()
+	select {
+	case a.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (a *app) anyLive() bool {
+	return slices.ContainsFunc(a.runs, func(run *record.Run) bool { return run.Status.Live() })
 }
 
 // poll reads the list of runs again, if it can have changed.
@@ -93,7 +128,7 @@ func (a *app) poll() {
 		runs     []*record.Run
 	}
 	known := state{a.revision, a.runs}
-	anyLive := slices.ContainsFunc(a.runs, func(run *record.Run) bool { return run.Status.Live() }) // a process can die with no commit
+	anyLive := a.anyLive() // a process can die with no commit
 	a.polled = time.Now()
 	load(a, &a.polling, func(context.Context) (now state, err error) {
 		if now.revision, err = a.Lab.Store.Revision(); err != nil || now.revision == known.revision && !anyLive {

@@ -26,8 +26,13 @@ type toast struct {
 	until time.Time
 }
 
-func (a *app) say(text string)  { a.toast = toast{text, theme.Accent, time.Now().Add(toastTime)} }
-func (a *app) warn(text string) { a.toast = toast{text, theme.Bad, time.Now().Add(2 * toastTime)} }
+func (a *app) say(text string)  { a.announce(text, theme.Accent, toastTime) }
+func (a *app) warn(text string) { a.announce(text, theme.Bad, 2*toastTime) }
+
+func (a *app) announce(text string, style theme.Style, lasting time.Duration) {
+	a.toast = toast{text, style, time.Now().Add(lasting)}
+	a.stir() // so that it is taken down
+}
 
 func (a *app) View() string {
 	if a.width == 0 {
@@ -38,9 +43,8 @@ func (a *app) View() string {
 	height := a.height - 2
 	body := block(a.showing().view(a.width, height), a.width, height)
 	if a.quitting {
-		a.say("Storing the replies in flight… q again gives them up.")
-	}
-	if time.Now().Before(a.toast.until) {
+		body[height-1] = theme.Fit(theme.Accent.Paint(" » Storing the replies in flight… q again gives them up."), a.width)
+	} else if time.Now().Before(a.toast.until) {
 		body[height-1] = theme.Fit(a.toast.style.Paint(" » "+safe.Cells(a.toast.text)), a.width)
 	}
 	footer := a.footer()

@@ -41,6 +41,7 @@ func startSilent(u *clitest.User, args ...string) *silentTerminal {
 
 func (s *silentTerminal) await(text string) {
 	buffer := make([]byte, 64<<10)
+	defer time.AfterFunc(patience, func() { _ = s.command.Process.Kill() }).Stop()
 	for from := len(s.output); !bytes.Contains(s.output[from:], []byte(text)); {
 		n, err := s.tty.Read(buffer)
 		if s.output = append(s.output, buffer[:n]...); err != nil {
@@ -119,7 +120,7 @@ func BenchmarkStoredTrials(b *testing.B) {
 			for b.Loop() {
 				began := time.Now()
 				term := startSilent(u)
-				for _, step := range []struct{ name, key, text string }{{"first-frame", "", "✓ done"}, {"page", "4", "in item 9?"}, {"results", "3", "Summary"}} {
+				for _, step := range []struct{ name, key, text string }{{"first-frame", "", "✓ done"}, {"page", "4", "Which of the two"}, {"results", "3", "Summary"}} {
 					term.press(step.key)
 					term.await(step.text)
 					totals[step.name] += time.Since(began)

@@ -11,7 +11,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"examen/analysis/results"
-	"examen/data/record"
 	"examen/ui/report"
 	"examen/ui/safe"
 	"examen/ui/theme"
@@ -36,8 +35,7 @@ type tagsScreen struct {
 const excerptRows = 4
 
 func (s *tagsScreen) refresh() {
-	live := slices.ContainsFunc(s.runs, func(run *record.Run) bool { return run.Status.Live() })
-	if !s.loading.busy && (!s.ready || s.loaded != s.revision && (!live || len(s.excerpts) < 200)) {
+	if !s.loading.busy && (!s.ready || s.loaded != s.revision && (!s.anyLive() || len(s.excerpts) < 200)) {
 		s.reload()
 	}
 }
