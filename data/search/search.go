@@ -106,11 +106,17 @@ func (n Needle) All(s string) iter.Seq[int] {
 	}
 }
 
-// Around is a copy of s[start:end] with a little of the text on each side.
+// Around is s[start:end] with a little of the text on each side. It keeps no
+// long text alive.
 func Around(s string, start, end int) string {
 	const before, after = 30, 60
 	from, to := max(0, start-before), min(len(s), end+after)
-	text := strings.ToValidUTF8(s[from:to], "")
+	for from < start && !utf8.RuneStart(s[from]) {
+		from++
+	}
+	for to > end && to < len(s) && !utf8.RuneStart(s[to]) {
+		to--
+	}
 	prefix, suffix := "", ""
 	if from > 0 {
 		prefix = "…"
@@ -118,5 +124,5 @@ func Around(s string, start, end int) string {
 	if to < len(s) {
 		suffix = "…"
 	}
-	return strings.Clone(prefix + text + suffix)
+	return prefix + s[from:to] + suffix
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"time"
 
 	"examen/data/record"
@@ -161,9 +162,8 @@ func decodeBody(sealed []byte, t *record.Trial, shared func(ref uint64) (string,
 		return err
 	}
 	d := decoder(value)
-	if count := d.int(); count > 0 {
-		t.Steps = make([]record.Step, count)
-	}
+	count := d.int()
+	t.Steps, t.Flags = slices.Grow(t.Steps[:0], count)[:count], nil // a search reuses one trial
 	for i := range t.Steps {
 		step := &t.Steps[i]
 		step.Kind = record.StepKind(d.int())
@@ -174,7 +174,7 @@ func decodeBody(sealed []byte, t *record.Trial, shared func(ref uint64) (string,
 		}
 		step.Turn, step.Visibility = d.int(), record.Visibility(d.int())
 		step.Tool, step.CallID = d.string(), d.string()
-		step.Opaque = append(step.Opaque, d.bytes()...)
+		step.Opaque = append([]byte(nil), d.bytes()...)
 		step.IsError, step.Elapsed, step.Usage = d.bool(), time.Duration(d.int64()), d.usage()
 	}
 	for range d.int() {

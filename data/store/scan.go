@@ -119,13 +119,13 @@ type Hit struct {
 // tool calls hold text, in any letter case. Each hit is valid only until the next.
 func (s *Store) Search(ctx context.Context, run string, from uint64, text string) iter.Seq2[*Hit, error] {
 	needle := search.New(text)
+	var t record.Trial
 	noPrompts := func(uint64) (string, error) { return "", nil }
 	return scan(ctx, s, run, bodiesBucket, from, func(ts *trials, seq uint64, body []byte) (Hit, bool, error) {
 		// Most trials are ruled out in place, with no copy and no decoding.
 		if needle.Index(unsafe.String(unsafe.SliceData(body), len(body))) < 0 {
 			return Hit{}, false, nil
 		}
-		var t record.Trial
 		if err := decodeBody(body, &t, noPrompts); err != nil {
 			return Hit{}, false, err
 		}

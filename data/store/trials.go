@@ -14,7 +14,11 @@ type trials struct {
 	data, summaries, bodies, texts *bolt.Bucket
 	index                          *textIndex
 	reader                         summaryReader
+	cursor                         *bolt.Cursor // on summary number at; nil after a write
+	at                             uint64
 }
+
+const nearby = 16
 
 func openTrials(data *bolt.Bucket, index *textIndex) *trials {
 	t := &trials{
@@ -27,10 +31,19 @@ func openTrials(data *bolt.Bucket, index *textIndex) *trials {
 }
 
 func (ts *trials) summary(seq uint64) (record.Summary, error) {
-	value := ts.summaries.Get(key(seq))
+	// A scan asks for them in order, and a step is cheaper than a search.
+	var k, value []byte
+	if ts.cursor != nil && seq > ts.at && seq-ts.at <= nearby {
+		for ; ts.at < seq; ts.at++ {
+			k, value = ts.cursor.Next()
+		}
+	} else {
+		ts.cursor, ts.at = ts.summaries.Cursor(), seq
+		k, value = ts.cursor.Seek(key(seq))
+	}
 	if seq == 0 || seq > ts.summaries.Sequence() {
 		return record.Summary{}, fmt.Errorf("trial %d %w", seq, ErrNotFound)
-	} else if value == nil {
+	} else if k == nil || number(k) != seq {
 		return record.Summary{}, missing(seq)
 	}
 	return ts.reader.read(seq, value)
@@ -72,6 +85,7 @@ func (ts *trials) put(run *record.Run, t *record.Trial) (err error) {
 		run.Rewrites++
 	}
 	run.Counts.Add(&t.Summary, 1)
+	ts.cursor = nil
 	body, err := encodeBody(t, func(step *record.Step) (uint64, error) { return ts.index.put(ts.texts, step) })
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -94,7 +95,7 @@ func (a *app) searchCommand() *cobra.Command {
 }
 
 func hitLine(line []byte, run string, hit *store.Hit) []byte {
-	line = fmt.Appendf(line, "%s#%d", run, hit.Seq)
+	line = strconv.AppendUint(append(append(line, run...), '#'), hit.Seq, 10)
 	item := hit.Item
 	if hit.ID != "" && hit.ID != item {
 		item += " (" + hit.ID + ")"

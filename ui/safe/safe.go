@@ -32,12 +32,25 @@ func Text(s string) string {
 
 // Line makes s harmless in a terminal, on one line.
 func Line(s string) string {
+	if plain(s) {
+		return s
+	}
 	return strings.Map(func(r rune) rune {
 		if r == '\n' || r == '\t' {
 			return ' '
 		}
 		return r
 	}, Text(s))
+}
+
+// plain is a quick test for the usual case, which a search meets a million times.
+func plain(s string) bool {
+	for _, r := range s {
+		if (r < ' ' || r > '~') && r != '…' {
+			return false
+		}
+	}
+	return true
 }
 
 // Cells is Line without the marks that join or restyle emoji. Terminals
