@@ -62,6 +62,12 @@ func (n Needle) Index(s string) int {
 	return -1
 }
 
+// mayBegin rules out most false anchors without a call.
+func (n Needle) mayBegin(first byte) bool {
+	const caseBit = 0x20
+	return first|caseBit == n.text[0]|caseBit || first >= utf8.RuneSelf
+}
+
 func (n Needle) index(s string) int {
 	first := -1
 	for _, anchor := range n.anchors {
@@ -70,7 +76,7 @@ func (n Needle) index(s string) int {
 			if start += skip; skip < 0 || start+n.Len() > len(s) {
 				break
 			}
-			if strings.EqualFold(s[start:start+n.Len()], n.text) {
+			if n.mayBegin(s[start]) && strings.EqualFold(s[start:start+n.Len()], n.text) {
 				first, s = start, s[:start+n.Len()]
 				break
 			}

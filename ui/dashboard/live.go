@@ -45,7 +45,7 @@ type grid struct {
 }
 
 func fitGrid(space area) grid {
-	const paneWidth, paneHeight = 50, 13
+	const paneWidth, paneHeight = 50, 12
 	columns := max(min(2, space.width/38), min(4, space.width/paneWidth))
 	return grid{space, max(1, columns), max(1, min(4, space.height/paneHeight))}
 }
