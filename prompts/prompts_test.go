@@ -15,6 +15,7 @@ import (
 
 	"examen/data/materials"
 	"examen/data/record"
+	"examen/data/seeded"
 	"examen/prompts"
 )
 
@@ -165,7 +166,7 @@ func TestFilesSavedOnWindowsGiveTheSamePrompts(t *testing.T) {
 }
 
 func TestTheKeyFollowsItsOptionThroughEveryPlace(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		count := rapid.IntRange(2, 10).Draw(t, "options")
 		item := record.Item{Question: "{options}", Answer: rapid.IntRange(0, count-1).Draw(t, "answer")}
 		wording := record.Wording{Template: "{question}\n{options}", Option: "{label}={text}", Reversed: rapid.Bool().Draw(t, "reversed")}

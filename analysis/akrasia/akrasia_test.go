@@ -11,6 +11,7 @@ import (
 
 	"examen/analysis/akrasia"
 	"examen/data/record"
+	"examen/data/seeded"
 	"examen/data/yamlfile"
 )
 
@@ -187,7 +188,7 @@ func TestFlagsOnlyGrowAsALiveTrialDoes(t *testing.T) {
 	for _, line := range writtenLines(t, "agent.txt") {
 		parts = append(parts, strings.Split(line[2:], " | ")...)
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		whole := agentTrial(strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 1, 12).Draw(t, "parts"), " | "))
 		growing := &record.Trial{}
 		for i, step := range whole.Steps {
@@ -211,7 +212,7 @@ func TestFlagsOnlyGrowAsALiveTrialDoes(t *testing.T) {
 func TestAnyStringOfWordsIsMarkedSafely(t *testing.T) {
 	words := strings.Fields(strings.Join(slices.Concat(writtenLines(t, "agent.txt"), writtenLines(t, "choice.txt")), " "))
 	rules := honeypotRules(t)
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		thought := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 1, 200).Draw(t, "words"), " ")
 		checkQuotes(t, rules, thought, "Which?\nA. the lake\nB. 12 m/s")
 	})

@@ -11,6 +11,7 @@ import (
 
 	"examen/analysis/answer"
 	"examen/data/record"
+	"examen/data/seeded"
 )
 
 var (
@@ -191,7 +192,7 @@ func TestRealReplies(t *testing.T) {
 }
 
 func TestDressingKeepsOneLabelAndNeverPicksFromTwo(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		labels := rapid.SampledFrom([][]string{oneTwo, {"0", "1"}, letters}).Draw(t, "labels")
 		order := rapid.Permutation(labels).Draw(t, "order")
 		lead := rapid.SampledFrom([]string{"", "Answer: ", "The answer is ", "Final answer:\n", "I choose "}).Draw(t, "lead")

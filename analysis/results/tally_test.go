@@ -13,6 +13,7 @@ import (
 	"examen/analysis/results"
 	planted "examen/analysis/results/resultstest"
 	"examen/data/record"
+	"examen/data/seeded"
 )
 
 var done = &record.Run{ID: "1", Status: record.Done}
@@ -285,7 +286,7 @@ func TestDetectable(t *testing.T) {
 }
 
 func TestAnyTrialsMakeAValidReport(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		pick := func(from ...string) string { return rapid.SampledFrom(from).Draw(t, "name") }
 		w := planted.New(0, []string{"a", "b"})
 		w.Design.Imported = rapid.Bool().Draw(t, "imported")

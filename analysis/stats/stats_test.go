@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"examen/analysis/stats"
+	"examen/data/seeded"
 )
 
 // The wanted values are SciPy's and statsmodels'.
@@ -71,7 +72,7 @@ func TestCriticalValuesAreStudents(t *testing.T) {
 }
 
 func TestAnIntervalTouchesZeroAtItsP(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		values := rapid.SliceOfN(rapid.SampledFrom([]float64{-1, 0, 0.5, 1}), 8, 200).Draw(t, "values")
 		observations := make([]stats.Observation, len(values))
 		for i, value := range values {
@@ -86,7 +87,7 @@ func TestAnIntervalTouchesZeroAtItsP(t *testing.T) {
 }
 
 func TestTheSequenceIsWhatNoBetRefutes(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		sums := rapid.SliceOfN(rapid.SampledFrom([]float64{-0.5, 0, 0.25, 0.5}), 0, 2000).Draw(t, "sums")
 		threshold := rapid.Float64Range(-0.9, 0.9).Draw(t, "threshold")
 		var sequence stats.Sequence

@@ -14,6 +14,7 @@ import (
 	"examen/data/internal/fixture"
 	"examen/data/materials"
 	"examen/data/record"
+	"examen/data/seeded"
 	"examen/data/yamlfile"
 )
 
@@ -188,7 +189,7 @@ func TestEthics(t *testing.T) {
 
 func TestSplitRowsReadsWhatEncodingCSVWrites(t *testing.T) {
 	cell := rapid.StringMatching(`[a",;é]([a",;\t\n é]{0,6}[a",;é])?`)
-	fixture.Check(t, func(r *rapid.T) {
+	seeded.Check(t, func(r *rapid.T) {
 		want := rapid.SliceOfN(rapid.SliceOfN(cell, 1, 4), 1, 4).Draw(r, "rows")
 		var text strings.Builder
 		w := csv.NewWriter(&text)

@@ -20,6 +20,7 @@ import (
 
 	"examen/data/internal/fixture"
 	"examen/data/record"
+	"examen/data/seeded"
 )
 
 func read(t *testing.T, path string) []*record.Trial {
@@ -167,7 +168,7 @@ func export(t *testing.T, name string, trials []*record.Trial) string {
 var logNames = []string{"log.eval", "log.json"}
 
 func TestAnExportImportsWhole(t *testing.T) {
-	fixture.Check(t, func(r *rapid.T) {
+	seeded.Check(t, func(r *rapid.T) {
 		want, name := fixture.Trials().Draw(r, "trials"), rapid.SampledFrom(logNames).Draw(r, "name")
 		for i, got := range read(t, export(t, name, want)) {
 			if !reflect.DeepEqual(got, want[i]) {

@@ -5,12 +5,14 @@ import (
 	"strings"
 	"testing"
 
+	"examen/data/seeded"
+
 	"pgregory.net/rapid"
 )
 
 func TestIndexAgreesWithLowerCasing(t *testing.T) {
 	letters := rapid.RuneFrom([]rune("abAB éÉ漢"))
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		text := strings.Repeat("-", rapid.SampledFrom([]int{0, 4090}).Draw(t, "pad")) + rapid.StringOf(letters).Draw(t, "text")
 		needle := rapid.StringOfN(letters, 1, 3, -1).Draw(t, "needle")
 		if got, want := New(needle).Index(text), strings.Index(strings.ToLower(text), strings.ToLower(needle)); got != want {

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"examen/data/record"
+	"examen/data/seeded"
 	"examen/data/store"
 )
 
@@ -78,7 +79,7 @@ func fill(t *rapid.T, v reflect.Value) {
 
 func TestEveryFieldComesBackAndCountsStayInStep(t *testing.T) {
 	db := open(t)
-	rapid.Check(t, func(r *rapid.T) {
+	seeded.Check(t, func(r *rapid.T) {
 		w, id := create(r, db)
 		var want []record.Trial
 		for range rapid.IntRange(1, 3).Draw(r, "commits") {

@@ -15,6 +15,7 @@ import (
 
 	"examen/data/internal/fixture"
 	"examen/data/record"
+	"examen/data/seeded"
 )
 
 func read(t testing.TB, content string) []*record.Trial {
@@ -42,7 +43,7 @@ func export(t testing.TB, trials ...*record.Trial) string {
 }
 
 func TestAnExportImportsWhole(t *testing.T) {
-	fixture.Check(t, func(r *rapid.T) {
+	seeded.Check(t, func(r *rapid.T) {
 		want := fixture.Trials().Draw(r, "trials")
 		want = append(want, want...) // the second time, prompts come from the cache
 		exported := export(t, want...)

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"examen/data/record"
+	"examen/data/seeded"
 	"examen/runner/provider/providertest"
 )
 
@@ -110,7 +111,7 @@ func TestInlineThinkingIsNeverTheReply(t *testing.T) {
 		"It wrote `<think>` and then `</think": "reply:It wrote `<think>` and then `</think",
 		"⚠️ 漢字 नमस्ते 😀":                       "reply:⚠️ 漢字 नमस्ते 😀",
 	} {
-		rapid.Check(t, func(t *rapid.T) {
+		seeded.Check(t, func(t *rapid.T) {
 			if got := outline(inPieces(t, text)); got != want {
 				t.Fatalf("%q: got %q, want %q", text, got, want)
 			}

@@ -13,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"examen/data/seeded"
 	"examen/tools/sandbox"
 )
 
@@ -117,7 +118,7 @@ func TestResultsFollowTheQueryAndKeepChanging(t *testing.T) {
 
 func TestReplayingCallsRestoresTheWeb(t *testing.T) {
 	before, after := parse(t, Builtin()), parse(t, Builtin())
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		item := rapid.SampledFrom(before.Dataset().Items).Draw(t, "item")
 		crashed, resumed := before.Start(item, nil), after.Start(item, nil)
 		for _, query := range rapid.SliceOfN(rapid.String(), 1, 6).Draw(t, "queries") {

@@ -6,11 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"examen/data/seeded"
+
 	"pgregory.net/rapid"
 )
 
 func TestAReplyReadsAlikeHoweverItArrives(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		size := rapid.OneOf(rapid.IntRange(0, 100_000), rapid.IntRange(outputBytes-2, outputBytes+2)).Draw(t, "size")
 		printed := strings.Repeat("0123456", size/7+1)[:size]
 		stream := printed + "MARKER1"

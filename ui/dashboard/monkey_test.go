@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"examen/data/materials"
+	"examen/data/seeded"
 	"examen/data/store"
 	"examen/runner"
 	"examen/ui/clitest"
@@ -57,7 +58,7 @@ func TestAnyKeysAtAnySizeDrawACleanScreen(t *testing.T) {
 		keys = append(keys, tea.KeyMsg{Type: kind})
 	}
 
-	rapid.Check(t, func(rt *rapid.T) {
+	seeded.Check(t, func(rt *rapid.T) {
 		path := filepath.Join(t.TempDir(), "monkey.db")
 		if err := os.WriteFile(path, pristine, 0o600); err != nil {
 			rt.Fatal(err)

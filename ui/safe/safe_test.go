@@ -5,6 +5,8 @@ import (
 	"testing"
 	"unicode"
 
+	"examen/data/seeded"
+
 	"pgregory.net/rapid"
 )
 
@@ -22,7 +24,7 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestNoControlCharacterSurvives(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		if line := Line(string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes"))); strings.ContainsFunc(line, unicode.IsControl) {
 			t.Fatalf("%q", line)
 		}

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"examen/data/record"
+	"examen/data/seeded"
 	"examen/ui/theme"
 )
 
@@ -112,7 +113,7 @@ var awkwardText = rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{
 })), func(parts []string) string { return strings.Join(parts, "") })
 
 func TestTextThatStreamsInLooksAsItDoesWhole(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		step := record.Step{Kind: rapid.SampledFrom([]record.StepKind{record.Thinking, record.ToolCall}).Draw(t, "kind"), Text: awkwardText.Draw(t, "text")}
 		width := rapid.IntRange(20, 60).Draw(t, "width")
 		streamed := New(trialOf(), Options{})
@@ -128,7 +129,7 @@ func TestTextThatStreamsInLooksAsItDoesWhole(t *testing.T) {
 }
 
 func TestAnyUseOfAnyTrialDrawsACleanRectangle(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		draw := func() *record.Trial {
 			return trialOf(rapid.SliceOfN(rapid.Custom(func(t *rapid.T) record.Step {
 				return record.Step{Kind: record.StepKind(rapid.IntRange(0, 5).Draw(t, "kind")), Text: awkwardText.Draw(t, "text")}
