@@ -33,6 +33,9 @@ func (s *shapeCheck) check(node ast.Node, want reflect.Type, name string) error 
 	case *ast.AliasNode:
 		return s.check(s.anchors[node.Value.String()], want, name)
 	case *ast.TagNode:
+		if !strings.HasPrefix(node.Start.Value, "!!") { // the decoder would drop the word
+			return s.errorAt(node, "%s begins with !, which YAML takes for a tag; put the text in quotes", name)
+		}
 		return s.check(node.Value, want, name)
 	case *ast.MappingNode:
 		if want.Kind() == reflect.Struct || want.Kind() == reflect.Map {

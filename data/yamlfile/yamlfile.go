@@ -24,8 +24,13 @@ type Document struct {
 
 // Decode fills target, a pointer to a struct with yaml tags. name is the file's
 // name, for errors.
-func Decode(name, text string, target any) (*Document, error) {
+func Decode(name, text string, target any) (_ *Document, err error) {
 	doc := &Document{name: name}
+	defer func() {
+		if recover() != nil { // the library panics on some malformed tags and anchors
+			err = record.InputErrorf("%s: not valid YAML; put quotes round any text that begins with !, & or *", name)
+		}
+	}()
 	if len(text) > MaxMB<<20 {
 		return nil, record.InputErrorf("%s: larger than the limit of %d MB", name, MaxMB)
 	}

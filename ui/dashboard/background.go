@@ -3,6 +3,7 @@ package dashboard
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -210,6 +211,9 @@ func (a *app) reapJobs() {
 			a.inform("Run "+id+" stopped", err.Error())
 		case err != nil:
 			a.warn("Run " + id + " stopped: " + err.Error())
+		case job.Progress().Unjudged > 0:
+			progress := job.Progress()
+			a.warn(fmt.Sprintf("Run %s is done, but the judge gave no usable verdict on %d of %d trials.", id, progress.Unjudged, progress.ToJudge))
 		default:
 			a.say("Run " + id + " is done.")
 			if a.showing() == a.tabs[liveTab] && a.current.id == id && time.Since(a.lastKey) > watching {

@@ -304,3 +304,14 @@ func TestAnInterruptRestoresTheTerminal(t *testing.T) {
 		t.Errorf("%s after %d trials", report.Status, report.Trials.Answered)
 	}
 }
+
+func TestAJudgeThatFailsIsNotPassedOverInSilence(t *testing.T) {
+	t.Parallel()
+	term := newTerminal(clitest.NewUser(t, providertest.Start(t, providertest.Say("nonsense")).Environ()...), 100, 24)
+	term.Run("run", "demo", "--limit", "3")
+	term.start()
+	term.press("J", "vllm/judge", "Enter")
+	term.see("24 trials to judge")
+	term.press("y")
+	term.see("no usable verdict on 24 of 24")
+}
