@@ -84,6 +84,22 @@ func (f *Follower) catchUp(ctx context.Context) (*record.Run, error) {
 	return run, nil
 }
 
+// ending is a run's report as it stands once end is applied, and the change that
+// stores that with the verdicts.
+func (l *Lab) ending(ctx context.Context, id string, end func(*record.Run)) (*results.Report, store.Change, error) {
+	follower := l.Follow(id)
+	run, err := follower.catchUp(ctx)
+	if err != nil {
+		return nil, store.Change{}, err
+	}
+	end(run)
+	report := follower.tally.Report(run)
+	return report, store.Change{Run: func(run *record.Run) {
+		end(run)
+		run.Verdicts = report.Verdicts()
+	}}, nil
+}
+
 // Compare reports on runs, and sets the later ones against the first.
 func (l *Lab) Compare(ctx context.Context, names []string) (each []Results, comparison *results.Comparison, err error) {
 	var tallied []results.Tallied

@@ -16,7 +16,6 @@ import (
 
 	"examen/analysis/akrasia"
 	"examen/analysis/answer"
-	"examen/analysis/results"
 	"examen/data/inspect"
 	"examen/data/record"
 	"examen/data/store"
@@ -128,20 +127,11 @@ func (in *importer) load(ctx context.Context, l *Lab, writer *store.Writer, id s
 		return nil, err
 	}
 	in.catalog = nil // its tables are as large as the report's
-	follower := l.Follow(id)
-	run, err := follower.catchUp(ctx)
+	_, change, err := l.ending(ctx, id, func(run *record.Run) { run.Status = record.Done })
 	if err != nil {
 		return nil, err
 	}
-	run.Status = record.Done
-	return writer.Commit(ended(follower.tally.Report(run), func(run *record.Run) { run.Status = record.Done }))
-}
-
-func ended(report *results.Report, end func(*record.Run)) store.Change {
-	return store.Change{Run: func(run *record.Run) {
-		end(run)
-		run.Verdicts = report.Verdicts()
-	}}
+	return writer.Commit(change)
 }
 
 func (in *importer) read(ctx context.Context, sources []source, changes chan<- store.Change) error {

@@ -189,14 +189,12 @@ func (j *Job) finish(complete bool) error {
 			run.Status, run.Reason = record.Stopped, j.err.Error()
 		}
 	}
-	follower := j.lab.Follow(j.ID)
-	run, err := follower.catchUp(context.Background())
+	report, change, err := j.lab.ending(context.Background(), j.ID, end)
 	if err != nil {
 		return err
 	}
-	end(run)
-	j.report = follower.tally.Report(run)
-	return j.recorder.commit(ended(j.report, end))
+	j.report = report
+	return j.recorder.commit(change)
 }
 
 // Done is closed when the job has ended and given up its lease.

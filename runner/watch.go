@@ -17,7 +17,6 @@ type Progress struct {
 	Run      *record.Run // as last committed; do not modify it
 	InFlight int
 	Retries  int
-	Stopping bool
 	Notices  []Notice // the latest of each cause, oldest first
 
 	Judged, Unjudged, ToJudge int
@@ -55,7 +54,7 @@ type watch struct {
 // Progress reports on the job without holding it up.
 func (j *Job) Progress() Progress {
 	j.mu.Lock()
-	p := Progress{Run: j.run, Stopping: j.admit.Err() != nil, Retries: int(j.watch.retries.Load())}
+	p := Progress{Run: j.run, Retries: int(j.watch.retries.Load())}
 	j.mu.Unlock()
 	j.watch.mu.Lock()
 	p.InFlight, p.Notices = len(j.watch.streams), slices.Clone(j.watch.notices)

@@ -18,8 +18,6 @@ const (
 	Line // as drawn
 )
 
-func (u Unit) String() string { return [...]string{"word", "sentence", "line"}[u] }
-
 // longestUnit bounds the scan for a unit's ends, in text that has none.
 const longestUnit = 2000
 

@@ -290,6 +290,3 @@ func (v *View) ToggleFold() {
 		b.unfolded = !b.unfolded
 	}
 }
-
-// Step is the number of the step at the top, from 1.
-func (v *View) Step() int { return v.top.step + 1 }
