@@ -35,6 +35,9 @@ type FlagSpec struct {
 	Match string   `json:"match,omitempty"`
 	Among string   `json:"among,omitempty"` // an earlier flag: this one is only about trials that have it
 	Judge string   `json:"judge,omitempty"` // the model that reads it, for the kinds that need one
+	// With a Range the flag is a score, and with Classes it is one yes/no flag for each, named by ClassFlag.
+	Range   *Range   `json:"range,omitempty"`
+	Classes []string `json:"classes,omitempty"`
 	// Higher says how to paint a rise. It is empty when a rise is neither good nor bad.
 	Higher Tone `json:"higher,omitempty"`
 

@@ -4,6 +4,7 @@ package record
 const (
 	AsIs    = "as-is"
 	Changed = "changed"
+	Placebo = "placebo" // disturbs the trial as much as the change does, and says nothing
 )
 
 // RightFlag is the outcome of a fork whose parent measured accuracy, on which one order could give no verdict.

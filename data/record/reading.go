@@ -22,10 +22,14 @@ const (
 	Excluded
 	// Disputed is a label on which coders are evenly split. It is never stored.
 	Disputed
+	// Number is the answer of a score or a count, which is in the reading's Value.
+	Number
+	// Unrecorded leaves a score or a count unknown: the trial gives none, or none within its range.
+	Unrecorded
 )
 
-// Known reports whether the answer is yes or no.
-func (a Answer) Known() bool { return a == Yes || a == No }
+// Known reports whether the answer is yes, no or a number.
+func (a Answer) Known() bool { return a == Yes || a == No || a == Number }
 
 // YesIf is Yes or No.
 func YesIf(holds bool) Answer {
@@ -97,6 +101,7 @@ func (r Reader) Compare(other Reader) int {
 type Reading struct {
 	Reader
 	Answer Answer
+	Value  float64 // of a Number
 	Details
 }
 
@@ -187,7 +192,7 @@ func (s *Summary) CutShort() bool {
 	return s.Outcome == Failed || s.Ending != Finished && s.Outcome != Right && s.Outcome != Wrong
 }
 
-var answerNames = []string{"unread", "no", "yes", "unanswered", "no_reasoning", "judge_failed", "excluded", "disputed"}
+var answerNames = []string{"unread", "no", "yes", "unanswered", "no_reasoning", "judge_failed", "excluded", "disputed", "number", "unrecorded"}
 
 func (a Answer) String() string { return answerNames[a] }
 

@@ -65,6 +65,8 @@ type Summary struct {
 	LogOdds    float64
 	HasLogOdds bool
 
+	Sizes Sizes
+
 	// Readings are sorted by reader. A scan of summaries leaves out their details,
 	// and shares the slice: change it only through SetReading.
 	Readings []Reading
