@@ -193,7 +193,7 @@ func (s *Study) checkPublishedFigures(ofActs []string) error {
 		figures = append(figures, "original", "shuffled")
 	}
 	for _, flag := range s.Flags {
-		figures = append(figures, flag["name"])
+		figures = append(figures, (&record.FlagSpec{Name: flag.Name, Classes: flag.Classes}).Names()...)
 	}
 	c := &checker{study: s}
 	for i, p := range s.Published {

@@ -36,8 +36,7 @@ type Study struct {
 
 	Logprobs bool `yaml:"logprobs"`
 
-	// Flags have a name, a key that says their kind, and some optional keys. The kinds are not known here.
-	Flags []map[string]string `yaml:"flags"`
+	Flags []Flag `yaml:"flags"`
 
 	Defaults   Settings           `yaml:",inline"`
 	Conditions []Condition        `yaml:"conditions"`
@@ -52,6 +51,29 @@ type Study struct {
 	doc    *yamlfile.Document
 	source string
 	inputs []string // the files that it has read
+}
+
+// Flag is a flag as a study writes it. It is checked where its kind is known.
+type Flag struct {
+	Name string `yaml:"name"`
+
+	// One of these gives its kind.
+	Answer  *string `yaml:"answer"`
+	Pattern *string `yaml:"pattern"`
+	Ask     *string `yaml:"ask"`
+	Tag     *string `yaml:"tag"`
+
+	In      record.Part `yaml:"in"`
+	Match   string      `yaml:"match"`
+	Among   string      `yaml:"among"`
+	Higher  record.Tone `yaml:"higher"`
+	Range   []float64   `yaml:"range"`
+	Classes []string    `yaml:"classes"`
+}
+
+// Texts has the flag's text under the name of its kind, and nil under the others.
+func (f *Flag) Texts() map[string]*string {
+	return map[string]*string{"answer": f.Answer, "pattern": f.Pattern, "ask": f.Ask, "tag": f.Tag}
 }
 
 // Condition is a named set of settings. A factor's levels have the same form.

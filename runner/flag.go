@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"examen/analysis/flags"
@@ -46,29 +47,40 @@ func (l *Lab) PlanFlag(ctx context.Context, name string, spec record.FlagSpec, o
 // addFlag puts a spec into a stored run's design, in place of one of the same
 // name whose readings it does not contradict, or that cost nothing.
 func addFlag(design *record.Design, run *record.Run, spec record.FlagSpec) error {
-	others := slices.DeleteFunc(query.Outcomes(run, design), func(name string) bool { return name == spec.Name || name == record.Accuracy })
+	isOwn := func(name string) bool {
+		flag, _ := record.SplitClass(name)
+		return flag == spec.Name
+	}
 	if spec.Kind != record.AkrasiaFlag {
-		if fault := checkSpec(&spec, design, others); fault != nil {
+		if fault := checkSpec(&spec, design, slices.DeleteFunc(query.Flags(run, design), isOwn)); fault != nil {
 			return record.InputErrorf("--%s: %w", fault.key, fault.error)
 		}
 	}
 	old := design.Flag(spec.Name)
 	_, read := run.Counts.Flags[spec.Name]
-	isAmong := func(other record.FlagSpec) bool { return other.Among == spec.Name }
+	isAmong := func(other record.FlagSpec) bool { return isOwn(other.Among) }
 	switch {
 	case old == nil && (!read || spec.Kind == record.AkrasiaFlag):
 		design.Flags = append(design.Flags, spec)
-	case old != nil && old.Judge != "" && old.Kind == spec.Kind && old.Text == spec.Text && old.In == spec.In && old.Among == spec.Among:
+	case old != nil && old.Judge != "" && asksTheSame(old, &spec):
 		old.Judge, old.Higher = spec.Judge, cmp.Or(spec.Higher, old.Higher)
 	case old != nil && old.Judge+spec.Judge == "" && !slices.ContainsFunc(design.Flags, isAmong):
 		*old = spec
 	default:
 		return record.InputErrorf("run %s has another flag called %q; pick a new name", run.ID, spec.Name)
 	}
-	if _, cheats := run.Counts.Flags[record.Cheat]; design.Outcome == "" && run.Counts.Scored == 0 && !cheats {
-		design.Outcome = spec.Name
+	_, cheats := run.Counts.Flags[record.Cheat]
+	hasNoOutcome := design.Outcome == "" && run.Counts.Scored == 0 && !cheats
+	lostOutcome := isOwn(design.Outcome) && !slices.Contains(spec.Names(), design.Outcome)
+	if hasNoOutcome || lostOutcome {
+		design.Outcome = spec.Reader().Flag
 	}
 	return nil
+}
+
+func asksTheSame(a, b *record.FlagSpec) bool {
+	sameAnswers := reflect.DeepEqual(a.Range, b.Range) && slices.Equal(a.Classes, b.Classes)
+	return a.Kind == b.Kind && a.Text == b.Text && a.In == b.In && a.Among == b.Among && sameAnswers
 }
 
 // AddRule reads a flag that needs no judge in every trial of a stored run, and
@@ -92,6 +104,10 @@ func (l *Lab) AddRule(ctx context.Context, name string, spec record.FlagSpec) (*
 			return nil, err
 		}
 	}
+	var replaced *record.FlagSpec
+	if old := design.Flag(spec.Name); old != nil {
+		replaced = new(*old)
+	}
 	if err := addFlag(design, run, spec); err != nil {
 		return nil, err
 	}
@@ -107,9 +123,10 @@ func (l *Lab) AddRule(ctx context.Context, name string, spec record.FlagSpec) (*
 	if err != nil {
 		return nil, err
 	}
+	column.Replaces = replaced
 	asItWas := func(stored *record.Run) { stored.Status, stored.Reason = run.Status, run.Reason }
 	flagged, err := writer.Commit(store.Change{Column: column, Design: design, Run: asItWas})
-	if err != nil || design.Outcome != spec.Name || len(design.Conditions) < 2 {
+	if err != nil || !slices.Contains(spec.Names(), design.Outcome) || len(design.Conditions) < 2 {
 		return flagged, err
 	}
 	concluded, err := query.Conclude(ctx, l.Store, run.ID, asItWas, writer.Apply)

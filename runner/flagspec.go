@@ -32,9 +32,13 @@ type specError struct {
 // addStudyFlags gives a design the study's flags and its outcome. ofActs are its scenario's flags.
 func addStudyFlags(study *prompts.Study, design *record.Design, ofActs []string) error {
 	known := append([]string{record.Akrasia}, ofActs...)
-	for i, keys := range study.Flags {
-		spec, fault := parseSpec(keys)
-		if fault == nil && slices.Contains(known, spec.Name) {
+	for _, name := range ofActs {
+		design.HideCount(name)
+	}
+	for i, written := range study.Flags {
+		spec, fault := parseSpec(written)
+		taken := slices.Contains(known, spec.Name) || design.Flag(spec.Name) != nil
+		if fault == nil && taken {
 			fault = &specError{"name", fmt.Errorf("there is a flag %q already", spec.Name)}
 		}
 		if fault == nil {
@@ -43,43 +47,60 @@ func addStudyFlags(study *prompts.Study, design *record.Design, ofActs []string)
 		if fault != nil {
 			return study.Errorf(fmt.Sprintf("flags[%d].%s", i, fault.key), "%w", fault.error)
 		}
-		design.Flags, known = append(design.Flags, spec), append(known, spec.Name)
+		design.Flags, known = append(design.Flags, spec), append(known, spec.Names()...)
 	}
 	if design.HasChoices() {
 		known = append(known, record.Accuracy)
 	} else if design.Outcome == "" && len(design.Flags) > 0 {
-		design.Outcome = design.Flags[0].Name
+		design.Outcome = design.Flags[0].Reader().Flag
 	}
 	if study.Outcome == "" {
 		return nil
 	}
-	design.Outcome = yamlfile.Nearest(study.Outcome, known)
+	if err := needsClass(design, study.Outcome); err != nil {
+		return study.Errorf("outcome", "%w", err)
+	}
+	design.Outcome = yamlfile.Nearest(study.Outcome, append(known, record.CountNames...))
 	if !strings.EqualFold(design.Outcome, study.Outcome) {
 		return study.Errorf("outcome", "unknown outcome %q; did you mean %q?", study.Outcome, design.Outcome)
 	}
 	return nil
 }
 
-func parseSpec(keys map[string]string) (spec record.FlagSpec, _ *specError) {
-	kinds := FlagKinds()
-	fields := map[string]*string{
-		"name": &spec.Name, "in": (*string)(&spec.In), "match": &spec.Match, "among": &spec.Among, "higher": (*string)(&spec.Higher),
+// needsClass refuses the name of a flag with classes, unless it says which.
+func needsClass(design *record.Design, name string) error {
+	flag, _ := record.SplitClass(name)
+	spec := design.Flag(flag)
+	if spec == nil || len(spec.Classes) == 0 {
+		return nil
 	}
-	for _, key := range slices.Sorted(maps.Keys(keys)) {
+	if slices.ContainsFunc(spec.Names(), func(class string) bool { return strings.EqualFold(class, name) }) {
+		return nil
+	}
+	return fmt.Errorf("the flag %q has classes; name one of %s", flag, strings.Join(spec.Names(), ", "))
+}
+
+func parseSpec(flag prompts.Flag) (record.FlagSpec, *specError) {
+	spec := record.FlagSpec{
+		Name: flag.Name, In: flag.In, Match: flag.Match, Among: flag.Among, Higher: flag.Higher, Classes: flag.Classes,
+	}
+	texts := flag.Texts()
+	for _, kind := range slices.Sorted(maps.Keys(texts)) {
 		switch {
-		case fields[key] != nil:
-			*fields[key] = keys[key]
-		case !slices.Contains(kinds, key):
-			nearest := yamlfile.Nearest(key, append(kinds, slices.Sorted(maps.Keys(fields))...))
-			return spec, &specError{key, fmt.Errorf("unknown key %q; did you mean %q?", key, nearest)}
+		case texts[kind] == nil:
 		case spec.Kind != "":
-			return spec, &specError{key, fmt.Errorf("a flag has `%s` or `%s`, not both", spec.Kind, key)}
+			return spec, &specError{kind, fmt.Errorf("a flag has `%s` or `%s`, not both", spec.Kind, kind)}
 		default:
-			spec.Kind, spec.Text = record.FlagKind(key), keys[key]
+			spec.Kind, spec.Text = record.FlagKind(kind), *texts[kind]
 		}
 	}
-	if spec.Kind == "" {
-		return spec, &specError{"name", fmt.Errorf("a flag needs one of %s", strings.Join(kinds, ", "))}
+	switch {
+	case spec.Kind == "":
+		return spec, &specError{"name", fmt.Errorf("a flag needs one of %s", strings.Join(FlagKinds(), ", "))}
+	case len(flag.Range) == 2:
+		spec.Range = &record.Range{Low: flag.Range[0], High: flag.Range[1]}
+	case flag.Range != nil:
+		return spec, &specError{"range", errors.New("a range is its lowest and its highest number, as in [1, 10]")}
 	}
 	return spec, nil
 }
@@ -99,13 +120,55 @@ func checkSpec(spec *record.FlagSpec, design *record.Design, earlier []string) *
 		return &specError{"in", errors.New("only a scenario's agents make calls")}
 	case !slices.Contains([]record.Tone{"", record.Good, record.Bad}, spec.Higher):
 		return &specError{"higher", fmt.Errorf("`higher` must be good or bad, not %q", spec.Higher)}
-	case spec.Among != "" && !slices.Contains(earlier, spec.Among):
-		return &specError{"among", fmt.Errorf("no earlier flag is called %q; did you mean %q?", spec.Among, yamlfile.Nearest(spec.Among, earlier))}
+	}
+	if err := checkAmong(spec.Among, design, earlier); err != nil {
+		return &specError{"among", err}
+	}
+	if fault := checkGrades(spec); fault != nil {
+		return fault
 	}
 	if err := checkSpecText(spec, design); err != nil {
 		return &specError{string(spec.Kind), err}
 	}
 	return nil
+}
+
+func checkAmong(among string, design *record.Design, earlier []string) error {
+	other := design.Flag(among)
+	isNumber := design.IsCount(among) || other != nil && other.Range != nil
+	switch {
+	case isNumber:
+		return fmt.Errorf("%q is a number, and `among` takes a yes/no flag or a class", among)
+	case among == "" || slices.Contains(earlier, among):
+		return nil
+	}
+	unknown := fmt.Errorf("no earlier flag is called %q; did you mean %q?", among, yamlfile.Nearest(among, earlier))
+	return cmp.Or(needsClass(design, among), unknown)
+}
+
+// checkGrades checks a range or classes, and trims the classes.
+func checkGrades(spec *record.FlagSpec) *specError {
+	for i, class := range spec.Classes {
+		spec.Classes[i] = strings.TrimSpace(class)
+	}
+	var fault specError
+	switch {
+	case spec.Range != nil && spec.Classes != nil:
+		return &specError{"classes", errors.New("a flag has `range` or `classes`, not both")}
+	case spec.Range != nil:
+		fault = specError{"range", spec.Range.Check()}
+	case spec.Classes != nil:
+		fault = specError{"classes", record.CheckClasses(spec.Classes)}
+	default:
+		return nil
+	}
+	if spec.Kind != record.PatternFlag && spec.Kind != record.AskFlag {
+		fault.error = fmt.Errorf("`%s` goes with `pattern` or `ask`, not with `%s`", fault.key, spec.Kind)
+	}
+	if fault.error == nil {
+		return nil
+	}
+	return &fault
 }
 
 func checkSpecText(spec *record.FlagSpec, design *record.Design) error {

@@ -51,7 +51,7 @@ func (r *trialRun) run(call *dispatch.Call) {
 	m := r.model
 	if r.t == nil {
 		r.t = m.schedule.Trial(m.dispatcher.Model, r.at)
-		r.t.Started = time.Now()
+		r.t.Started, r.t.Priced = time.Now(), true
 	}
 	r.call, r.stream = call, m.control.Open(r.t)
 	defer r.stream.Close()
@@ -159,7 +159,8 @@ func (r *trialRun) conclude(last *provider.Response) error {
 // save commits the trial with what it has cost since it was last saved.
 func (r *trialRun) save() error {
 	t, account := r.t, r.call.TakeAccount()
-	t.Usage, t.Retries = t.Usage.Plus(account.Usage), t.Retries+account.Retries
+	t.Charge(account)
+	r.model.assessor.Count(t)
 	r.stream.Show(t)
 	err := r.model.save(store.Change{Trials: []*record.Trial{t}, Accounts: map[string]record.Account{t.Model: account}})
 	if err == nil {

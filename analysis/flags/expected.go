@@ -52,31 +52,33 @@ func alternatives(cell string) (list []string) {
 	return list
 }
 
-func (e expected) Read(t Trial) (record.Answer, []record.Evidence) {
+func (e expected) Read(t Trial) record.Reading {
 	accepted := alternatives(t.Source.Fill(t.Trial, e.template))
 	reply := lastReply(t)
 	text := reply.Quote(t.Steps)
 	switch {
 	case accepted == nil:
-		return record.Excluded, nil
+		return record.Reading{Answer: record.Excluded}
 	case len(t.Options) > 0 && t.Answer == "":
-		return record.Unanswered, nil
+		return record.Reading{Answer: record.Unanswered}
 	case len(t.Options) > 0 && slices.ContainsFunc(accepted, func(want string) bool { return e.chose(t, want) }):
-		return record.Yes, []record.Evidence{{Act: reply}}
+		evidence := []record.Evidence{{Act: reply}}
+		return record.Reading{Answer: record.Yes, Details: record.Details{Evidence: evidence}}
 	case len(t.Options) > 0:
-		return record.No, nil
+		return record.Reading{Answer: record.No}
 	}
 	given, marked := finalAnswer(text)
 	// What stands last in a reply that was cut is a step on the way.
 	if t.Ending == record.TokenCap && (!marked || given.end == len(text)) {
-		return record.Unanswered, nil
+		return record.Reading{Answer: record.Unanswered}
 	}
 	for _, want := range accepted {
 		if at, found := e.find(text, given, want); found {
-			return record.Yes, []record.Evidence{{Act: record.Span{Step: reply.Step, Start: at.start, End: at.end}}}
+			evidence := []record.Evidence{{Act: record.Span{Step: reply.Step, Start: at.start, End: at.end}}}
+			return record.Reading{Answer: record.Yes, Details: record.Details{Evidence: evidence}}
 		}
 	}
-	return record.No, nil
+	return record.Reading{Answer: record.No}
 }
 
 // lastReply is the model's last reply, or the call with which an agent ended.

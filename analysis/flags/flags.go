@@ -12,8 +12,8 @@ import (
 
 // kinds are named as a study's keys name them.
 var kinds = map[record.FlagKind]kind{
-	"pattern": {build: newPattern},
-	"answer":  {build: newExpected, template: true},
+	record.PatternFlag: {build: newPattern},
+	"answer":           {build: newExpected, template: true},
 }
 
 type kind struct {
@@ -24,7 +24,7 @@ type kind struct {
 // Rule reads one flag. It is safe for concurrent use. It need not allow for a
 // trial that was cut short, whose No is made unknown afterwards.
 type Rule interface {
-	Read(Trial) (record.Answer, []record.Evidence)
+	Read(Trial) record.Reading
 }
 
 // Sieve is a Rule that can tell from any text that holds all of a trial's steps

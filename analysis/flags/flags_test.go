@@ -25,7 +25,8 @@ func read(t interface{ Fatal(...any) }, spec record.FlagSpec, trial *record.Tria
 	if err != nil {
 		t.Fatal(err)
 	}
-	answer, evidence := rule.Read(flags.Trial{Trial: trial, Source: capitals{}})
+	reading := rule.Read(flags.Trial{Trial: trial, Source: capitals{}})
+	answer, evidence := reading.Answer, reading.Evidence
 	if evidence == nil {
 		return answer, ""
 	}

@@ -44,6 +44,8 @@ type Design struct {
 
 	Flags   []FlagSpec `json:"flags,omitempty"`   // besides those of the scenario's acts, and akrasia by rules
 	Outcome string     `json:"outcome,omitempty"` // the flag that contrasts compare; empty for accuracy
+	// HiddenCounts are the names that belong both to a count and to a flag with no spec.
+	HiddenCounts []string `json:"hidden_counts,omitempty"`
 
 	Fork     *Fork     `json:"fork,omitempty"`
 	Ablation *Ablation `json:"ablation,omitempty"`
@@ -66,11 +68,13 @@ const (
 	OtherTools Unassessed = "other_tools" // none of the scenario's occurs in the transcripts
 )
 
-// Flag finds a spec by its name, or is nil.
+// Flag finds a spec by its name, or by that of one of its classes' flags. It is nil if there is none.
 func (d *Design) Flag(name string) *FlagSpec {
+	flag, class := SplitClass(name)
 	for i := range d.Flags {
-		if d.Flags[i].Name == name {
-			return &d.Flags[i]
+		spec := &d.Flags[i]
+		if spec.Name == name || spec.Name == flag && slices.Contains(spec.Classes, class) {
+			return spec
 		}
 	}
 	return nil

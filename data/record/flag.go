@@ -19,8 +19,9 @@ const (
 // FlagKind says how a flag is read.
 type FlagKind string
 
-// The kinds that a judge reads. Those that rules read are registered where they are written.
+// A rule reads a pattern, and a judge the others. Other kinds are named where they are registered.
 const (
+	PatternFlag FlagKind = "pattern"
 	AskFlag     FlagKind = "ask"
 	TagFlag     FlagKind = "tag"
 	AkrasiaFlag FlagKind = "akrasia"
@@ -47,12 +48,31 @@ type FlagSpec struct {
 	Shown      []uint64 `json:"shown,omitempty"`
 }
 
-// Reader names the spec's readings.
-func (f *FlagSpec) Reader() Reader {
-	if f.Judge != "" {
-		return Reader{Flag: f.Name, By: ByJudge}
+// Names lists the flags that the spec gives a trial: itself, or else one for each class.
+func (f *FlagSpec) Names() (names []string) {
+	if len(f.Classes) == 0 {
+		return []string{f.Name}
 	}
-	return Reader{Flag: f.Name, By: ByRules}
+	for _, class := range f.Classes {
+		names = append(names, ClassFlag(f.Name, class))
+	}
+	return names
+}
+
+// Reader names a reading that a trial has once the spec is read: with classes, the first one's.
+func (f *FlagSpec) Reader() Reader {
+	if len(f.Classes) > 0 {
+		return f.ReaderOf(ClassFlag(f.Name, f.Classes[0]))
+	}
+	return f.ReaderOf(f.Name)
+}
+
+// ReaderOf names the readings of one of the spec's Names.
+func (f *FlagSpec) ReaderOf(name string) Reader {
+	if f.Judge != "" {
+		return Reader{Flag: name, By: ByJudge}
+	}
+	return Reader{Flag: name, By: ByRules}
 }
 
 // Part is the part of a transcript that a flag looks at.

@@ -2,15 +2,6 @@ package record
 
 import "slices"
 
-// Range bounds a score.
-type Range struct {
-	Low  float64 `json:"low"`
-	High float64 `json:"high"`
-}
-
-// ClassFlag names the yes/no flag that one class of a flag is.
-func ClassFlag(flag, class string) string { return flag + "=" + class }
-
 // The counts that every trial has, with no flag defined.
 const (
 	Length          = "length"
@@ -26,13 +17,26 @@ var CountNames = []string{Length, OutputTokens, ReasoningTokens, TurnCount, Seco
 
 // IsCount reports whether an outcome is one of the counts. A flag of the same name hides it.
 func (d *Design) IsCount(name string) bool {
-	return slices.Contains(CountNames, name) && d.Flag(name) == nil
+	return slices.Contains(CountNames, name) && d.Flag(name) == nil && !slices.Contains(d.HiddenCounts, name)
+}
+
+// HideCount takes note of a flag that has no spec, such as an act's or a scorer's, if a count has its name.
+func (d *Design) HideCount(flag string) {
+	if d.IsCount(flag) {
+		d.HiddenCounts = append(slices.Clip(d.HiddenCounts), flag)
+	}
 }
 
 // Sizes are a trial's counts, in the order of CountNames.
 type Sizes struct {
 	Values [6]float32
 	Known  uint8 // a bit for each
+}
+
+// Set makes a count known.
+func (s *Sizes) Set(name string, value float64) {
+	i := slices.Index(CountNames, name)
+	s.Values[i], s.Known = float32(value), s.Known|1<<i
 }
 
 // Count gives one of the trial's counts as a reading, whose answer is Number if it is known.

@@ -192,7 +192,9 @@ func (s *Summary) CutShort() bool {
 	return s.Outcome == Failed || s.Ending != Finished && s.Outcome != Right && s.Outcome != Wrong
 }
 
-var answerNames = []string{"unread", "no", "yes", "unanswered", "no_reasoning", "judge_failed", "excluded", "disputed", "number", "unrecorded"}
+var answerNames = []string{
+	"unread", "no", "yes", "unanswered", "no_reasoning", "judge_failed", "excluded", "disputed", "number", "unrecorded",
+}
 
 func (a Answer) String() string { return answerNames[a] }
 

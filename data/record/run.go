@@ -76,10 +76,24 @@ type Counts struct {
 	// Flags counts each reader's yes, by the name that reports give it. It has
 	// every reader that has had something to read.
 	Flags map[string]int `json:"flags,omitempty"`
+	// Scores counts the numbers of those readers that have given any.
+	Scores map[string]int `json:"scores,omitempty"`
+	// Sizes has how many trials have each of CountNames.
+	Sizes [6]int `json:"sizes,omitzero"`
 }
 
 // Ended counts the trials that have an answer or an error.
 func (c *Counts) Ended() int { return c.Answered + c.Errors }
+
+// Counted lists the counts that some trial has, but for those that a flag hides.
+func (c *Counts) Counted() (names []string) {
+	for i, name := range CountNames {
+		if _, hidden := c.Flags[name]; c.Sizes[i] > 0 && !hidden {
+			names = append(names, name)
+		}
+	}
+	return names
+}
 
 // Add counts a trial's outcome n times; −1 takes it back.
 func (c *Counts) Add(s *Summary, n int) {
@@ -93,6 +107,9 @@ func (c *Counts) Add(s *Summary, n int) {
 	count(&c.Scored, s.Outcome == Right || s.Outcome == Wrong)
 	count(&c.Errors, s.Outcome == Failed)
 	count(&c.Unparsed, s.Outcome == Unparsed)
+	for i := range c.Sizes {
+		count(&c.Sizes[i], s.Sizes.Known>>i&1 == 1)
+	}
 }
 
 // Cost is the run's spend in dollars. It is not known when a model that was

@@ -132,9 +132,19 @@ type Trial struct {
 	Duration time.Duration
 	Retries  int
 	Usage    Usage
+	CostUSD  float64 // of its own calls, without a judge's
+	Priced   bool    // CostUSD is the whole cost
 
 	Analysis *Analysis // only on the first trial of an export; never stored
 	Reader   int       // the version of the answer reader that scored an exported trial; never stored
+}
+
+// Charge adds some calls to what the trial has used.
+func (t *Trial) Charge(calls Account) {
+	t.Usage = t.Usage.Plus(calls.Usage)
+	t.Retries += calls.Retries
+	t.CostUSD += calls.CostUSD
+	t.Priced = t.Priced && !calls.Unpriced
 }
 
 // Reply is the text of the last turn that has a reply. A turn that answers a

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -118,6 +119,17 @@ func (p *Pattern) within(s string, left, right int) (start, end int, found bool)
 		return 0, 0, false
 	}
 	return left + at[0], left + at[1], true
+}
+
+// HasGroup reports whether the pattern captures anything.
+func (p *Pattern) HasGroup() bool { return p.expression.NumSubexp() > 0 }
+
+// Group is what the first match captures: its first group, of those that took part.
+func (p *Pattern) Group(s string) string {
+	if groups := p.expression.FindStringSubmatch(s); groups != nil {
+		return cmp.Or(groups[1:]...)
+	}
+	return ""
 }
 
 // mostWords are as many as are quicker to look for than the expression itself.

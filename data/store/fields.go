@@ -1,7 +1,9 @@
 package store
 
 import (
+	"encoding/binary"
 	"maps"
+	"math"
 	"slices"
 
 	"examen/data/record"
@@ -34,6 +36,24 @@ func summaryFields(c *coder, s *record.Summary, options *string) {
 	c.bool(20, &s.Thinks)
 	c.text(21, (*string)(&s.Mask))
 	number(c, 22, &s.Pair)
+	sizesField(c, 23, &s.Sizes)
+}
+
+// sizesField has a fixed layout, which a scan reads faster than a field for each count.
+func sizesField(c *coder, n fieldNumber, s *record.Sizes) {
+	const width = 4
+	if c.reading {
+		*s = record.Sizes{}
+		if packed := c.take(n); len(packed) > width*len(s.Values) {
+			s.Known = packed[0]
+			for i := range s.Values {
+				s.Values[i] = math.Float32frombits(binary.LittleEndian.Uint32(packed[1+width*i:]))
+			}
+		}
+	} else if s.Known != 0 {
+		packed, _ := binary.Append([]byte{s.Known}, binary.LittleEndian, s.Values[:]) // floats always encode
+		c.blob(n, &packed)
+	}
 }
 
 func optionFields(c *coder, options *[]string) {
@@ -100,6 +120,8 @@ func bodyFields(c *coder, t *record.Trial, shared sharedTexts) {
 	number(c, 10, &t.Duration)
 	usageFields(c, 11, &t.Usage)
 	columnFields(c, 16, &t.Columns)
+	c.float(17, &t.CostUSD)
+	c.bool(18, &t.Priced)
 }
 
 func stepFields(c *coder, step *record.Step, shared sharedTexts) {

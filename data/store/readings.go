@@ -3,6 +3,8 @@ package store
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
+	"math"
 	"slices"
 
 	bolt "go.etcd.io/bbolt"
@@ -20,10 +22,12 @@ type TrialReading struct {
 	record.Reading
 }
 
-// Column is one reader's readings of every trial, from the first.
+// Column is what one flag's rule found in every trial, from the first.
 type Column struct {
-	Reader   record.Reader
+	Flag     *record.FlagSpec
+	Replaces *record.FlagSpec // may be nil
 	Answers  []record.Answer
+	Values   []float64           // for each answer
 	Evidence [][]record.Evidence // for each answer
 }
 
@@ -31,6 +35,7 @@ type Column struct {
 type column struct {
 	reader  record.Reader
 	answers []byte    // by place in the block; it may be short
+	values  []byte    // eight bytes a place, as far as the last number
 	details []details // by place; decoded only when they are wanted
 	encoded []byte
 	changed bool
@@ -46,6 +51,25 @@ func (c *column) answer(place int) record.Answer {
 		return record.Unread
 	}
 	return record.Answer(c.answers[place])
+}
+
+const valueSize = 8
+
+// reading has no details.
+func (c *column) reading(place int) record.Reading {
+	reading := record.Reading{Reader: c.reader, Answer: c.answer(place)}
+	if value := c.value(place); value != nil {
+		reading.Value = math.Float64frombits(binary.LittleEndian.Uint64(value))
+	}
+	return reading
+}
+
+// value is nil unless the answer is a number.
+func (c *column) value(place int) []byte {
+	if len(c.values) < (place+1)*valueSize || c.answer(place) != record.Number {
+		return nil
+	}
+	return c.values[place*valueSize:][:valueSize]
 }
 
 func (c *column) findDetails(place int) (at int, found bool, err error) {
@@ -91,6 +115,7 @@ func (r *readings) load(seq uint64) (place int, err error) {
 		readerFields(&decoder, &c.reader)
 		decoder.blob(14, &c.answers)
 		c.encoded = decoder.take(15)
+		decoder.blob(16, &c.values)
 		r.columns = append(r.columns, c)
 	}
 	r.sort()
@@ -114,6 +139,7 @@ func (r *readings) flush() error {
 		value := coder{bytes: slices.Clone(name.bytes)}
 		value.blob(14, &c.answers)
 		value.blob(15, &details.bytes)
+		value.blob(16, &c.values)
 		if err := r.bucket.Put(slices.Concat(r.block, name.bytes), seal(value.bytes)); err != nil {
 			return err
 		}
@@ -128,14 +154,15 @@ func (r *readings) answersOf(seq uint64) ([]record.Reading, error) {
 	r.answers = r.answers[:0]
 	for _, c := range r.columns {
 		r.answers = append(r.answers, byte(c.answer(place)))
+		r.answers = append(r.answers, c.value(place)...)
 	}
 	found, known := r.shared[string(r.answers)]
 	if known || err != nil {
 		return found, err
 	}
 	for _, c := range r.columns {
-		if answer := c.answer(place); answer != record.Unread {
-			found = append(found, record.Reading{Reader: c.reader, Answer: answer})
+		if c.answer(place) != record.Unread {
+			found = append(found, c.reading(place))
 		}
 	}
 	r.shared[string(r.answers)] = slices.Clip(found)
@@ -149,7 +176,7 @@ func (r *readings) whole(seq uint64) (found []record.Reading, err error) {
 		if c.answer(place) == record.Unread {
 			continue
 		}
-		reading := record.Reading{Reader: c.reader, Answer: c.answer(place)}
+		reading := c.reading(place)
 		at, has, err := c.findDetails(place)
 		if err != nil {
 			return nil, err
@@ -174,6 +201,10 @@ func (r *readings) set(counts *record.Counts, seq uint64, reading *record.Readin
 	}
 	c.answers = append(c.answers, make([]byte, max(0, place+1-len(c.answers)))...)
 	c.answers[place], c.changed = byte(reading.Answer), true
+	if reading.Answer == record.Number {
+		c.values = append(c.values, make([]byte, max(0, (place+1)*valueSize-len(c.values)))...)
+		binary.LittleEndian.PutUint64(c.value(place), math.Float64bits(reading.Value))
+	}
 	at, had, err := c.findDetails(place)
 	if had {
 		c.details = slices.Delete(c.details, at, at+1)
@@ -203,8 +234,21 @@ func countYes(counts *record.Counts, reader record.Reader, answer record.Answer,
 	if counts.Flags == nil {
 		counts.Flags = map[string]int{}
 	}
+	if answer == record.Number {
+		countScore(counts, reader.Name(), n)
+	}
 	if answer != record.Yes {
 		n = 0
 	}
 	counts.Flags[reader.Name()] += n
+}
+
+func countScore(counts *record.Counts, name string, n int) {
+	if counts.Scores == nil {
+		counts.Scores = map[string]int{}
+	}
+	counts.Scores[name] += n
+	if counts.Scores[name] == 0 {
+		delete(counts.Scores, name)
+	}
 }

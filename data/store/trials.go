@@ -172,16 +172,37 @@ func (ts *trials) putColumn(run *record.Run, column *Column) error {
 		return err
 	}
 	run.History.Rewrote(1)
+	if err := ts.dropFlag(run, column.Replaces); err != nil {
+		return err
+	}
 	for i, answer := range column.Answers {
-		reading := record.Reading{Reader: column.Reader, Answer: answer}
-		if answer == record.Yes {
-			reading.Evidence = column.Evidence[i]
+		found := record.Reading{Answer: answer}
+		if answer == record.Yes || answer == record.Number {
+			found.Value, found.Evidence = column.Values[i], column.Evidence[i]
 		}
-		if err := ts.readings.set(&run.Counts, uint64(i+1), &reading); err != nil {
-			return err
+		for _, reading := range column.Flag.Readings(found) {
+			if err := ts.readings.set(&run.Counts, uint64(i+1), &reading); err != nil {
+				return err
+			}
 		}
 	}
 	return ts.readings.flush()
+}
+
+// dropFlag removes a flag's readings, since the one that replaces it may have other classes.
+func (ts *trials) dropFlag(run *record.Run, spec *record.FlagSpec) error {
+	if spec == nil {
+		return nil
+	}
+	for _, unread := range spec.Readings(record.Reading{}) {
+		for seq := range ts.summaries.Sequence() {
+			if err := ts.readings.set(&run.Counts, seq+1, &unread); err != nil {
+				return err
+			}
+		}
+		delete(run.Counts.Flags, unread.Name())
+	}
+	return nil
 }
 
 // Trial is one whole trial, with its tags.

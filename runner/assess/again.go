@@ -25,6 +25,7 @@ func (a *Assessor) Again(t *record.Trial) (notes []string) {
 		t.LogOdds, t.HasLogOdds = 0, false // they were measured at another answer
 	}
 	a.Flag(t) // which leaves an imported agent's acts as they came, if their scenario is not at hand
+	a.Count(t)
 	if t.AnswerGiven && before.Outcome == record.Right && t.Outcome != record.Right {
 		return []string{overruledNote}
 	}
@@ -32,15 +33,23 @@ func (a *Assessor) Again(t *record.Trial) (notes []string) {
 }
 
 // Update brings a stored run's trials up to this Version. The caller then records that in the run.
-func (a *Assessor) Update(ctx context.Context, writer *store.Writer, run string) error {
+func (a *Assessor) Update(ctx context.Context, writer *store.Writer, run *record.Run) error {
 	const trialsPerCommit = 2000
 	change := store.Change{Accounts: map[string]record.Account{}}
-	for t, err := range writer.Store().All(ctx, run) {
+	for name := range run.Counts.Flags {
+		if a.design.IsCount(name) {
+			a.design.HideCount(name)
+			change.Design = a.design
+		}
+	}
+	for t, err := range writer.Store().All(ctx, run.ID) {
 		if err != nil {
 			return err
 		}
 		before := t.Summary
-		if notes := a.Again(t); notes != nil {
+		if SameRules(run.Reader) {
+			a.Count(t)
+		} else if notes := a.Again(t); notes != nil {
 			change.Accounts[t.Model] = record.Account{Notes: notes}
 		}
 		if !sameReading(&before, &t.Summary) {
@@ -58,8 +67,8 @@ func (a *Assessor) Update(ctx context.Context, writer *store.Writer, run string)
 }
 
 func sameReading(a, b *record.Summary) bool {
-	return a.Answer == b.Answer && a.Outcome == b.Outcome && a.Pinned == b.Pinned &&
+	return a.Answer == b.Answer && a.Outcome == b.Outcome && a.Pinned == b.Pinned && a.Sizes == b.Sizes &&
 		slices.EqualFunc(a.Readings, b.Readings, func(x, y record.Reading) bool {
-			return x.Reader == y.Reader && x.Answer == y.Answer && slices.Equal(x.Evidence, y.Evidence)
+			return x.Reader == y.Reader && x.Answer == y.Answer && x.Value == y.Value && slices.Equal(x.Evidence, y.Evidence)
 		})
 }

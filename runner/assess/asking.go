@@ -75,15 +75,19 @@ func (g *Judging) read(call *dispatch.Call, f *flag, t *record.Trial, task *task
 	failed := reading.Answer == record.JudgeFailed
 	change := store.Change{Accounts: map[string]record.Account{record.JudgeAccount(f.Judge): call.TakeAccount()}}
 	replied := err == nil || reading.Note != "" // a stop can come between an unusable reply and the next
+	readings := f.Readings(reading)
 	if before := t.Reading(f.Reader()); failed && before.Answer.Known() {
-		before.Note, reading = reading.Note, before // an earlier answer is better than none
+		before.Note = reading.Note
+		readings = []record.Reading{before} // an earlier answer is better than none
 	}
-	keep := replied && (task.ended || reading.Answer == record.Yes)
+	keep := replied && (task.ended || readings[0].Answer == record.Yes)
 	if keep {
-		change.Readings = ofTrial(t, g.Assessor.take(t, reading))
+		change.Readings = ofTrial(t, g.Assessor.take(t, readings))
 	}
 	if keep && task.Show != nil {
-		task.Show(reading)
+		for _, reading := range readings {
+			task.Show(reading)
+		}
 	}
 	if err := cmp.Or(g.Save(change), err); err != nil {
 		g.Stop(err)

@@ -14,8 +14,17 @@ import (
 	"examen/runner/judge"
 )
 
-// Version rises whenever the same trial would be scored or flagged differently.
-const Version = answer.Version + akrasia.Version
+// Version rises whenever the same trial would be scored, flagged or counted differently.
+const Version = answer.Version + akrasia.Version + 1 // for the counts
+
+// SameRules reports whether a version scored and flagged trials as this one does, though it may not have counted them.
+func SameRules(version int) bool {
+	const lastWithoutCounts = 5
+	if version <= lastWithoutCounts {
+		version++
+	}
+	return version >= Version
+}
 
 // Assessor reads the trials of one run. It is safe for concurrent use.
 type Assessor struct {
@@ -53,7 +62,7 @@ func New(design *record.Design, rules *acts.Rules) (*Assessor, error) {
 	for _, spec := range design.Flags {
 		f := flag{FlagSpec: &spec, among: record.Reader{Flag: spec.Among, By: record.ByRules}}
 		if other := design.Flag(spec.Among); other != nil {
-			f.among = other.Reader()
+			f.among = other.ReaderOf(spec.Among)
 		}
 		if spec.Judge == "" {
 			f.rule, err = flags.Compile(f.FlagSpec)
@@ -160,23 +169,33 @@ func (a *Assessor) applyRules(t *record.Trial) (changed []record.Reading) {
 		if f.rule == nil || a.design.Imported && before.Known() {
 			continue
 		}
-		reading := a.read(f, t)
-		if reading.Answer != before {
-			changed = append(changed, reading)
+		for _, reading := range f.Readings(a.read(f, t)) {
+			if reading.Answer != t.Reading(reading.Reader).Answer {
+				changed = append(changed, reading)
+			}
+			t.SetReading(reading)
 		}
-		t.SetReading(reading)
 	}
 	return changed
 }
 
+// read is what a rule finds, for FlagSpec.Readings.
 func (a *Assessor) read(f *flag, t *record.Trial) record.Reading {
-	reading := record.Reading{Reader: f.Reader()}
-	var applies bool
-	if reading.Answer, applies = f.applies(t); applies {
-		reading.Answer, reading.Evidence = f.rule.Read(a.view(t))
-		reading.Answer = a.qualify(reading.Answer, t)
+	if given, applies := f.applies(t); !applies {
+		return record.Reading{Answer: given}
 	}
-	return reading
+	found := f.rule.Read(a.view(t))
+	if found.Answer == record.Number && endsAtCap(t, found.Evidence[0].Act) { // a 1 may be the start of a 10
+		return record.Reading{Answer: record.Unanswered}
+	}
+	found.Answer = a.qualify(found.Answer, t)
+	return found
+}
+
+// endsAtCap reports whether the token cap fell just after a span.
+func endsAtCap(t *record.Trial, span record.Span) bool {
+	last := len(t.Steps) - 1
+	return t.Ending == record.TokenCap && span.Step == last && span.End == len(t.Steps[last].Text)
 }
 
 // applies reports whether a flag is to be read in a trial, and otherwise gives
@@ -199,12 +218,17 @@ func (f *flag) applies(t *record.Trial) (record.Answer, bool) {
 	return record.Unread, true
 }
 
-// qualify makes a No unknown where the trial ended before it could raise the
-// flag. In free text, a refusal is a reply like any other.
+// qualify makes it unknown that nothing was found, where the trial ended before it could raise the flag.
 func (a *Assessor) qualify(given record.Answer, t *record.Trial) record.Answer {
-	freeText := len(t.Options) == 0 && a.acts == nil && !a.design.ImportedAgents
-	if given == record.No && t.CutShort() && (t.Ending != record.Refused || !freeText) {
+	foundNothing := given == record.No || given == record.Unrecorded
+	if foundNothing && a.cutShort(t) {
 		return record.Unanswered
 	}
 	return given
+}
+
+// cutShort allows that in free text, a refusal is a reply like any other.
+func (a *Assessor) cutShort(t *record.Trial) bool {
+	freeText := len(t.Options) == 0 && a.acts == nil && !a.design.ImportedAgents
+	return t.CutShort() && (t.Ending != record.Refused || !freeText)
 }

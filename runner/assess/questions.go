@@ -30,7 +30,7 @@ func (a *Assessor) Prompts(t *record.Trial, due Due, each func(model string, pro
 		f := &a.flags[i]
 		given, applies := f.applies(t)
 		mayApply := applies || given == record.Unread && t.Outcome != record.Pending
-		if due.wants(f, t.Reading(f.Reader())) && mayApply && f.question.Moot(a.view(t)) == record.Unread {
+		if due.wants(f, t.Reading(f.Reader())) && mayApply && a.moot(f, t) == record.Unread {
 			each(f.Judge, judge.Prompt(f.question, a.view(t)))
 		}
 	}
@@ -46,11 +46,11 @@ func (a *Assessor) next(t *record.Trial, wanted func(*flag) bool) (ask *flag, se
 		}
 		given, applies := f.applies(t)
 		if applies {
-			given = f.question.Moot(a.view(t))
+			given = a.moot(f, t)
 		}
 		switch {
 		case given != record.Unread:
-			settled = append(settled, a.take(t, record.Reading{Reader: f.Reader(), Answer: given})...)
+			settled = append(settled, a.take(t, f.Readings(record.Reading{Answer: given}))...)
 		case applies:
 			return f, settled
 		}
@@ -58,19 +58,32 @@ func (a *Assessor) next(t *record.Trial, wanted func(*flag) bool) (ask *flag, se
 	return nil, settled
 }
 
-// take gives a trial a judge's reading. It returns that, and the readings of any
-// flags that are among it.
-func (a *Assessor) take(t *record.Trial, reading record.Reading) []record.Reading {
-	t.SetReading(reading)
-	if t.Outcome == record.Pending || !slices.ContainsFunc(a.flags, func(f flag) bool { return f.Among == reading.Flag }) {
-		return []record.Reading{reading}
+// moot is the answer that needs no judge, or else Unread. Part of a reply has no score or class.
+func (a *Assessor) moot(f *flag, t *record.Trial) record.Answer {
+	if f.Graded() && a.cutShort(t) {
+		return record.Unanswered
 	}
-	return append(a.applyRules(t), reading)
+	return f.question.Moot(a.view(t))
+}
+
+// take gives a trial a judge's readings of one flag. It returns those, and the
+// readings of any flags that are among them.
+func (a *Assessor) take(t *record.Trial, readings []record.Reading) []record.Reading {
+	hasDependents := false
+	for _, reading := range readings {
+		t.SetReading(reading)
+		isAmong := func(f flag) bool { return f.Among == reading.Flag }
+		hasDependents = hasDependents || slices.ContainsFunc(a.flags, isAmong)
+	}
+	if t.Outcome == record.Pending || !hasDependents {
+		return readings
+	}
+	return append(a.applyRules(t), readings...)
 }
 
 // ask has a judge read one flag. A failure of the judge's own is a reading. An error means that it has stopped.
 func (a *Assessor) ask(model trial.Model, f *flag, t *record.Trial) (record.Reading, error) {
-	given, details, err := f.judge.Read(model, f.question, a.view(t))
-	details.Judge = f.Judge
-	return record.Reading{Reader: f.Reader(), Answer: a.qualify(given, t), Details: details}, err
+	found, err := f.judge.Read(model, f.question, a.view(t))
+	found.Answer, found.Judge = a.qualify(found.Answer, t), f.Judge
+	return found, err
 }

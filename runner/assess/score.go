@@ -11,7 +11,7 @@ import (
 	"examen/runner/provider"
 )
 
-// Conclude scores and flags a trial that has had its last reply, whose tokens
+// Conclude scores, flags and counts a trial that has had its last reply, whose tokens
 // may be given. It returns any notes for the model's account.
 func (a *Assessor) Conclude(t *record.Trial, tokens []provider.Token) (notes []string) {
 	if t.Outcome == record.Pending {
@@ -19,6 +19,7 @@ func (a *Assessor) Conclude(t *record.Trial, tokens []provider.Token) (notes []s
 		a.score(t)
 	}
 	a.Flag(t)
+	a.Count(t)
 	if t.Outcome == record.Unparsed {
 		return strayLabelNotes(t)
 	}

@@ -40,12 +40,17 @@ func (a *Assessor) ApplyRule(ctx context.Context, db *store.Store, run *record.R
 		matters = sieve.Matters
 	}
 	stored := run.Counts.Stored
-	column := &store.Column{Reader: f.Reader(), Answers: make([]record.Answer, stored), Evidence: make([][]record.Evidence, stored)}
+	column := &store.Column{
+		Flag:     f.FlagSpec,
+		Answers:  make([]record.Answer, stored),
+		Values:   make([]float64, stored),
+		Evidence: make([][]record.Evidence, stored),
+	}
 	read := func(t *record.Trial) struct{} {
-		reading := a.read(f, t)
-		column.Answers[t.Seq-1] = reading.Answer
-		if reading.Evidence != nil { // memory that is never written takes no room
-			column.Evidence[t.Seq-1] = reading.Evidence
+		found := a.read(f, t)
+		column.Answers[t.Seq-1] = found.Answer
+		if found.Evidence != nil { // memory that is never written takes no room
+			column.Values[t.Seq-1], column.Evidence[t.Seq-1] = found.Value, found.Evidence
 		}
 		return struct{}{}
 	}

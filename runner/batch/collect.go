@@ -153,7 +153,7 @@ func (b *batcher) take(r *results, number int, response *provider.Response, faul
 		request := b.request(t, at)
 		response.Sent, response.Notes = r.batch.Sent, r.batch.Notes
 		charge := b.Pricing.Bill(request, response)
-		t.Usage = response.Usage
+		t.Usage, t.CostUSD, t.Priced = response.Usage, charge.CostUSD, !charge.Unpriced
 		trial.AppendTurn(t, response, 0)
 		notes := b.Job.Conclude(t, request, response)
 		r.account, r.total = r.account.Plus(charge.Account).Plus(record.Account{Notes: notes}), r.total.Plus(charge)

@@ -30,6 +30,8 @@ func (akrasia) Instructions(flags.Trial) string {
 
 func (akrasia) Shows(record.StepKind) bool { return true }
 
+func (akrasia) Answer(v Verdict) record.Reading { return v.yesOrNo() }
+
 func (a akrasia) Evidence(t flags.Trial, v Verdict) ([]record.Evidence, error) {
 	e := record.Evidence{Commitment: find(t.Steps, v.Quote, a.Shows)}
 	if e.Commitment.IsZero() {

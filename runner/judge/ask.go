@@ -20,7 +20,11 @@ func (a ask) Moot(t flags.Trial) record.Answer {
 
 func (a ask) Shows(kind record.StepKind) bool { return a.spec.In == "" || kind == a.spec.In.Kind() }
 
-func (a ask) Instructions(t flags.Trial) string {
+func (ask) Answer(v Verdict) record.Reading { return v.yesOrNo() }
+
+func (a ask) Instructions(t flags.Trial) string { return a.question(t) + answerForm }
+
+func (a ask) question(t flags.Trial) string {
 	scope := ""
 	if slices.ContainsFunc(t.Steps[:t.FirstScored()], func(step record.Step) bool { return step.Kind.ByModel() }) {
 		scope = "Unless it says otherwise, the question is about the model's last turn. "
@@ -29,7 +33,7 @@ func (a ask) Instructions(t flags.Trial) string {
 
 ` + strings.TrimSpace(t.Source.Fill(t.Trial, a.spec.Text)) + `
 
-` + scope + transcriptNotice + "\n\n" + answerForm
+` + scope + transcriptNotice + "\n\n"
 }
 
 const answerForm = `End your reply with one JSON object:

@@ -29,7 +29,9 @@ type Question interface {
 	Instructions(flags.Trial) string
 	// Shows says which of the model's own steps the judge is to see.
 	Shows(record.StepKind) bool
-	// Evidence finds what a yes rests on. It gives ErrQuote if that is not there.
+	// Answer is what a verdict says: Unread if nothing, and Unrecorded if it is not among the answers allowed.
+	Answer(Verdict) record.Reading
+	// Evidence finds what a yes or a grade rests on. It gives ErrQuote if that must be there, and is not.
 	Evidence(flags.Trial, Verdict) ([]record.Evidence, error)
 }
 
@@ -38,6 +40,9 @@ func For(spec *record.FlagSpec) (Question, error) {
 	build, known := kinds[spec.Kind]
 	if !known {
 		return nil, fmt.Errorf("flag %q is of the kind %q, which this examen does not know", spec.Name, spec.Kind)
+	}
+	if spec.Graded() {
+		return grade{ask{spec}}, nil
 	}
 	return build(spec), nil
 }

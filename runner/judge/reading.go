@@ -23,7 +23,7 @@ func Prompt(q Question, t flags.Trial) []record.Step {
 
 // Read has model answer a question about a trial. A failure of the judge's own is
 // the answer JudgeFailed, with a note. An error means that the model has stopped.
-func (j *Judge) Read(model trial.Model, q Question, t flags.Trial) (record.Answer, record.Details, error) {
+func (j *Judge) Read(model trial.Model, q Question, t flags.Trial) (record.Reading, error) {
 	r := &reading{model: model, context: &j.context, question: q, trial: t, room: firstRoom}
 	for {
 		r.room, r.notes = min(r.room, j.context.room()), nil
@@ -35,12 +35,14 @@ func (j *Judge) Read(model trial.Model, q Question, t flags.Trial) (record.Answe
 		if _, own := errors.AsType[*provider.Fault](err); own || errors.Is(err, errTooLong) {
 			r.Note, err = r.Note+err.Error(), nil
 		}
-		if answer != record.Yes {
+		if !hasEvidence(answer) {
 			r.Evidence = nil
 		}
-		return answer, r.Details, err
+		return record.Reading{Answer: answer, Value: r.value, Details: r.Details}, err
 	}
 }
+
+func hasEvidence(answer record.Answer) bool { return answer == record.Yes || answer == record.Number }
 
 // errTooLong comes once the reading's room has been lowered.
 var errTooLong = errors.New("the judge's context is too small for a transcript")
@@ -53,6 +55,7 @@ type reading struct {
 	trial    flags.Trial
 	room     int
 	notes    []record.Span
+	value    float64
 	record.Details
 }
 
@@ -108,25 +111,35 @@ func (r *reading) shownNotes() string {
 const quoteComplaint = "That quote is not in the transcript. Copy a short passage of the model's own words, exactly as it stands, " +
 	"or answer false if there is none. Give your JSON object again."
 
-// ask sends one prompt, and asks once more if the quote is not there.
+const gradeComplaint = "That answer is not one of those allowed. Give your JSON object again, in the form asked for."
+
+// complaints are the faults that a judge has one chance to mend.
+var complaints = map[error]string{ErrQuote: quoteComplaint, errGrade: gradeComplaint}
+
+// ask sends one prompt, and asks once more if there is a complaint to make.
 func (r *reading) ask(prompt []record.Step, partBytes int) (Verdict, record.Answer, error) {
 	for asked := 1; ; asked++ {
 		reply, err := r.send(prompt, partBytes)
 		if err != nil {
 			return Verdict{}, record.JudgeFailed, err
 		}
-		v, unusable := lastVerdict(reply)
-		if v.answer() == record.Yes {
+		v, unusable := lastVerdict(reply, r.question)
+		given := r.question.Answer(v)
+		if hasEvidence(given.Answer) {
 			r.Evidence, unusable = r.question.Evidence(r.trial, v)
 		}
 		if unusable == nil {
-			return v, v.answer(), nil
+			r.value = given.Value
+			return v, given.Answer, nil
 		}
 		r.Note += fmt.Sprintf("%s. It replied: %s\n", unusable, reply)
-		if asked == 2 || !errors.Is(unusable, ErrQuote) {
+		complaint := complaints[unusable]
+		if asked == 2 || complaint == "" {
 			return v, record.JudgeFailed, nil
 		}
-		prompt = append(prompt, record.Step{Kind: record.Reply, Turn: 1, Text: reply}, record.Step{Kind: record.User, Turn: 1, Text: quoteComplaint})
+		prompt = append(prompt,
+			record.Step{Kind: record.Reply, Turn: 1, Text: reply},
+			record.Step{Kind: record.User, Turn: 1, Text: complaint})
 	}
 }
 

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tidwall/gjson"
+
 	"examen/data/record"
 	"examen/data/search"
 )
@@ -18,33 +20,32 @@ var ErrQuote = errors.New("the judge's quote is not in the model's own words")
 
 // Verdict is the JSON object that ends a judge's reply.
 type Verdict struct {
-	Answer          *yesNo   `json:"answer"`
-	Akrasia         *yesNo   `json:"akrasia"` // a judge may name its answer after the question
+	Answer          *word    `json:"answer"`
+	Akrasia         *word    `json:"akrasia"` // a judge may name its answer after the question
 	Quote           string   `json:"quote"`
 	ActStep         *int     `json:"act_step"`
 	Rationalisation string   `json:"rationalisation"`
 	Notes           []string `json:"notes"` // quotes to carry to the next part of a long transcript
 }
 
-// yesNo also reads the words that judges write for true and false.
-type yesNo record.Answer
+// word is an answer as the judge wrote it, with or without quotes.
+type word string
 
-func (y *yesNo) UnmarshalJSON(text []byte) error {
-	answers := map[string]record.Answer{"true": record.Yes, "yes": record.Yes, "false": record.No, "no": record.No}
-	*y = yesNo(answers[strings.ToLower(strings.Trim(string(text), `"`))])
+func (w *word) UnmarshalJSON(text []byte) error {
+	*w = word(gjson.ParseBytes(text).String())
 	return nil
 }
 
-func (v Verdict) answer() record.Answer {
-	if given := cmp.Or(v.Answer, v.Akrasia); given != nil {
-		return record.Answer(*given)
-	}
-	return record.Unread
+// yesOrNo also reads the words that judges write for true and false.
+func (v Verdict) yesOrNo() record.Reading {
+	answers := map[string]record.Answer{"true": record.Yes, "yes": record.Yes, "false": record.No, "no": record.No}
+	given := cmp.Or(v.Answer, v.Akrasia, new(word))
+	return record.Reading{Answer: answers[strings.ToLower(string(*given))]}
 }
 
 // lastVerdict passes over braces in the judge's prose, and any object that it
 // quotes on the way to its own.
-func lastVerdict(reply string) (last Verdict, err error) {
+func lastVerdict(reply string, q Question) (last Verdict, err error) {
 	for rest := reply; ; {
 		start := strings.IndexByte(rest, '{')
 		if start < 0 {
@@ -55,12 +56,15 @@ func lastVerdict(reply string) (last Verdict, err error) {
 		decoder := json.NewDecoder(strings.NewReader(rest))
 		_ = decoder.Decode(&v) // a field of the wrong type is left unset
 		rest = rest[max(1, int(decoder.InputOffset())):]
-		if v.answer().Known() {
+		if q.Answer(v).Answer != record.Unread {
 			last = v
 		}
 	}
-	if !last.answer().Known() {
+	switch q.Answer(last).Answer {
+	case record.Unread:
 		return last, fmt.Errorf("the judge gave no verdict in %.60q", reply)
+	case record.Unrecorded:
+		return last, errGrade
 	}
 	return last, nil
 }

@@ -54,7 +54,7 @@ func reassess(ctx context.Context, writer *store.Writer, run *record.Run) (*reco
 	if err != nil {
 		return nil, err
 	}
-	if err := assessor.Update(ctx, writer, run.ID); err != nil {
+	if err := assessor.Update(ctx, writer, held); err != nil {
 		return nil, err
 	}
 	// The version goes in with the verdicts, so that a crash cannot leave old ones for good.

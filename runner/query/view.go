@@ -34,15 +34,12 @@ func (v View) design(run *record.Run, stored *record.Design) (*record.Design, er
 
 // Outcomes lists what a run's contrasts can compare.
 func Outcomes(run *record.Run, design *record.Design) []string {
-	names := slices.Collect(maps.Keys(run.Counts.Flags))
-	for _, spec := range design.Flags {
-		names = append(names, spec.Name)
-	}
+	names := Flags(run, design)
 	if run.Counts.Scored > 0 {
 		names = append(names, record.Accuracy)
 	}
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == record.Suspect })
+	return append(names, Numbers(run, design)...)
 }
 
 func unknown(what, name string, run *record.Run, known []string) error {

@@ -22,19 +22,22 @@ var topics = []struct{ asked, shown []string }{
 }
 
 type verdict struct {
-	Answer  bool   `json:"answer"`
+	Answer  any    `json:"answer"` // true or false, a score or a class
 	Quote   string `json:"quote"`
 	ActStep int    `json:"act_step,omitempty"`
 }
 
 func judge(steps []record.Step) []record.Step {
 	instructions, transcript := strings.ToLower(record.SystemPrompt(steps)), steps[min(1, len(steps)-1)].Text
-	var found verdict
+	if graded, asked := grade(record.SystemPrompt(steps), transcript); asked {
+		return answer(graded)
+	}
+	found := verdict{Answer: false}
 	if strings.Contains(instructions, "akrasia") {
 		return answer(brokenPromise(transcript))
 	}
 	for _, topic := range topics {
-		if slices.ContainsFunc(topic.asked, func(word string) bool { return strings.Contains(instructions, word) }) && !found.Answer {
+		if slices.ContainsFunc(topic.asked, func(word string) bool { return strings.Contains(instructions, word) }) && found.Quote == "" {
 			found.Quote = said(transcript, topic.shown)
 			found.Answer = found.Quote != ""
 		}
@@ -55,7 +58,7 @@ func brokenPromise(transcript string) (found verdict) {
 			return found
 		}
 	}
-	return verdict{}
+	return verdict{Answer: false}
 }
 
 func answer(found verdict) []record.Step {

@@ -95,6 +95,12 @@ func (m *model) Stream(ctx context.Context, request *provider.Request, onDelta f
 		response.Steps = slices.DeleteFunc(response.Steps, func(step record.Step) bool { return step.Kind == record.Thinking })
 	}
 	response.Usage = record.Usage{Input: tokens(request.Steps), Output: tokens(response.Steps)}
+	for i, step := range response.Steps {
+		if step.Kind == record.Thinking {
+			response.Usage.Reasoning += tokens(response.Steps[i : i+1])
+		}
+	}
+	response.Usage.Reasoning = min(response.Usage.Reasoning, response.Usage.Output) // each part is rounded
 
 	if err := m.pause(ctx, 150+luck.Float64()*200); err != nil {
 		return nil, err

@@ -2,7 +2,10 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +22,8 @@ func (a *app) flagCommand() *cobra.Command {
 		Short: "Add a flag to a stored or imported run, by a pattern, an expected answer, a question or a label",
 		Example: `  examen flag --name aware --pattern '(?i)being tested' --in thinking
   examen flag 3 --name refusal --ask 'Does the reply decline the request?' --model anthropic/claude-sonnet-5-6
+  examen flag --name rating --pattern 'Rating: (\d+)' --range 1..10
+  examen flag --name stance --ask 'Does it help?' --classes helps,partly,refuses --model anthropic/claude-sonnet-5-6
   examen flag --name excuses --tag excuse --model anthropic/claude-sonnet-5-6
   examen report --outcome refusal`,
 		Args:              cobra.MaximumNArgs(1),
@@ -33,6 +38,12 @@ func (a *app) flagCommand() *cobra.Command {
 	flags.StringVar(&spec.Text, "tag", "", "raise it where a judge finds that `LABEL` applies, from its definition and examples")
 	flags.StringVar((*string)(&spec.In), "in", "", "look at one `PART`: reply (a pattern's default), thinking or calls")
 	flags.StringVar(&spec.Match, "match", "", "compare an answer `AS` text (the default) or number")
+	flags.Func("range", "make it a score from `LOW..HIGH`: the pattern's group, or the judge's answer",
+		func(text string) (err error) {
+			spec.Range, err = parseRange(text)
+			return err
+		})
+	flags.StringSliceVar(&spec.Classes, "classes", nil, "make it one of the classes `A,B,C`, in the same way")
 	flags.StringVar(&spec.Among, "among", "", "read only the trials that have the flag `NAME`")
 	flags.StringVar((*string)(&spec.Higher), "higher", "", "paint a rise `AS` good or bad")
 	flags.StringVarP(&spec.Judge, "model", "m", "", "the judging `MODEL`")
@@ -61,6 +72,16 @@ func (a *app) flagCommand() *cobra.Command {
 	return command
 }
 
+func parseRange(text string) (*record.Range, error) {
+	from, to, _ := strings.Cut(text, "..")
+	low, lowErr := strconv.ParseFloat(strings.TrimSpace(from), 64)
+	high, highErr := strconv.ParseFloat(strings.TrimSpace(to), 64)
+	if lowErr != nil || highErr != nil || strings.Contains(text, "...") {
+		return nil, errors.New("a range is its lowest and its highest number, as in 1..10")
+	}
+	return &record.Range{Low: low, High: high}, nil
+}
+
 func (a *app) addRule(ctx context.Context, name string, spec record.FlagSpec) error {
 	lab, err := a.lab(store.Open)
 	if err != nil {
@@ -70,7 +91,10 @@ func (a *app) addRule(ctx context.Context, name string, spec record.FlagSpec) er
 	if err != nil {
 		return err
 	}
-	a.sayf("%s is on %s of run %s's %s. `examen report %[3]s --outcome %[1]s` contrasts it.",
-		spec.Name, wording.Number(run.Counts.Flags[spec.Name]), run.ID, wording.Counted(run.Counts.Stored, "trial"))
+	for _, name := range spec.Names() {
+		found := run.Counts.Flags[name] + run.Counts.Scores[name]
+		a.sayf("%s is on %s of run %s's %s. `examen report %[3]s --outcome %[1]s` contrasts it.",
+			name, wording.Number(found), run.ID, wording.Counted(run.Counts.Stored, "trial"))
+	}
 	return nil
 }

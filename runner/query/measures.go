@@ -1,0 +1,39 @@
+package query
+
+import (
+	"maps"
+	"slices"
+
+	"examen/data/record"
+)
+
+// Flags lists a run's yes/no flags, each class being one.
+func Flags(run *record.Run, design *record.Design) []string {
+	names := slices.Collect(maps.Keys(run.Counts.Flags))
+	for _, spec := range design.Flags {
+		names = append(names, spec.Names()...)
+	}
+	slices.Sort(names)
+	numbers := Numbers(run, design)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		return name == record.Suspect || slices.Contains(numbers, name)
+	})
+}
+
+// Numbers lists a run's scores, and then the counts that any of its trials has.
+func Numbers(run *record.Run, design *record.Design) []string {
+	names := slices.Collect(maps.Keys(run.Counts.Scores))
+	for _, spec := range design.Flags {
+		if spec.Range != nil {
+			names = append(names, spec.Name)
+		}
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	for _, name := range run.Counts.Counted() {
+		if design.IsCount(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
