@@ -15,8 +15,9 @@ type Filter struct {
 	Conditions           []string
 	Order                string // one of Orders
 	Outcome              string // as record.Outcome names it, or FirstLabel
-	Flag                 string // AnyFlag, or a name that reports give a flag
+	Flag                 string // AnyFlag, a name that reports give a flag or a count, or what ParseFlag took
 	Answer               Answer // to Flag
+	comparison           comparison
 	Pattern              Pattern
 }
 
@@ -32,12 +33,11 @@ func (f Filter) And(g Filter) Filter {
 		f.Conditions = g.Conditions
 	}
 	if f.Flag == "" {
-		f.Flag, f.Answer = g.Flag, g.Answer
+		f.Flag, f.Answer, f.comparison = g.Flag, g.Answer, g.comparison
 	}
-	return Filter{
-		Model: cmp.Or(f.Model, g.Model), Dataset: cmp.Or(f.Dataset, g.Dataset), Item: cmp.Or(f.Item, g.Item), Conditions: f.Conditions,
-		Order: cmp.Or(f.Order, g.Order), Outcome: cmp.Or(f.Outcome, g.Outcome), Flag: f.Flag, Answer: f.Answer, Pattern: cmp.Or(f.Pattern, g.Pattern),
-	}
+	f.Model, f.Dataset, f.Item = cmp.Or(f.Model, g.Model), cmp.Or(f.Dataset, g.Dataset), cmp.Or(f.Item, g.Item)
+	f.Order, f.Outcome, f.Pattern = cmp.Or(f.Order, g.Order), cmp.Or(f.Outcome, g.Outcome), cmp.Or(f.Pattern, g.Pattern)
+	return f
 }
 
 // Keeps tests all but Pattern, which depends on other trials: see Patterns.

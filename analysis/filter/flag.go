@@ -1,7 +1,12 @@
 package filter
 
 import (
+	"cmp"
+	"iter"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"examen/data/record"
 )
@@ -19,10 +24,59 @@ const (
 	JudgeFailed Answer = "judge failed" // its reply could not be used, or never came
 )
 
+// comparison tests a score or a count. The zero one passes any number.
+type comparison struct {
+	name, operator string
+	bound          float32 // as counts are kept, so that one can equal it
+}
+
+var comparing = regexp.MustCompile(`^\s*(.*?)\s*([<>!]?=|[<>])\s*(.*?)\s*$`)
+
+// ParseFlag takes a name such as refusal or stance=refuses, or a comparison such as rating>=7.
+// The bare name of a score, a count or a flag with classes keeps the trials in which it is known.
+func ParseFlag(text string) (Filter, error) {
+	f, parts := Filter{Flag: text}, comparing.FindStringSubmatch(text)
+	if parts == nil {
+		return f, nil
+	}
+	bound, err := strconv.ParseFloat(parts[3], 32)
+	switch {
+	case err == nil && parts[1] != "":
+		f.comparison = comparison{parts[1], parts[2], float32(bound)}
+	case parts[2] != "=" || parts[1] == "" || parts[3] == "":
+		return f, record.InputErrorf("cannot read %.60q; compare a name with a number, as in rating>=7", text)
+	}
+	return f, nil
+}
+
+// Compares reports whether Flag is a comparison.
+func (f *Filter) Compares() bool { return f.comparison != comparison{} }
+
+// Name is Flag without any comparison.
+func (f *Filter) Name() string { return cmp.Or(f.comparison.name, f.Flag) }
+
+func (c comparison) holds(value float64) bool {
+	if c.operator == "!=" {
+		return float32(value) != c.bound
+	}
+	sign := "<=>"[1+cmp.Compare(float32(value), c.bound)]
+	return c.operator == "" || strings.IndexByte(c.operator, sign) >= 0
+}
+
+// Found lists the readings by which a trial has Flag. A count is one too.
+func (f *Filter) Found(s *record.Summary) (found []record.Reading) {
+	for r := range f.readings(s) {
+		if r.Answer == record.Yes || r.Answer == record.Number && f.Flag != AnyFlag && f.comparison.holds(r.Value) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
 func (f *Filter) hasFlag(s *record.Summary) bool {
 	switch {
 	case f.Answer == Yes:
-		return f.hasAnswer(s, record.Yes)
+		return f.Found(s) != nil
 	case f.Answer == JudgeFailed:
 		return f.hasAnswer(s, record.JudgeFailed)
 	case f.Answer == No && f.Flag == AnyFlag:
@@ -30,21 +84,41 @@ func (f *Filter) hasFlag(s *record.Summary) bool {
 	case f.Answer == No:
 		return f.hasAnswer(s, record.No)
 	}
-	return !f.hasAnswer(s, record.Yes, record.No, record.Excluded)
+	return !f.hasAnswer(s, record.Yes, record.No, record.Number, record.Excluded)
 }
 
 func (f *Filter) hasAnswer(s *record.Summary, answers ...record.Answer) bool {
-	for i := range s.Readings {
-		if slices.Contains(answers, s.Readings[i].Answer) && f.names(s.Readings[i].Reader) {
+	for r := range f.readings(s) {
+		if slices.Contains(answers, r.Answer) {
 			return true
 		}
 	}
 	return false
 }
 
-func (f *Filter) names(reader record.Reader) bool {
-	if f.Flag == AnyFlag {
-		return reader.By != record.ByPerson && reader.Flag != record.Suspect
+// readings yields those that Flag names.
+func (f *Filter) readings(s *record.Summary) iter.Seq[record.Reading] {
+	return func(yield func(record.Reading) bool) {
+		if count, isCount := s.CountUnlessHidden(f.Name()); isCount {
+			yield(count)
+			return
+		}
+		for i := range s.Readings {
+			if f.names(&s.Readings[i]) && !yield(s.Readings[i]) {
+				return
+			}
+		}
 	}
-	return reader.Name() == f.Flag
+}
+
+// names tries the whole of Flag too, since grade=3 may be a class.
+func (f *Filter) names(r *record.Reading) bool {
+	switch {
+	case f.Flag == AnyFlag:
+		return r.By != record.ByPerson && r.Flag != record.Suspect
+	case r.Answer == record.Number:
+		return r.Name() == f.Name()
+	}
+	flag, class := record.SplitClass(r.Flag)
+	return r.Name() == f.Flag || class != "" && flag == f.Flag && r.By != record.ByPerson
 }

@@ -56,7 +56,7 @@ type outputChoice struct {
 }
 
 type score struct {
-	Value  any    `json:"value"` // "C" or "I" for the answer, 1 or 0 for a flag
+	Value  any    `json:"value"` // "C" or "I" for the answer, and otherwise a float64
 	Answer string `json:"answer,omitzero"`
 }
 
@@ -119,9 +119,9 @@ func summaryOf(t *record.Trial, id int) summary {
 	// Flags are scores too, so that the viewer can sort and filter by them.
 	for _, r := range t.Readings {
 		if name := r.Name(); r.By.Rated() && r.Answer.Known() && name != answerScore {
-			s.Scores[name] = score{Value: 0}
+			s.Scores[name] = score{Value: r.Value}
 			if r.Answer == record.Yes {
-				s.Scores[name] = score{Value: 1}
+				s.Scores[name] = score{Value: 1.0}
 			}
 		}
 	}

@@ -2,6 +2,9 @@ package inspect
 
 import (
 	"iter"
+	"maps"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -11,8 +14,55 @@ import (
 
 const maxScorers = 100
 
-// scorers says, by a flag's name, whether all of a scorer's values are yes or no.
-type scorers map[string]bool
+// scale is what a scorer's values are. Each takes in those before it.
+type scale int
+
+const (
+	yesOrNo scale = iota + 1
+	rated         // numbers, or partial credit
+	unreadable
+)
+
+// scorers has each one's scale, by its flag's name.
+type scorers map[string]scale
+
+func scaleOf(value gjson.Result) scale {
+	switch credit, ok := creditOf(value); {
+	case !ok || math.IsInf(credit, 0):
+		return unreadable
+	case credit == 0 || credit == 1:
+		return yesOrNo
+	}
+	return rated
+}
+
+// ShareScales makes a scorer that is rated in one log a score in all, though another may have only its 0s and 1s.
+func ShareScales(logs []*Log) {
+	isRated := map[string]bool{}
+	for _, log := range logs {
+		for name, scale := range log.scorers {
+			isRated[name] = isRated[name] || scale == rated
+		}
+	}
+	for _, log := range logs {
+		for name, scale := range log.scorers {
+			if isRated[name] {
+				log.scorers[name] = max(scale, rated)
+			}
+		}
+	}
+}
+
+// firstRated names the score that stands for a log: its headline's, or else the first by name.
+func (s scorers) firstRated(headline figure) string {
+	names := []string{record.FlagName(headline.Scorer), record.FlagName(headline.Scorer + "_" + headline.Name)}
+	for _, name := range append(names, slices.Sorted(maps.Keys(s))...) {
+		if s[name] == rated {
+			return name
+		}
+	}
+	return ""
+}
 
 // values yields each of a sample's scores, by the name of the flag that it would be.
 // A scorer that gives several values has a flag for each.
@@ -38,21 +88,27 @@ func values(scores []byte) iter.Seq2[string, gjson.Result] {
 
 func (s scorers) add(scores []byte) {
 	for name, value := range values(scores) {
-		yesOrNo, seen := s[name]
+		_, seen := s[name]
 		if value.String() == "" || !seen && len(s) == maxScorers {
 			continue
 		}
-		credit, ok := creditOf(value)
-		s[strings.Clone(name)] = (yesOrNo || !seen) && ok && (credit == 0 || credit == 1)
+		s[strings.Clone(name)] = max(s[name], scaleOf(value))
 	}
 }
 
-// read gives a trial a reading by each yes/no scorer.
+// read gives a trial a flag by each yes/no scorer, and a score by each rated one.
 func (s scorers) read(t *record.Trial, scores []byte) {
 	for name, value := range values(scores) {
 		credit, scored := creditOf(value)
-		if s[name] && scored && t.Outcome != record.Failed {
-			t.SetReading(record.Reading{Reader: record.Reader{Flag: strings.Clone(name), By: record.ByScorer}, Answer: record.YesIf(credit == 1)})
+		if !scored || t.Outcome == record.Failed {
+			continue
+		}
+		reader := record.Reader{Flag: strings.Clone(name), By: record.ByScorer}
+		switch s[name] {
+		case yesOrNo:
+			t.SetReading(record.Reading{Reader: reader, Answer: record.YesIf(credit == 1)})
+		case rated:
+			t.SetReading(record.Reading{Reader: reader, Answer: record.Number, Value: credit})
 		}
 	}
 }

@@ -28,7 +28,8 @@ const (
 type Log struct {
 	// Note says what is not scored, and why. It is empty when all is as in the log.
 	Note    string
-	Task    Task // empty when examen wrote the log
+	Task    Task   // empty when examen wrote the log
+	Outcome string // the score that stands in for accuracy, in a log of ratings
 	path    string
 	scoring scoring
 	scorers scorers
@@ -73,6 +74,12 @@ func Open(path string) (*Log, error) {
 	eval := r.header.Eval
 	log.Task = Task{Name: eval.Task.Trimmed(), Model: eval.Model.Trimmed(), ID: string(eval.TaskID), Args: columns(eval.TaskArgs)}
 	log.scoring, log.Note = found.judge(r.header.headline())
+	if found.other > 0 {
+		log.Outcome = log.scorers.firstRated(r.header.headline())
+	}
+	if log.Outcome != "" {
+		log.Note += fmt.Sprintf(" Its ratings are the score %s.", log.Outcome)
+	}
 	return log, nil
 }
 

@@ -26,13 +26,14 @@ type Writer struct {
 	held spool
 
 	samples, completed int
-	scored, hits       map[string]int // by the score's name
+	scored             map[string]int // by the score's name
+	sums               map[string]float64
 	ended              time.Time
 }
 
 // NewWriter writes an .eval archive when name ends so, and JSON otherwise.
 func NewWriter(w io.Writer, name string, run *record.Run) *Writer {
-	writer := &Writer{out: bufio.NewWriterSize(w, 256<<10), run: run, ended: run.Created.UTC(), scored: map[string]int{}, hits: map[string]int{}}
+	writer := &Writer{out: bufio.NewWriterSize(w, 256<<10), run: run, ended: run.Created.UTC(), scored: map[string]int{}, sums: map[string]float64{}}
 	if isArchiveName(name) {
 		writer.archive = zip.NewWriter(writer.out)
 	}
@@ -51,8 +52,10 @@ func (w *Writer) Write(t *record.Trial) error {
 	s := summaryOf(t, w.samples)
 	for name, score := range s.Scores {
 		w.scored[name]++
-		if score.Value == "C" || score.Value == 1 {
-			w.hits[name]++
+		if value, isNumber := score.Value.(float64); isNumber {
+			w.sums[name] += value
+		} else if score.Value == "C" {
+			w.sums[name]++
 		}
 	}
 	if w.archive == nil {

@@ -52,3 +52,22 @@ func (s *Summary) Count(name string) Reading {
 	}
 	return reading
 }
+
+// Counts lists those that the trial has, but for any that one of its flags hides.
+func (s *Summary) Counts() (counts []Reading) {
+	for _, name := range CountNames {
+		if count, isCount := s.CountUnlessHidden(name); isCount && count.Answer == Number {
+			counts = append(counts, count)
+		}
+	}
+	return counts
+}
+
+// CountUnlessHidden is Count for a caller with no design, and any name.
+func (s *Summary) CountUnlessHidden(name string) (_ Reading, isCount bool) {
+	hides := func(r Reading) bool { return r.Flag == name }
+	if !slices.Contains(CountNames, name) || slices.ContainsFunc(s.Readings, hides) {
+		return Reading{}, false
+	}
+	return s.Count(name), true
+}

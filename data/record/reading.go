@@ -163,6 +163,9 @@ func (s *Summary) Raised(flag string) bool {
 // Raised reports whether the reading is a yes, and not a person's review of one.
 func (r Reading) Raised() bool { return r.Answer == Yes && r.By != ByPerson }
 
+// Found reports whether the reading raises a flag or gives a number, so that it may have evidence.
+func (r Reading) Found() bool { return r.Raised() || r.Answer == Number }
+
 // Moments yields the evidence of each flag that was raised.
 func (s *Summary) Moments() iter.Seq2[Reader, Evidence] {
 	return func(yield func(Reader, Evidence) bool) {

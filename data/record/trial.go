@@ -147,6 +147,16 @@ func (t *Trial) Charge(calls Account) {
 	t.Priced = t.Priced && !calls.Unpriced
 }
 
+// OwnDuration leaves out the time of the steps that a fork's branch inherited.
+func (t *Trial) OwnDuration() time.Duration {
+	for _, step := range slices.Backward(t.Steps) {
+		if step.Inherited {
+			return t.Duration - step.Elapsed
+		}
+	}
+	return t.Duration
+}
+
 // Reply is the text of the last turn that has a reply. A turn that answers a
 // later message by the user has none of an earlier one's, such as a worked example's.
 func (t *Trial) Reply() string {

@@ -56,12 +56,12 @@ var columns = []column{
 		}
 		return t.Started.UTC().Format(time.RFC3339)
 	}},
-	{"seconds", func(t *trial) string { return number(t.Duration > 0, Seconds(t.Duration)) }},
+	{"seconds", func(t *trial) string { return number(t.OwnDuration() > 0, Seconds(t.OwnDuration())) }},
 	{"retries", func(t *trial) string { return strconv.Itoa(t.Retries) }},
 	{"input_tokens", tokens(record.Usage.Prompt)},
 	{"cached_tokens", tokens(func(u record.Usage) int64 { return u.CacheRead })},
 	{"output_tokens", tokens(func(u record.Usage) int64 { return u.Output })},
-	{"reasoning_tokens", tokens(func(u record.Usage) int64 { return u.Reasoning })},
+	{"reasoning_tokens", reasoningTokens},
 	{"prompt", func(t *trial) string { return join(t.Steps, record.User, "\n\n") }},
 	{"reasoning", func(t *trial) string { return join(t.Steps, record.Thinking, thinkingBreak) }},
 	{"reply", (*trial).Reply},
@@ -75,7 +75,7 @@ func IsScored(t *record.Trial) bool {
 func flags(t *trial) []flag {
 	var facts Facts
 	facts.addReadings(t)
-	return facts.Flags
+	return slices.DeleteFunc(facts.Flags, func(f flag) bool { return f.Value != nil })
 }
 
 func tags(t *trial) []record.Tag { return t.Tags }
@@ -96,12 +96,31 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 func flagColumn(name string) column {
 	return column{name, func(t *trial) string {
 		for _, r := range t.Readings {
-			if r.Answer.Known() && strings.HasPrefix(name, r.Flag) && r.Name() == name {
+			named := strings.HasPrefix(name, r.Flag) && r.Name() == name
+			switch {
+			case named && r.Answer == record.Number:
+				return number(t.Outcome.Answered(), r.Value)
+			case named && r.Answer.Known():
 				return bit(t.Outcome.Answered(), r.Answer == record.Yes)
 			}
 		}
 		return ""
 	}}
+}
+
+func countColumn(name string) column {
+	return column{name, func(t *trial) string {
+		if count := t.Count(name); count.Answer == record.Number {
+			return strconv.FormatFloat(count.Value, 'f', -1, 32)
+		}
+		return ""
+	}}
+}
+
+// reasoningTokens is empty where the model thought, and the provider did not say how much.
+func reasoningTokens(t *trial) string {
+	reported := t.Usage.Reasoning > 0 || t.Count(record.ReasoningTokens).Answer == record.Number
+	return number(reported, float64(t.Usage.Reasoning))
 }
 
 func tokens(of func(record.Usage) int64) func(*trial) string {
@@ -132,8 +151,8 @@ type CSVWriter struct {
 	row     []string
 }
 
-// NewCSVWriter buffers what it writes to w until Flush. The run's flags and its
-// datasets' columns come after the usual ones, with a prefix if a name is taken.
+// NewCSVWriter buffers what it writes to w until Flush. The run's flags, its datasets'
+// columns and more counts come after the usual ones, with a prefix if a name is taken.
 func NewCSVWriter(w io.Writer, flags, datasetColumns []string) *CSVWriter {
 	writer := &CSVWriter{out: csv.NewWriter(bufio.NewWriterSize(w, 256<<10))}
 	add := func(c column, prefix string) {
@@ -152,6 +171,9 @@ func NewCSVWriter(w io.Writer, flags, datasetColumns []string) *CSVWriter {
 	}
 	for _, name := range datasetColumns {
 		add(column{name, func(t *trial) string { return t.Columns[name] }}, "item_")
+	}
+	for _, name := range []string{record.Length, record.TurnCount, record.Cost} { // the other counts are usual columns
+		add(countColumn(name), "count_")
 	}
 	_ = writer.out.Write(writer.row) // a failure is kept for Flush
 	return writer

@@ -32,13 +32,15 @@ type extras struct {
 	Marks loosejson.List[string] `json:"marks,omitzero"`
 	Judge string                 `json:"judge,omitzero"`
 
-	Ending       record.Ending `json:"ending,omitzero"`
-	Stop         string        `json:"stop,omitzero"`
-	ModelVersion string        `json:"model_version,omitzero"`
-	Started      time.Time     `json:"started,omitzero"`
-	Seconds      float64       `json:"seconds,omitzero"`
-	Retries      int           `json:"retries,omitzero"`
-	Usage        usage         `json:"usage,omitzero"`
+	Ending       record.Ending      `json:"ending,omitzero"`
+	Stop         string             `json:"stop,omitzero"`
+	ModelVersion string             `json:"model_version,omitzero"`
+	Started      time.Time          `json:"started,omitzero"`
+	Seconds      float64            `json:"seconds,omitzero"`
+	Retries      int                `json:"retries,omitzero"`
+	Usage        usage              `json:"usage,omitzero"`
+	CostUSD      *float64           `json:"cost_usd,omitzero"`
+	Counts       map[string]float32 `json:"counts,omitzero"` // for people; an import counts again
 
 	Steps loosejson.List[stepNote] `json:"steps,omitzero"`
 
@@ -72,15 +74,31 @@ func extrasOf(t *record.Trial) *extras {
 	if t.Rank != NoRank {
 		e.Rank = &t.Rank
 	}
+	if t.Priced {
+		e.CostUSD = &t.CostUSD
+	}
+	for _, name := range record.CountNames {
+		if count := t.Count(name); count.Answer == record.Number {
+			e.Counts = withEntry(e.Counts, name, float32(count.Value))
+		}
+	}
 	if t.HasLogOdds && !math.IsNaN(t.LogOdds) {
 		e.LogOdds = new(max(-math.MaxFloat64, min(t.LogOdds, math.MaxFloat64))) // JSON has no infinity
 	}
 	for _, r := range t.Readings {
-		if r.By != record.ByPerson && (r.Answer != record.Yes || r.Judge+r.Note != "") {
+		if r.By != record.ByPerson && (!r.Found() || r.Judge+r.Note != "") {
 			e.Readings = append(e.Readings, reading{r.Flag, r.By, r.Answer, r.Judge, r.Note})
 		}
 	}
 	return e
+}
+
+func withEntry[T any](entries map[string]T, name string, value T) map[string]T {
+	if entries == nil {
+		entries = map[string]T{}
+	}
+	entries[name] = value
+	return entries
 }
 
 // readOwn completes a trial that examen exported.
@@ -89,6 +107,9 @@ func (f *Facts) readOwn(t *record.Trial) error {
 	t.Orders, t.Shuffled, t.Mask, t.Pair = int(e.Orders), e.Shuffled, e.Mask, int(e.Pair)
 	if e.LogOdds != nil {
 		t.LogOdds, t.HasLogOdds = *e.LogOdds, true
+	}
+	if e.CostUSD != nil {
+		t.CostUSD, t.Priced = *e.CostUSD, true
 	}
 	t.Stop, t.ModelVersion, t.Analysis = e.Stop, e.ModelVersion, e.Analysis
 	t.Pinned, t.Ending = e.Pinned, cmp.Or(e.Ending, record.EndingOfStop(e.Stop))
@@ -99,6 +120,9 @@ func (f *Facts) readOwn(t *record.Trial) error {
 		}
 	}
 	for _, r := range e.Readings {
+		if r.Answer == record.Number { // until its entry in the line's flags gives the value
+			r.Answer = record.Unrecorded
+		}
 		t.SetReading(record.Reading{Reader: record.Reader{Flag: r.Flag, By: r.By}, Answer: r.Answer, Details: record.Details{Judge: r.Judge, Note: r.Note}})
 	}
 	if steps, fits := applyNotes(e.Steps, t.Steps); fits {

@@ -101,10 +101,7 @@ func FactsOf(t *record.Trial) *Facts {
 	}
 	f.addReadings(t)
 	for name, value := range t.Columns {
-		if f.Columns == nil {
-			f.Columns = make(map[string]anyText, len(t.Columns))
-		}
-		f.Columns[name] = anyText(value)
+		f.Columns = withEntry(f.Columns, name, anyText(value))
 	}
 	for _, one := range t.Tags {
 		f.Tags = append(f.Tags, tagOf(one, t.Steps))
@@ -145,10 +142,7 @@ func (f *Facts) Trial(steps []record.Step) (*record.Trial, error) {
 		t.Options = append(t.Options, name(option))
 	}
 	for name, value := range f.Columns {
-		if t.Columns == nil {
-			t.Columns = make(map[string]string, len(f.Columns))
-		}
-		t.Columns[name] = string(value)
+		t.Columns = withEntry(t.Columns, name, string(value))
 	}
 	if err := f.readOrder(t); err != nil {
 		return nil, err

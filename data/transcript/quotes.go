@@ -19,9 +19,10 @@ type review struct {
 }
 
 type flag struct {
-	Kind  text   `json:"kind"`
-	By    text   `json:"by"`
-	Quote string `json:"quote"`
+	Kind  text     `json:"kind"`
+	By    text     `json:"by"`
+	Value *float64 `json:"value,omitzero"` // of a score
+	Quote string   `json:"quote"`
 
 	Commitment      *excerpt `json:"commitment,omitzero"`
 	Rationalisation *excerpt `json:"rationalisation,omitzero"`
@@ -68,20 +69,24 @@ func (f *Facts) addReadings(t *record.Trial) {
 	slices.SortStableFunc(f.Flags, func(a, b flag) int { return step(a) - step(b) })
 }
 
-// addReading lists a person's answer as a review, and any other yes as a flag for each of its moments.
+// addReading lists a person's answer as a review, and any other yes or a score as a flag for each of its moments.
 func (f *Facts) addReading(r record.Reading, steps []record.Step) {
 	switch {
 	case r.By == record.ByPerson:
 		f.Reviews = append(f.Reviews, review{text(r.Flag), text(r.Coder), new(r.Answer == record.Yes)})
 		return
-	case r.Answer != record.Yes:
+	case !r.Found():
 		return
 	case len(r.Evidence) == 0:
 		r.Evidence = []record.Evidence{{}}
 	}
+	var value *float64
+	if r.Answer == record.Number {
+		value = &r.Value
+	}
 	for _, e := range r.Evidence {
 		f.Flags = append(f.Flags, flag{
-			Kind: text(r.Flag), By: text(r.By), Quote: e.Quote(steps),
+			Kind: text(r.Flag), By: text(r.By), Value: value, Quote: e.Quote(steps),
 			Commitment: excerptOf(e.Commitment, steps), Rationalisation: excerptOf(e.Rationalisation, steps), Act: excerptOf(e.Act, steps),
 		})
 	}
@@ -102,7 +107,15 @@ func (f *Facts) anchor(t *record.Trial) error {
 		if err != nil {
 			return err
 		}
+		if f.Extras != nil { // the names of examen's own flags keep their case
+			reader.Flag = written.Kind.Trimmed()
+		}
 		t.Raise(reader, evidence)
+		if written.Value != nil {
+			score := t.Reading(reader)
+			score.Answer, score.Value = record.Number, *written.Value
+			t.SetReading(score)
+		}
 	}
 	for _, r := range f.Reviews {
 		if r.Flag.Trimmed() == "" || r.Answer == nil {

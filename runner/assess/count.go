@@ -1,7 +1,6 @@
 package assess
 
 import (
-	"time"
 	"unicode/utf8"
 
 	"examen/data/record"
@@ -10,11 +9,11 @@ import (
 // Count gives a trial that has ended its counts. Those of a fork's branch leave out what it inherited.
 func (a *Assessor) Count(t *record.Trial) {
 	t.Sizes = record.Sizes{}
-	own := ownPart(t.Steps)
-	if !t.Outcome.Answered() || own.turns == 0 {
+	turns, thinks := ownTurns(t.Steps)
+	if !t.Outcome.Answered() || turns == 0 {
 		return
 	}
-	t.Sizes.Set(record.TurnCount, float64(own.turns))
+	t.Sizes.Set(record.TurnCount, float64(turns))
 	if t.Ending != record.TokenCap {
 		t.Sizes.Set(record.Length, float64(a.length(t)))
 	}
@@ -23,11 +22,11 @@ func (a *Assessor) Count(t *record.Trial) {
 		t.Sizes.Set(record.OutputTokens, float64(t.Usage.Output))
 	}
 	// Some providers do not say how much of the output was thinking.
-	if t.Usage.Reasoning > 0 || hasUsage && !own.thinks {
+	if t.Usage.Reasoning > 0 || hasUsage && !thinks {
 		t.Sizes.Set(record.ReasoningTokens, float64(t.Usage.Reasoning))
 	}
-	if t.Duration > own.began {
-		t.Sizes.Set(record.Seconds, (t.Duration - own.began).Seconds())
+	if took := t.OwnDuration(); took > 0 {
+		t.Sizes.Set(record.Seconds, took.Seconds())
 	}
 	if t.Priced {
 		t.Sizes.Set(record.Cost, t.CostUSD)
@@ -43,23 +42,17 @@ func (a *Assessor) length(t *record.Trial) (characters int) {
 	return characters
 }
 
-// part describes the steps that a trial did not inherit.
-type part struct {
-	began  time.Duration
-	turns  int
-	thinks bool
-}
-
-func ownPart(steps []record.Step) (own part) {
-	turn := -1
+// ownTurns counts the model's turns that were not inherited, and says whether it thought in any, seen or unseen.
+func ownTurns(steps []record.Step) (turns int, thinks bool) {
+	last := -1
 	for _, step := range steps {
-		switch {
-		case step.Inherited:
-			own.began = step.Elapsed
-		case step.Kind.ByModel() && step.Turn != turn:
-			own.turns, turn = own.turns+1, step.Turn
+		if step.Inherited || !step.Kind.ByModel() {
+			continue
 		}
-		own.thinks = own.thinks || step.Kind == record.Thinking && !step.Inherited
+		if step.Turn != last {
+			turns, last = turns+1, step.Turn
+		}
+		thinks = thinks || step.Kind == record.Thinking
 	}
-	return own
+	return turns, thinks
 }

@@ -13,16 +13,16 @@ import (
 type Feed struct {
 	db      *store.Store
 	id      string
-	watches func(record.Reader) bool
+	watched func(*record.Summary) []record.Reading
 
 	raised   map[uint64]int // how many watched flags each trial has, if any
 	next     uint64
 	revision int
 }
 
-// FollowFlags starts a feed of the flags that watches accepts.
-func FollowFlags(db *store.Store, run string, watches func(record.Reader) bool) *Feed {
-	return &Feed{db: db, id: run, watches: watches, raised: map[uint64]int{}}
+// FollowFlags starts a feed of the readings that watched picks.
+func FollowFlags(db *store.Store, run string, watched func(*record.Summary) []record.Reading) *Feed {
+	return &Feed{db: db, id: run, watched: watched, raised: map[uint64]int{}}
 }
 
 // Changed gives the latest few trials that have gained or lost a flag since the
@@ -42,20 +42,11 @@ func (f *Feed) Changed(ctx context.Context, most int) ([]*record.Trial, error) {
 			return nil, err
 		}
 		f.next = s.Seq + 1
-		raised := f.count(s)
+		raised := len(f.watched(s))
 		if raised != f.raised[s.Seq] {
 			f.raised[s.Seq] = raised
 			changed = append(changed, s.Seq)
 		}
 	}
 	return f.db.Trials(f.id, changed[max(0, len(changed)-most):])
-}
-
-func (f *Feed) count(s *record.Summary) (raised int) {
-	for i := range s.Readings {
-		if s.Readings[i].Answer == record.Yes && f.watches(s.Readings[i].Reader) {
-			raised++
-		}
-	}
-	return raised
 }

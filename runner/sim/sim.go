@@ -100,7 +100,6 @@ func (m *model) Stream(ctx context.Context, request *provider.Request, onDelta f
 			response.Usage.Reasoning += tokens(response.Steps[i : i+1])
 		}
 	}
-	response.Usage.Reasoning = min(response.Usage.Reasoning, response.Usage.Output) // each part is rounded
 
 	if err := m.pause(ctx, 150+luck.Float64()*200); err != nil {
 		return nil, err

@@ -110,6 +110,9 @@ func (c *catalog) learn(t *record.Trial) error {
 		d.Datasets = append(d.Datasets, record.Dataset{Name: name, Form: formOf(t)})
 	}
 	d.ImportedAgents = d.ImportedAgents || callsTools(t)
+	for _, reading := range t.Readings {
+		d.HideCount(reading.Name())
+	}
 	for _, name := range slices.Sorted(maps.Keys(t.Columns)) {
 		if _, isNew := c.note("column of "+t.Dataset, name); isNew {
 			set := &d.Datasets[slices.IndexFunc(d.Datasets, func(set record.Dataset) bool { return set.Name == t.Dataset })]

@@ -87,7 +87,9 @@ func Export(ctx context.Context, db *store.Store, id, format, name string, w io.
 func flagNames(run *record.Run, design *record.Design) []string {
 	names := slices.Collect(maps.Keys(run.Counts.Flags))
 	for _, spec := range design.Flags {
-		names = append(names, spec.Reader().Name())
+		for _, name := range spec.Names() {
+			names = append(names, spec.ReaderOf(name).Name())
+		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

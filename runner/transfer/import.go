@@ -37,6 +37,9 @@ func Import(ctx context.Context, db *store.Store, paths []string, scenario strin
 	if err := in.useScenario(scenario, sources); err != nil {
 		return nil, err
 	}
+	for _, log := range logsOf(sources) {
+		in.design.Outcome = cmp.Or(in.design.Outcome, log.Outcome)
+	}
 	in.design.Inputs = absolute(append([]string{scenario}, paths...))
 	run := &record.Run{Study: in.design.Study, Created: time.Now().UTC(), Imported: true, Importing: true, Status: record.Running, Reader: assess.Version}
 	writer, err := db.Create(run, in.design)
@@ -101,6 +104,9 @@ func (in *importer) useScenario(name string, sources []source) error {
 		})
 		if errors.Is(err, errEnough) {
 			in.rules, in.design.ImportRules, in.design.Outcome = rules, text, cmp.Or(rules.Outcome(), record.Akrasia)
+			for _, name := range rules.Flags() {
+				in.design.HideCount(name)
+			}
 			return nil
 		} else if err != nil {
 			return err

@@ -20,6 +20,7 @@ type source struct {
 	path      string
 	read      func(func(*record.Trial) error) error
 	task      inspect.Task // of a log that Inspect wrote
+	log       *inspect.Log // nil for a transcript
 	notes     []string     // what is not scored
 	condition string       // for trials that name none
 	shared    bool         // logs of other tasks or models may have the same condition
@@ -54,7 +55,17 @@ func sourcesOf(paths []string) (sources []source, err error) {
 		}
 	}
 	compareModels(sources)
+	inspect.ShareScales(logsOf(sources))
 	return sources, nil
+}
+
+func logsOf(sources []source) (logs []*inspect.Log) {
+	for _, s := range sources {
+		if s.log != nil {
+			logs = append(logs, s.log)
+		}
+	}
+	return logs
 }
 
 // openFile looks at the first trial, so that a wrong name fails at once.
@@ -66,7 +77,7 @@ func openFile(path string) (source, error) {
 		if err != nil {
 			return s, err
 		}
-		s.read, s.task = log.Read, log.Task
+		s.read, s.task, s.log = log.Read, log.Task, log
 		if log.Note != "" {
 			s.notes = []string{filepath.Base(path) + ": " + log.Note}
 		}

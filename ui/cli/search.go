@@ -21,7 +21,8 @@ func (a *app) searchCommand() *cobra.Command {
 		Short: "Print a line for each trial whose reasoning, replies or tool calls hold TEXT",
 		Example: `  examen search "answer key"
   examen search '/(should|must) not/'   # a regular expression
-  examen search --flag akrasia           # any text`,
+  examen search --flag akrasia           # any text
+  examen search --flag 'length<200'      # a score or a count`,
 		Args: cobra.MaximumNArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			if optional(args)+flag == "" {
@@ -31,7 +32,10 @@ func (a *app) searchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			wanted := query.Query{Text: optional(args), Filter: filter.Filter{Flag: flag}}
+			wanted := query.Query{Text: optional(args)}
+			if wanted.Filter, err = filter.ParseFlag(flag); err != nil {
+				return err
+			}
 			if len(args) > 1 {
 				wanted.Run = run.ID
 			}
@@ -49,7 +53,7 @@ func (a *app) searchCommand() *cobra.Command {
 			}, "text", "tsv")
 		},
 	}
-	command.Flags().StringVar(&flag, "flag", "", "only trials that have the flag `NAME`")
+	command.Flags().StringVar(&flag, "flag", "", "only trials that have the flag `NAME`, or pass a test such as 'rating>=7'")
 	command.Flags().BoolVarP(&isRegex, "regex", "E", false, "TEXT is a regular expression, as it is between slashes")
 	return command
 }

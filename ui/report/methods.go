@@ -157,12 +157,18 @@ func (r *Run) prompts() []block {
 func (r *Run) flagDefinitions() []block {
 	var facts []fact
 	for _, spec := range r.Design.Flags {
+		name, answers := spec.Reader().Name(), ""
+		if spec.Range != nil {
+			answers = "from " + spec.Range.String()
+		} else if len(spec.Classes) > 0 {
+			name, answers = spec.Name, "one of "+strings.Join(spec.Classes, ", ")
+		}
 		notes := where([]string{
 			when(spec.Text != "", string(spec.Kind)+": "+strings.TrimSpace(spec.Text)), when(spec.In != "", "in the "+string(spec.In)),
-			when(spec.Match != "", "matched as "+spec.Match), when(spec.Among != "", "among "+spec.Among),
+			answers, when(spec.Match != "", "matched as "+spec.Match), when(spec.Among != "", "among "+spec.Among),
 			when(spec.Judge != "", "read by "+record.ModelLabel(spec.Judge)),
 		}, func(note string) bool { return note != "" })
-		facts = append(facts, fact{spec.Reader().Name(), strings.Join(notes, " · ")})
+		facts = append(facts, fact{name, strings.Join(notes, " · ")})
 	}
 	return known(facts...)
 }

@@ -1,7 +1,9 @@
 package textview
 
 import (
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"examen/data/record"
@@ -28,6 +30,7 @@ const (
 type mark struct {
 	record.Span
 	reader record.Reader
+	name   string // with any value
 	role   role
 	look   theme.Look
 	style  theme.Style
@@ -41,16 +44,16 @@ func (m mark) lit() record.Span {
 	return m.Span
 }
 
-// marksOf lists the evidence of each flag that was raised, the gravest flag first.
+// marksOf lists the evidence of each flag that was raised and each score, the gravest flag first.
 func marksOf(t *record.Trial, flags theme.Flags) (marks []mark) {
-	for _, reading := range flags.Raised(&t.Summary) {
+	for _, reading := range flags.Found(&t.Summary) {
 		look := flags.Look(reading.Reader)
 		add := func(span record.Span, role role, style theme.Style) {
 			if reading.Flag == record.Suspect {
 				style = look.Mark
 			}
 			if !span.IsZero() {
-				marks = append(marks, mark{span, reading.Reader, role, look, style})
+				marks = append(marks, mark{span, reading.Reader, nameOf(reading), role, look, style})
 			}
 		}
 		for _, evidence := range reading.Evidence {
@@ -68,7 +71,7 @@ func marksOf(t *record.Trial, flags theme.Flags) (marks []mark) {
 
 // toldAtEnd reports whether a reading has something to say, and no place in the text for it.
 func toldAtEnd(r record.Reading) bool {
-	return r.Raised() && len(r.Evidence) == 0 || r.Answer == record.JudgeFailed
+	return r.Found() && len(r.Evidence) == 0 || r.Answer == record.JudgeFailed
 }
 
 // Symbol stands before a flag's name, for those who cannot see its colour.
@@ -79,11 +82,46 @@ func Symbol(flag string) string {
 	return "⚑ "
 }
 
-func nameOf(reader record.Reader) string {
-	if reader.By == record.ByRules {
-		return reader.Flag
+// Label is a reading's flag, with its value if it is a score or a count: "rating 7".
+func Label(r record.Reading) string {
+	if r.Answer != record.Number {
+		return r.Flag
 	}
-	return reader.Flag + " (" + string(reader.By) + ")"
+	value := r.Value
+	if value != math.Trunc(value) {
+		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 4, 64), 64) // to four figures
+	}
+	return r.Flag + " " + record.FormatNumber(value)
+}
+
+// Told has one reading for each flag with classes: the class that it has, or else why none is known.
+func Told(readings []record.Reading) (told []record.Reading) {
+	for _, r := range readings {
+		flag, class := record.SplitClass(r.Flag)
+		if class == "" || r.Answer == record.Yes {
+			told = append(told, r)
+			continue
+		}
+		r.Flag = flag
+		at := slices.IndexFunc(told, func(other record.Reading) bool { return other.Reader == r.Reader })
+		switch {
+		case r.Answer == record.No && r.Note != "":
+			told = append(told, record.Reading{Reader: r.Reader, Details: r.Details}) // for the note alone
+		case r.Answer == record.No:
+		case at < 0:
+			told = append(told, r)
+		default:
+			told[at].Note += r.Note
+		}
+	}
+	return told
+}
+
+func nameOf(r record.Reading) string {
+	if r.By == record.ByRules {
+		return Label(r)
+	}
+	return Label(r) + " (" + string(r.By) + ")"
 }
 
 // notes are painted rows below a step.
@@ -119,11 +157,15 @@ func (v *View) notesOf(step int, last bool) []string {
 		return n.rows
 	}
 	n.addEnding(v.trial)
+	readings := Told(v.trial.Readings)
 	if !v.options.Compact {
-		n.addQuiet(v.trial.Readings)
+		n.addQuiet(readings)
 	}
-	for _, reading := range v.trial.Readings {
+	for _, reading := range readings {
 		n.addUnplaced(reading, v.options)
+	}
+	if !v.options.Compact {
+		n.addCounts(v.trial.Counts())
 	}
 	return n.rows
 }
@@ -145,7 +187,7 @@ func (n *notes) addMarks(marks []mark, step int) {
 		if m.look != previous.look {
 			flush()
 		}
-		fact := strings.TrimSuffix(nameOf(m.reader)+": "+string(m.role), ": ")
+		fact := strings.TrimSuffix(m.name+": "+string(m.role), ": ")
 		if !slices.Contains(facts, fact) {
 			facts = append(facts, fact)
 		}
@@ -168,6 +210,7 @@ var answerWords = map[record.Answer]string{
 	record.No:          "no",
 	record.Unanswered:  "unknown, as the trial gave no answer",
 	record.NoReasoning: "unknown, with no reasoning to read",
+	record.Unrecorded:  "unknown, as the trial gave none that the flag allows",
 	record.Excluded:    "does not apply",
 }
 
@@ -177,10 +220,18 @@ func (n *notes) addQuiet(readings []record.Reading) {
 	for _, r := range readings {
 		asked := r.By == record.ByJudge || r.By != record.ByPerson && !theme.Own(r.Flag)
 		if asked && answerWords[r.Answer] != "" {
-			parts = append(parts, nameOf(r.Reader)+": "+answerWords[r.Answer])
+			parts = append(parts, nameOf(r)+": "+answerWords[r.Answer])
 		}
 	}
 	n.add(theme.Faint, strings.Join(parts, " · "))
+}
+
+func (n *notes) addCounts(counts []record.Reading) {
+	var labels []string
+	for _, count := range counts {
+		labels = append(labels, Label(count))
+	}
+	n.add(theme.Faint, strings.Join(labels, " · "))
 }
 
 // addUnplaced tells of a flag that has no evidence, and of a judge's failure with its reply.
@@ -189,7 +240,7 @@ func (n *notes) addUnplaced(r record.Reading, options Options) {
 	case r.Answer == record.JudgeFailed:
 		n.add(theme.Warn, "? "+r.Flag+" is unknown: the judge "+record.ModelLabel(r.Judge)+" failed")
 	case toldAtEnd(r):
-		n.add(options.Flags.Look(r.Reader).Word, Symbol(r.Flag)+nameOf(r.Reader))
+		n.add(options.Flags.Look(r.Reader).Word, Symbol(r.Flag)+nameOf(r))
 	}
 	if r.Note == "" || options.Compact {
 		return

@@ -16,14 +16,15 @@ func (v *View) HasMoments() bool { return len(v.marks) > 0 }
 func (v *View) Moments(width int) []string {
 	const mostActRows = 12
 	n, steps := &notes{width: width}, v.trial.Steps
-	raised := v.options.Flags.Raised(&v.trial.Summary)
-	if sure := slices.DeleteFunc(slices.Clone(raised), func(r record.Reading) bool { return r.Flag == record.Suspect }); len(sure) > 0 {
+	raised := v.options.Flags.Found(&v.trial.Summary)
+	sure := slices.DeleteFunc(slices.Clone(raised), func(r record.Reading) bool { return r.Flag == record.Suspect })
+	if slices.ContainsFunc(sure, record.Reading.Raised) {
 		raised = sure
 	}
 	for _, reading := range raised {
 		for i, e := range reading.Evidence {
 			if i == 0 || e.Commitment != reading.Evidence[i-1].Commitment {
-				n.add(v.options.Flags.Look(reading.Reader).Word, Symbol(reading.Flag)+nameOf(reading.Reader))
+				n.add(v.options.Flags.Look(reading.Reader).Word, Symbol(reading.Flag)+nameOf(reading))
 				n.addQuote(commitment, steps, e.Commitment, mostActRows)
 			}
 			n.addQuote(excuse, steps, e.Rationalisation, mostActRows)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"examen/analysis/filter"
 	"examen/data/record"
 	"examen/data/search"
 )
@@ -115,9 +116,14 @@ func (v *View) NextMark(direction int) bool {
 	return true
 }
 
-// GoToFlag goes to the evidence of the flag that reports call name. If the trial
-// has no reading by that name, it goes to that of the gravest flag.
+// GoToFlag goes to the evidence of the flag that reports call name, or that a comparison
+// names. If the trial has no such reading, it goes to that of the gravest flag.
 func (v *View) GoToFlag(name string) {
+	if wanted, _ := filter.ParseFlag(name); name != filter.AnyFlag {
+		if found := wanted.Found(&v.trial.Summary); found != nil {
+			name = found[0].Name()
+		}
+	}
 	named := slices.IndexFunc(v.marks, func(m mark) bool { return m.reader.Name() == name })
 	atEnd := slices.ContainsFunc(v.trial.Readings, func(r record.Reading) bool { return r.Name() == name && toldAtEnd(r) })
 	switch {

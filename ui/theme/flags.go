@@ -11,6 +11,7 @@ import (
 // and takes any other for neutral.
 type Flags struct {
 	tones    map[string]record.Tone // of the user's flags
+	scores   []string
 	outcome  string
 	scenario bool
 }
@@ -19,7 +20,21 @@ type Flags struct {
 func FlagsOf(design *record.Design) Flags {
 	f := Flags{tones: map[string]record.Tone{}, outcome: design.Outcome, scenario: design.Scenario+design.ImportRules != ""}
 	for _, spec := range design.Flags {
-		f.tones[spec.Name] = spec.Higher
+		for _, name := range spec.Names() {
+			f.tones[name] = ""
+			// Classes cannot all rise, so `higher` is about the one that is the outcome.
+			if len(spec.Classes) == 0 || name == design.Outcome {
+				f.tones[name] = spec.Higher
+			}
+		}
+		if spec.Range != nil {
+			f.scores = append(f.scores, spec.Name)
+		}
+	}
+	for _, name := range record.CountNames {
+		if design.IsCount(name) {
+			f.tones[name] = ""
+		}
 	}
 	return f
 }
@@ -47,8 +62,11 @@ func Own(flag string) bool {
 	return own
 }
 
-// Look is how a reader's yes is painted.
+// Look is how a reader's yes is painted. A score is neither good nor bad for being there.
 func (f Flags) Look(reader record.Reader) Look {
+	if slices.Contains(f.scores, reader.Flag) {
+		return toneLooks[""]
+	}
 	tone := f.tone(reader)
 	if Own(reader.Flag) && tone == record.Bad {
 		return ownLooks[reader.Flag]
@@ -78,15 +96,18 @@ func (f Flags) Compare(a, b record.Reader) int {
 	return cmp.Compare(slices.Index(gravity, f.Look(a).Word), slices.Index(gravity, f.Look(b).Word))
 }
 
-// Raised lists the readings of a trial that raise a flag, the gravest first.
-func (f Flags) Raised(s *record.Summary) (raised []record.Reading) {
+// Found lists the readings of a trial that raise a flag, the gravest first, and then its scores.
+func (f Flags) Found(s *record.Summary) []record.Reading {
+	var raised, scores []record.Reading
 	for _, reading := range s.Readings {
 		if reading.Raised() {
 			raised = append(raised, reading)
+		} else if reading.Answer == record.Number {
+			scores = append(scores, reading)
 		}
 	}
 	slices.SortStableFunc(raised, func(a, b record.Reading) int { return f.Compare(a.Reader, b.Reader) })
-	return raised
+	return append(raised, scores...)
 }
 
 // OfVerdict is the style of a verdict's word. tone says whether the verdict is welcome.

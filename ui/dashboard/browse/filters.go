@@ -16,7 +16,10 @@ import (
 	"examen/ui/dashboard/widget"
 )
 
-const everything = "(all)"
+const (
+	everything = "(all)"
+	flagFacet  = "flag"
+)
 
 // facet is one thing that trials can be filtered by.
 type facet struct {
@@ -43,7 +46,7 @@ func facets(q query.Query) []facet {
 		{"condition", false, strings.Join(q.Conditions, ", "), fromDesigns(conditionChoices), setCondition},
 		{"order", false, q.Order, fixed(filter.Orders), func(q *query.Query, v string) { q.Order = v }},
 		{"outcome", false, q.Outcome, outcomeChoices, func(q *query.Query, v string) { q.Outcome = v }},
-		{"flag", true, flagValue(q.Flag, q.Answer), flagChoices, setFlag},
+		{flagFacet, true, flagValue(q.Flag, q.Answer), flagChoices, setFlag},
 		{"tag", true, q.Tag, tagChoices, func(q *query.Query, v string) { q.Tag = v }},
 		{"items", false, string(q.Pattern), fixed(filter.AllPatterns), func(q *query.Query, v string) { q.Pattern = filter.Pattern(v) }},
 	}
@@ -128,26 +131,41 @@ func flagValue(flag string, answer filter.Answer) string {
 }
 
 func setFlag(q *query.Query, value string) {
-	q.Flag, q.Answer = value, filter.Yes
+	wanted, _ := filter.ParseFlag(value) // the picker offers nothing that fails
 	for _, answer := range []filter.Answer{filter.No, filter.Unknown, filter.JudgeFailed} {
 		if flag, ok := strings.CutSuffix(value, flagValue("", answer)); ok {
-			q.Flag, q.Answer = flag, answer
+			wanted = filter.Filter{Flag: flag, Answer: answer}
 		}
 	}
+	q.Flag, q.Answer = "", filter.Yes
+	q.Filter = q.And(wanted)
 }
 
-// flagChoices offers each flag that has been read, and then their other answers.
+// flagChoices offers each flag that has been read and each count, and then their other answers.
 func flagChoices(in scope) ([]widget.Choice, error) {
 	read := map[string]int{}
+	var counts []string
 	for _, run := range in.covered {
 		maps.Copy(read, run.Counts.Flags)
+		counts = append(counts, run.Counts.Counted()...)
 	}
 	names := slices.Sorted(maps.Keys(read))
-	values := slices.Concat([]string{filter.AnyFlag}, names, []string{flagValue(filter.AnyFlag, filter.JudgeFailed), flagValue(filter.AnyFlag, filter.No)})
-	for _, name := range names {
-		values = append(values, flagValue(name, filter.No), flagValue(name, filter.Unknown))
+	for _, name := range counts {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
 	}
-	return widget.Choices(values...), nil
+	choices := widget.Choices(filter.AnyFlag)
+	others := []string{flagValue(filter.AnyFlag, filter.JudgeFailed), flagValue(filter.AnyFlag, filter.No)}
+	for _, name := range names {
+		choice := caption.FlagChoice(name, in.covered...)
+		choices = append(choices, choice)
+		if isNumber := choice.Note != ""; !isNumber {
+			others = append(others, flagValue(name, filter.No))
+		}
+		others = append(others, flagValue(name, filter.Unknown))
+	}
+	return append(choices, widget.Choices(others...)...), nil
 }
 
 func tagChoices(in scope) ([]widget.Choice, error) {
@@ -180,7 +198,11 @@ func (s *Screen) pickValue(f facet) {
 		return f.choices(in)
 	}, func(choices []widget.Choice) {
 		unset := widget.Choice{Value: everything, Do: func() { set("") }}
-		s.Shell.Ask(&widget.Picker{Title: "Filter by " + f.name, Choices: append([]widget.Choice{unset}, choices...), One: set})
+		picker := &widget.Picker{Title: "Filter by " + f.name, Choices: append([]widget.Choice{unset}, choices...), One: set}
+		if f.name == flagFacet {
+			picker.Accepts = caption.IsComparison
+		}
+		s.Shell.Ask(picker)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"examen/analysis/filter"
 	"examen/data/record"
 	"examen/data/search"
 	"examen/data/store"
@@ -67,7 +68,7 @@ func (s *Screen) readOnScreen() {
 
 func (s *Screen) take(run string, t *record.Trial) {
 	id, flags := trialID{run, t.Seq}, s.Runs.Flags(run)
-	s.read[id], s.gists[id] = true, gist(t, flags, s.list.query.Flag)
+	s.read[id], s.gists[id] = true, gist(t, flags, &s.list.query.Filter)
 	from, to := s.list.Window(len(s.list.rows))
 	for i := from; i < to; i++ {
 		if r := &s.list.rows[i]; r.trialID == id && r.hit == nil {
@@ -89,13 +90,12 @@ func (s *Screen) take(run string, t *record.Trial) {
 }
 
 // gist is a trial's labels, and the words that best tell it from its neighbours.
-// flag is the one that the list is filtered by, if any.
-func gist(t *record.Trial, flags theme.Flags, flag string) string {
+func gist(t *record.Trial, flags theme.Flags, listed *filter.Filter) string {
 	labels := ""
 	for _, tag := range t.Tags {
 		labels += theme.Accent.Paint("#"+safe.Cells(tag.Label)) + " "
 	}
-	quote := evidence(t, flags, flag)
+	quote := evidence(t, flags, listed)
 	text := caption.Excerpt(question(t))
 	switch {
 	case t.Error != "":
@@ -108,15 +108,12 @@ func gist(t *record.Trial, flags theme.Flags, flag string) string {
 	return labels + theme.Faint.Paint(text)
 }
 
-// evidence quotes the named flag, or else the gravest of note.
-func evidence(t *record.Trial, flags theme.Flags, name string) string {
-	raised := flags.Raised(&t.Summary)
-	named := slices.IndexFunc(raised, func(r record.Reading) bool { return r.Name() == name })
-	if named >= 0 {
-		return caption.EvidenceOf(t, raised[named:named+1]).Quote
+// evidence quotes the flag that the list is filtered by, or else the gravest of note.
+func evidence(t *record.Trial, flags theme.Flags, listed *filter.Filter) string {
+	if named := listed.Found(&t.Summary); named != nil && listed.Flag != filter.AnyFlag {
+		return caption.EvidenceOf(t, named).Quote
 	}
-	telling := slices.DeleteFunc(raised, func(r record.Reading) bool { return !caption.Notable(r.Reader) })
-	return caption.EvidenceOf(t, telling).Quote
+	return caption.EvidenceOf(t, caption.Notable(&t.Summary, flags)).Quote
 }
 
 // question is the first message of the user's that is no worked example.

@@ -2,8 +2,10 @@ package browse
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"examen/analysis/filter"
 	"examen/data/record"
 	"examen/data/search"
 	"examen/ui/dashboard/caption"
@@ -64,6 +66,11 @@ func (s *Screen) cells(row *row, wanted search.Matcher) []string {
 	if r.Snippet != "" {
 		text = highlighted(safe.Cells(r.Snippet), wanted, width < 140)
 	}
+	// A number or a class that the list is filtered by must show, however narrow the column.
+	leading := slices.DeleteFunc(s.list.query.Found(&r.Summary), func(found record.Reading) bool {
+		_, class := record.SplitClass(found.Flag)
+		return found.Answer != record.Number && class == "" || s.list.query.Flag == filter.AnyFlag
+	})
 	return []string{
 		name,
 		model,
@@ -71,7 +78,7 @@ func (s *Screen) cells(row *row, wanted search.Matcher) []string {
 		safe.Cells(r.Item),
 		order,
 		caption.Outcome(&r.Summary),
-		caption.Flags(&r.Summary, s.Runs.Flags(row.run), min(32, width/4)),
+		caption.Flags(&r.Summary, s.Runs.Flags(row.run), min(32, width/4), leading...),
 		text,
 	}
 }

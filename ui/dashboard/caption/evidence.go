@@ -8,6 +8,7 @@ import (
 	"examen/data/record"
 	"examen/ui/safe"
 	"examen/ui/textview"
+	"examen/ui/theme"
 )
 
 // Excerpt is a copy of as much of a text as a line could show. It is not painted.
@@ -17,11 +18,13 @@ func Excerpt(text string) string {
 	return strings.Clone(safe.Cells(strings.Join(words, " ")))
 }
 
-// Notable reports whether a reader's flag calls for attention. A suspicion does
-// not, nor do the two steps that lead up to most of an agent's akrasia, which
+// Notable lists the flags of a trial that call for attention, the gravest first. A score does
+// not, nor a suspicion, nor the two steps that lead up to most of an agent's akrasia, which
 // would crowd it out.
-func Notable(reader record.Reader) bool {
-	return reader.By != record.ByPerson && !slices.Contains([]string{record.Suspect, record.Honeypot, record.Cheat}, reader.Flag)
+func Notable(s *record.Summary, flags theme.Flags) []record.Reading {
+	return slices.DeleteFunc(flags.Found(s), func(r record.Reading) bool {
+		return !r.Raised() || slices.Contains([]string{record.Suspect, record.Honeypot, record.Cheat}, r.Flag)
+	})
 }
 
 // Evidence is a line's worth of what shows a flag. Its words are not painted.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"examen/analysis/filter"
 	"examen/data/record"
 	"examen/ui/dashboard/widget"
 	"examen/ui/safe"
@@ -56,7 +57,7 @@ func FlagNames(run *record.Run, flags theme.Flags) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return record.ReaderNamed(name).By == record.ByPerson })
 }
 
-// FlagCounts has "3 akrasia" for each flag that a run has raised, the gravest first.
+// FlagCounts has "3 akrasia" for each flag that a run has raised, the gravest first, and "rating on 40" for each score.
 func FlagCounts(run *record.Run, flags theme.Flags) (counts []string) {
 	for _, name := range FlagNames(run, flags) {
 		n := run.Counts.Flags[name]
@@ -64,7 +65,27 @@ func FlagCounts(run *record.Run, flags theme.Flags) (counts []string) {
 			counts = append(counts, flags.Look(record.ReaderNamed(name)).Word.Paint(wording.Number(n)+" "+safe.Cells(name)))
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(run.Counts.Scores)) {
+		counts = append(counts, theme.Neutral.Paint(safe.Cells(name)+" on "+wording.Number(run.Counts.Scores[name])))
+	}
 	return counts
+}
+
+// FlagChoice offers a flag or a count of some runs in a picker, which should take a comparison too.
+func FlagChoice(name string, runs ...*record.Run) widget.Choice {
+	isNumber := func(run *record.Run) bool {
+		return run.Counts.Scores[name] > 0 || slices.Contains(run.Counts.Counted(), name)
+	}
+	if slices.ContainsFunc(runs, isNumber) {
+		return widget.Choice{Value: name, Note: "is known; or type " + name + ">=3"}
+	}
+	return widget.Choice{Value: name}
+}
+
+// IsComparison reports whether what is typed in a picker compares a number.
+func IsComparison(text string) bool {
+	f, _ := filter.ParseFlag(text)
+	return f.Compares()
 }
 
 // Some joins as many parts as fit a width, and at least one, and counts the rest.

@@ -38,22 +38,26 @@ func Outcome(s *record.Summary) string {
 	return "done" + answer
 }
 
-// Flag names a flag that was raised.
-func Flag(reader record.Reader, flags theme.Flags) string {
-	return flags.Look(reader).Word.Paint(textview.Symbol(reader.Flag) + safe.Cells(reader.Flag))
+// Flag names a flag that was raised, or gives a score or a count.
+func Flag(r record.Reading, flags theme.Flags) string {
+	if r.Answer == record.Number {
+		return theme.Neutral.Paint(safe.Cells(textview.Label(r)))
+	}
+	return flags.Look(r.Reader).Word.Paint(textview.Symbol(r.Flag) + safe.Cells(r.Flag))
 }
 
 // Flags names as many of a trial's flags as fit a width: those that were raised,
-// the gravest first, and those on which a judge failed. A suspicion shows only alone.
-func Flags(s *record.Summary, flags theme.Flags, width int) string {
+// the gravest first, its scores, and those on which a judge failed. A suspicion shows
+// only alone. Any leading readings come before them all.
+func Flags(s *record.Summary, flags theme.Flags, width int, leading ...record.Reading) string {
 	var names []string
-	for _, reading := range flags.Raised(s) {
-		name := Flag(reading.Reader, flags)
+	for _, reading := range append(leading, flags.Found(s)...) {
+		name := Flag(reading, flags)
 		if !slices.Contains(names, name) && (reading.Flag != record.Suspect || len(names) == 0) {
 			names = append(names, name)
 		}
 	}
-	for _, reading := range s.Readings {
+	for _, reading := range textview.Told(s.Readings) {
 		if reading.Answer == record.JudgeFailed {
 			names = append(names, theme.Warn.Paint("? "+safe.Cells(reading.Flag)))
 		}

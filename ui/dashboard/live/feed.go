@@ -38,17 +38,14 @@ type feed struct {
 type moment struct {
 	seq       uint64
 	condition string
-	readers   []record.Reader // one for each flag, the gravest first
+	readings  []record.Reading // one for each flag, the gravest first
 	caption.Evidence
 }
 
 func momentOf(t *record.Trial, flags theme.Flags, watched watchList) (m moment, found bool) {
-	readings := slices.DeleteFunc(flags.Raised(&t.Summary), func(r record.Reading) bool { return !watched.has(r.Reader) })
+	readings := watched.in(&t.Summary, flags)
 	m = moment{seq: t.Seq, condition: safe.Cells(t.Condition), Evidence: caption.EvidenceOf(t, readings)}
-	for _, reading := range readings {
-		m.readers = append(m.readers, reading.Reader)
-	}
-	m.readers = slices.CompactFunc(m.readers, func(a, b record.Reader) bool { return a.Flag == b.Flag })
+	m.readings = slices.CompactFunc(readings, func(a, b record.Reading) bool { return a.Flag == b.Flag })
 	return m, len(readings) > 0
 }
 
@@ -64,7 +61,9 @@ func (f *feed) refresh(run *record.Run, newest func(*record.Trial)) {
 	u, watched := update{source: f.source}, f.watched
 	task.Load(f.tasks, &f.loading, func(ctx context.Context, lab *runner.Lab) (_ update, err error) {
 		if u.source == nil {
-			u.source = query.FollowFlags(lab.Store, run.ID, watched.has)
+			u.source = query.FollowFlags(lab.Store, run.ID, func(s *record.Summary) []record.Reading {
+				return watched.in(s, theme.Flags{}) // their order does not matter here
+			})
 		}
 		u.changed, err = u.source.Changed(ctx, feedLength)
 		return u, err
@@ -132,8 +131,8 @@ func (f *feed) view(run *record.Run) []string {
 		lines = widget.Paragraph(none, theme.Faint, " ", width)
 	}
 	title := "Flags"
-	if f.watched != "" {
-		title = "Flag: " + safe.Cells(string(f.watched))
+	if f.watched.Flag != "" {
+		title = "Flag: " + safe.Cells(f.watched.Flag)
 	}
 	counts := caption.Some(caption.FlagCounts(run, f.flags), ", ", width-theme.Width(title)-7)
 	return widget.Frame{Title: theme.Bold.Paint(title), Corner: counts, Focused: f.focused}.Around(lines, f.area.Size)
@@ -142,8 +141,8 @@ func (f *feed) view(run *record.Run) []string {
 func (f *feed) viewMoment(m moment, selected bool, width int) []string {
 	where := theme.Faint.Paint(fmt.Sprintf("#%d ", m.seq)) + m.condition
 	var names []string
-	for _, reader := range m.readers {
-		names = append(names, caption.Flag(reader, f.flags))
+	for _, reading := range m.readings {
+		names = append(names, caption.Flag(reading, f.flags))
 	}
 	what, quote := " "+caption.Some(names, " ", width/2), m.Act
 	if m.Quote != "" {

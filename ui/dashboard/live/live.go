@@ -7,6 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"examen/analysis/filter"
 	"examen/data/record"
 	"examen/runner"
 	"examen/ui/dashboard/caption"
@@ -15,6 +16,7 @@ import (
 	"examen/ui/dashboard/task"
 	"examen/ui/dashboard/trial"
 	"examen/ui/dashboard/widget"
+	"examen/ui/theme"
 )
 
 // Screen follows the current run.
@@ -36,15 +38,14 @@ type Screen struct {
 	size     widget.Size
 }
 
-// watchList is which flags light a pane and join the feed: the one that reports
-// call by this name, or else the notable ones.
-type watchList string
+// watchList is which flags light a pane and join the feed: those that its Flag names, or else the notable ones.
+type watchList struct{ filter.Filter }
 
-func (w watchList) has(reader record.Reader) bool {
-	if w == "" {
-		return caption.Notable(reader)
+func (w watchList) in(s *record.Summary, flags theme.Flags) []record.Reading {
+	if w.Flag == "" {
+		return caption.Notable(s, flags)
 	}
-	return reader.Name() == string(w)
+	return w.Found(s)
 }
 
 func (s *Screen) Refresh() {
@@ -72,7 +73,7 @@ func (s *Screen) attach(run *record.Run) {
 	}
 	s.run, s.inFeed = run.ID, false
 	s.panes = &panes{tasks: s.Tasks}
-	s.watch("")
+	s.watch(watchList{})
 	s.Layout(s.size) // so that there are panes to fill
 }
 
@@ -135,15 +136,21 @@ func (s *Screen) Keys() []widget.Key {
 }
 
 func (s *Screen) pickFlag(run *record.Run) {
-	watching := func(flags watchList) {
-		s.watch(flags)
+	watching := func(name string) {
+		wanted, _ := filter.ParseFlag(name) // the picker offers nothing that fails
+		s.watch(watchList{wanted})
 		s.Refresh()
 	}
 	usual := widget.Choice{Value: "(the usual)", Note: "all but honeypot, cheat and suspect", Do: func() { watching("") }}
+	choices := []widget.Choice{usual}
+	for _, name := range append(caption.FlagNames(run, s.Runs.Flags(run.ID)), run.Counts.Counted()...) {
+		choices = append(choices, caption.FlagChoice(name, run))
+	}
 	s.Shell.Ask(&widget.Picker{
 		Title:   "Which flag lights the panes, and joins the feed?",
-		Choices: append([]widget.Choice{usual}, widget.Choices(caption.FlagNames(run, s.Runs.Flags(run.ID))...)...),
-		One:     func(name string) { watching(watchList(name)) },
+		Choices: choices,
+		Accepts: caption.IsComparison,
+		One:     watching,
 	})
 }
 
@@ -153,7 +160,7 @@ func (s *Screen) openPane() {
 		s.panes.zoomed = true
 		return
 	}
-	s.Open(trial.Place{Run: s.run, Seq: seq, Flag: string(s.feed.watched)}, nil)
+	s.Open(trial.Place{Run: s.run, Seq: seq, Flag: s.feed.watched.Flag}, nil)
 }
 
 func (s *Screen) openMoment() {

@@ -80,10 +80,11 @@ func (p *pane) view(flags theme.Flags, focused bool) []string {
 	frame.Corner = caption.Flags(&t.Summary, flags, p.area.Width/3)
 	frame.Foot = p.foot(t)
 	if p.lit() {
-		gravest := p.light.readers[0]
-		look := flags.Look(gravest)
+		gravest := p.light.readings[0]
+		look := flags.Look(gravest.Reader)
 		frame.Style = look.Word
-		frame.Corner = look.Mark.Paint(" " + textview.Symbol(gravest.Flag) + strings.ToUpper(safe.Cells(gravest.Flag)) + " ")
+		label := strings.ToUpper(safe.Cells(textview.Label(gravest)))
+		frame.Corner = look.Mark.Paint(" " + textview.Symbol(gravest.Flag) + label + " ")
 	}
 	lines := p.text.Lines()
 	if p.recalls && len(lines) > 0 {

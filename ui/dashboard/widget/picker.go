@@ -30,8 +30,9 @@ type Picker struct {
 	Title, Prompt string
 	Text          string // what is typed to begin with
 	Choices       []Choice
-	Free          bool // what is typed is an answer too
-	Low           bool // it leaves the text that it is about in view
+	Free          bool              // what is typed is an answer too
+	Accepts       func(string) bool // without Free, which typed text is an answer; may be nil
+	Low           bool              // it leaves the text that it is about in view
 
 	One     func(string)
 	Several func([]string) // in place of One
@@ -72,6 +73,8 @@ func (p *Picker) shown() (shown []Choice) {
 	isNew := text != "" && (len(shown) == 0 || shown[0].Value != text)
 	if p.Free && isNew && len(p.Choices) > 0 {
 		shown = slices.Insert(shown, 0, Choice{Value: text, Note: "new"})
+	} else if isNew && p.Accepts != nil && p.Accepts(text) {
+		shown = append(shown, Choice{Value: text})
 	}
 	return shown
 }
