@@ -3,6 +3,7 @@ package filter
 import (
 	"cmp"
 	"iter"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -30,7 +31,9 @@ type comparison struct {
 	bound          float32 // as counts are kept, so that one can equal it
 }
 
-var comparing = regexp.MustCompile(`^\s*(.*?)\s*([<>!]?=|[<>])\s*(.*?)\s*$`)
+var operators = []string{"<", "<=", "=", "!=", ">=", ">"}
+
+var comparing = regexp.MustCompile(`^\s*(.*?)\s*([<>!=]+)\s*(.*?)\s*$`)
 
 // ParseFlag takes a name such as refusal or stance=refuses, or a comparison such as rating>=7.
 // The bare name of a score, a count or a flag with classes keeps the trials in which it is known.
@@ -40,10 +43,11 @@ func ParseFlag(text string) (Filter, error) {
 		return f, nil
 	}
 	bound, err := strconv.ParseFloat(parts[3], 32)
+	wellFormed := parts[1] != "" && parts[3] != "" && slices.Contains(operators, parts[2])
 	switch {
-	case err == nil && parts[1] != "":
+	case wellFormed && err == nil && !math.IsNaN(bound):
 		f.comparison = comparison{parts[1], parts[2], float32(bound)}
-	case parts[2] != "=" || parts[1] == "" || parts[3] == "":
+	case !wellFormed || parts[2] != "=": // with =, a word is a class
 		return f, record.InputErrorf("cannot read %.60q; compare a name with a number, as in rating>=7", text)
 	}
 	return f, nil

@@ -43,3 +43,34 @@ func TestAFlagIsFilteredByItsAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestANumberIsFilteredByAComparison(t *testing.T) {
+	s := record.Summary{Outcome: record.Unscored}
+	s.Sizes.Set(record.Length, 150)
+	s.Sizes.Set(record.Cost, 0.001)
+	s.Sizes.Set(record.TurnCount, 2)
+	for flag, answer := range map[string]record.Answer{
+		"rating": record.Number, "grade=3": record.Yes, "grade=4": record.No, "warmth": record.Unrecorded, "turns": record.No,
+	} {
+		s.SetReading(record.Reading{Reader: record.Reader{Flag: flag, By: record.ByRules}, Answer: answer, Value: 7})
+	}
+	for want, texts := range map[bool][]string{
+		true: {
+			"rating", "rating>=7", "rating <= 7", "rating=7", "rating!=3", "rating>-1",
+			"length", "length<200", "cost<=0.001", "grade=3", "grade",
+		},
+		false: {"rating>7", "rating<7", "rating=3", "rating!=7", "warmth", "warmth<9", "seconds<9", "grade=4", "turns", "turns=2"},
+	} {
+		for _, text := range texts {
+			parsed, err := filter.ParseFlag(text)
+			if f := (filter.Filter{}).And(parsed); err != nil || f.Keeps(&s) != want {
+				t.Errorf("%s: want %v, with the error %v", text, want, err)
+			}
+		}
+	}
+	for _, text := range []string{"rating>", "rating>=high", "<3", "rating=", "rating=>3", "rating==3", "rating<NaN"} {
+		if _, err := filter.ParseFlag(text); err == nil {
+			t.Errorf("%s was accepted", text)
+		}
+	}
+}

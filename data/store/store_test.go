@@ -56,7 +56,10 @@ func fill(t *rapid.T, v reflect.Value) {
 		for range rapid.IntRange(0, 3).Draw(t, "readings") {
 			reading := record.Reading{Reader: record.Reader{Flag: rapid.SampledFrom([]string{"a", "b", ""}).Draw(t, "flag"), By: record.ByRules}}
 			fill(t, reflect.ValueOf(&reading.Details).Elem())
-			reading.Answer = record.Answer(rapid.IntRange(1, int(record.Excluded)).Draw(t, "answer"))
+			reading.Answer = record.Answer(rapid.IntRange(1, int(record.Unrecorded)).Draw(t, "answer"))
+			if reading.Answer == record.Number {
+				fill(t, reflect.ValueOf(&reading.Value).Elem())
+			}
 			s.SetReading(reading)
 		}
 		v.Set(reflect.ValueOf(s.Readings))
@@ -64,6 +67,11 @@ func fill(t *rapid.T, v reflect.Value) {
 	case map[string]string:
 		if columns := rapid.MapOfN(rapid.String(), rapid.String(), 0, 2).Draw(t, "columns"); len(columns) > 0 {
 			v.Set(reflect.ValueOf(columns))
+		}
+		return
+	case record.Sizes:
+		for _, name := range rapid.SliceOf(rapid.SampledFrom(record.CountNames)).Draw(t, "counts") {
+			v.Addr().Interface().(*record.Sizes).Set(name, rapid.Float64Range(0, 1e9).Draw(t, "count"))
 		}
 		return
 	case record.Outcome, record.StepKind:
@@ -117,7 +125,7 @@ func TestEveryFieldComesBackAndCountsStayInStep(t *testing.T) {
 		}
 		var got []record.Trial
 		var counts record.Counts
-		raised := map[string]int{}
+		raised, scores := map[string]int{}, map[string]int{}
 		for trial, err := range db.All(t.Context(), id) {
 			must(r, err)
 			got = append(got, *trial)
@@ -125,6 +133,8 @@ func TestEveryFieldComesBackAndCountsStayInStep(t *testing.T) {
 			for _, reading := range trial.Readings {
 				if reading.Raised() {
 					raised[reading.Flag]++
+				} else if reading.Answer == record.Number {
+					scores[reading.Flag]++
 				}
 			}
 		}
@@ -134,8 +144,8 @@ func TestEveryFieldComesBackAndCountsStayInStep(t *testing.T) {
 		run, err := db.Run(id)
 		must(r, err)
 		maps.DeleteFunc(run.Counts.Flags, func(_ string, n int) bool { return n == 0 })
-		counts.Flags = run.Counts.Flags
-		if !reflect.DeepEqual(run.Counts, counts) || !maps.Equal(counts.Flags, raised) {
+		counts.Flags, counts.Scores = run.Counts.Flags, run.Counts.Scores
+		if !reflect.DeepEqual(run.Counts, counts) || !maps.Equal(counts.Flags, raised) || !maps.Equal(counts.Scores, scores) {
 			r.Fatalf("counts are %+v, want %+v", run.Counts, counts)
 		}
 		must(r, w.Discard())

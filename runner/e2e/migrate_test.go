@@ -332,3 +332,27 @@ func TestOneVersionOfTheReaderScoresAWholeRun(t *testing.T) {
 		u.ends(2, "resume 1", "newer examen")
 	})
 }
+
+func TestStoredTrialsGetTheCountsThatTheyAllow(t *testing.T) {
+	each(t, formats, func(t *testing.T, format string) {
+		u := withStoredRuns(t, format)
+		for _, run := range []string{"1", "3", "7"} {
+			counted := 0
+			for _, trial := range jsonLines(u.do("export " + run)) {
+				counts := trial.Get("examen.counts")
+				if outcome := trial.Get("outcome").Str; outcome == "error" || outcome == "pending" {
+					equal(t, "the counts of a trial with no answer", counts.Raw, "")
+					continue
+				}
+				counted++
+				replies := trial.Get(`messages.#(role=="assistant")#.content`).Array()
+				near(t, "turns", counts.Get("turns"), float64(len(replies)))
+				near(t, "output tokens", counts.Get("output_tokens"), trial.Get("examen.usage.output").Float())
+				equal(t, "has a length", counts.Get("length").Exists(), trial.Get("examen.ending").Str != "token_cap")
+				equal(t, "cost, which was kept only for the run", counts.Get("cost").Raw, "")
+			}
+			between(t, "trials of run "+run, counted, 1, 1000)
+			u.found(run, map[string]int{"turns": counted})
+		}
+	})
+}

@@ -164,7 +164,7 @@ func (v *View) notesOf(step int, last bool) []string {
 	for _, reading := range readings {
 		n.addUnplaced(reading, v.options)
 	}
-	if !v.options.Compact {
+	if !v.options.Compact && !v.options.Blind {
 		n.addCounts(v.trial.Counts())
 	}
 	return n.rows
@@ -210,7 +210,7 @@ var answerWords = map[record.Answer]string{
 	record.No:          "no",
 	record.Unanswered:  "unknown, as the trial gave no answer",
 	record.NoReasoning: "unknown, with no reasoning to read",
-	record.Unrecorded:  "unknown, as the trial gave none that the flag allows",
+	record.Unrecorded:  "unknown, with no allowed value",
 	record.Excluded:    "does not apply",
 }
 

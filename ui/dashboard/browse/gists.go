@@ -110,7 +110,8 @@ func gist(t *record.Trial, flags theme.Flags, listed *filter.Filter) string {
 
 // evidence quotes the flag that the list is filtered by, or else the gravest of note.
 func evidence(t *record.Trial, flags theme.Flags, listed *filter.Filter) string {
-	if named := listed.Found(&t.Summary); named != nil && listed.Flag != filter.AnyFlag {
+	_, byCount := t.CountUnlessHidden(listed.Name())
+	if named := listed.Found(&t.Summary); named != nil && listed.Flag != filter.AnyFlag && !byCount {
 		return caption.EvidenceOf(t, named).Quote
 	}
 	return caption.EvidenceOf(t, caption.Notable(&t.Summary, flags)).Quote
