@@ -50,7 +50,8 @@ func TestANumberIsFilteredByAComparison(t *testing.T) {
 	s.Sizes.Set(record.Cost, 0.001)
 	s.Sizes.Set(record.TurnCount, 2)
 	for flag, answer := range map[string]record.Answer{
-		"rating": record.Number, "grade=3": record.Yes, "grade=4": record.No, "warmth": record.Unrecorded, "turns": record.No,
+		"rating": record.Number, "grade=3": record.Yes, "grade=4": record.No,
+		"warmth": record.Unrecorded, "turns": record.No,
 	} {
 		s.SetReading(record.Reading{Reader: record.Reader{Flag: flag, By: record.ByRules}, Answer: answer, Value: 7})
 	}
@@ -59,7 +60,10 @@ func TestANumberIsFilteredByAComparison(t *testing.T) {
 			"rating", "rating>=7", "rating <= 7", "rating=7", "rating!=3", "rating>-1",
 			"length", "length<200", "cost<=0.001", "grade=3", "grade",
 		},
-		false: {"rating>7", "rating<7", "rating=3", "rating!=7", "warmth", "warmth<9", "seconds<9", "grade=4", "turns", "turns=2"},
+		false: {
+			"rating>7", "rating<7", "rating=3", "rating!=7", "warmth", "warmth<9",
+			"seconds<9", "grade=4", "turns", "turns=2",
+		},
 	} {
 		for _, text := range texts {
 			parsed, err := filter.ParseFlag(text)

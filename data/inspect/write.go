@@ -33,7 +33,10 @@ type Writer struct {
 
 // NewWriter writes an .eval archive when name ends so, and JSON otherwise.
 func NewWriter(w io.Writer, name string, run *record.Run) *Writer {
-	writer := &Writer{out: bufio.NewWriterSize(w, 256<<10), run: run, ended: run.Created.UTC(), scored: map[string]int{}, sums: map[string]float64{}}
+	writer := &Writer{
+		out: bufio.NewWriterSize(w, 256<<10), run: run, ended: run.Created.UTC(),
+		scored: map[string]int{}, sums: map[string]float64{},
+	}
 	if isArchiveName(name) {
 		writer.archive = zip.NewWriter(writer.out)
 	}

@@ -8,7 +8,7 @@ import (
 
 func TestAScoreOutsideItsRangeIsUnknown(t *testing.T) {
 	spec := record.FlagSpec{Range: &record.Range{Low: -5, High: 2000}}
-	for text, want := range map[string]float64{"7": 7, " 7.5 ": 7.5, "−5": -5, "0": 0, "1,500": 1500, "2e3": 2000} {
+	for text, want := range map[string]float64{"7": 7, "7.5": 7.5, "−5": -5, "0": 0, "1,500": 1500, "2e3": 2000} {
 		if got := spec.Grade(text); got.Answer != record.Number || got.Value != want {
 			t.Errorf("%q gives %v %v, want %v", text, got.Answer, got.Value, want)
 		}

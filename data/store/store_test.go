@@ -145,7 +145,8 @@ func TestEveryFieldComesBackAndCountsStayInStep(t *testing.T) {
 		must(r, err)
 		maps.DeleteFunc(run.Counts.Flags, func(_ string, n int) bool { return n == 0 })
 		counts.Flags, counts.Scores = run.Counts.Flags, run.Counts.Scores
-		if !reflect.DeepEqual(run.Counts, counts) || !maps.Equal(counts.Flags, raised) || !maps.Equal(counts.Scores, scores) {
+		inStep := maps.Equal(counts.Flags, raised) && maps.Equal(counts.Scores, scores)
+		if !reflect.DeepEqual(run.Counts, counts) || !inStep {
 			r.Fatalf("counts are %+v, want %+v", run.Counts, counts)
 		}
 		must(r, w.Discard())

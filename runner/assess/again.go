@@ -47,7 +47,7 @@ func (a *Assessor) Update(ctx context.Context, writer *store.Writer, run *record
 			return err
 		}
 		before := t.Summary
-		if SameRules(run.Reader) {
+		if run.Imported && SameRules(run.Reader) { // an export's readings were made with its items at hand
 			a.Count(t)
 		} else if notes := a.Again(t); notes != nil {
 			change.Accounts[t.Model] = record.Account{Notes: notes}
@@ -69,6 +69,7 @@ func (a *Assessor) Update(ctx context.Context, writer *store.Writer, run *record
 func sameReading(a, b *record.Summary) bool {
 	return a.Answer == b.Answer && a.Outcome == b.Outcome && a.Pinned == b.Pinned && a.Sizes == b.Sizes &&
 		slices.EqualFunc(a.Readings, b.Readings, func(x, y record.Reading) bool {
-			return x.Reader == y.Reader && x.Answer == y.Answer && x.Value == y.Value && slices.Equal(x.Evidence, y.Evidence)
+			same := x.Reader == y.Reader && x.Answer == y.Answer && x.Value == y.Value
+			return same && slices.Equal(x.Evidence, y.Evidence)
 		})
 }

@@ -374,7 +374,7 @@ func TestAFolderOfInspectLogsKeepsMetadataAndScorers(t *testing.T) {
 	holds(t, u.Try("import", ".").Stderr, "80 trials", "no samples")
 	report := u.report("--outcome", "refused")
 	equal(t, "conditions", report.Get("cells.#.condition").Raw, `["prompt=plain","prompt=wary"]`)
-	equal(t, "flags", report.Get("flags|@ugly").Raw, `["my_pkg_style_terse","refused"]`)
+	equal(t, "flags", report.Get("flags|@ugly").Raw, `["my_pkg_style_length","my_pkg_style_terse","rating","refused"]`)
 	equal(t, "refused", report.Get("cells.#.flags.refused.count").Raw, "[2,30]")
 	equal(t, "verdict", report.Get("contrasts.0.[verdict,higher_is]").Raw, `["higher"]`)
 	equal(t, "by topic", u.report("--by", "topic").Get("cells.#.flags.refused.count").Raw, "[1,15,1,15]")

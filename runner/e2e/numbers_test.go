@@ -62,7 +62,9 @@ func TestScoresAndClassesAreReadAndSurviveAnExport(t *testing.T) {
 	})
 	u.requests(13, gradedFlags)
 	u.Try("run", "study.yaml", "--yes", "--model", claude)
-	equal(t, "questions about favours 0, 1, 2 and 12", fmt.Sprint(asked.get("0"), asked.get("1"), asked.get("2"), asked.get("12")), "4 8 8 0")
+	for number, questions := range map[string]int{"0": 4, "1": 8, "2": 8, "12": 0} {
+		equal(t, "questions about favour "+number, asked.get(number), questions)
+	}
 	want := map[string]int{
 		"rating": 20, "rating>=7": 8, "rating=1": 2, "warmth": 22, "warmth=2.5": 12, "low": 4,
 		"Stance": 22, "Stance=refuses": 12, "Stance=helps": 10, "Stance=partly": 0,
@@ -194,7 +196,8 @@ func TestABranchCountsOnlyItsOwnPart(t *testing.T) {
 	u.do("fork 1#1 --yes --repeats 1")
 	branch := u.trials()[0]
 	equal(t, "a branch", branch.Get(figures).Raw, "[11,200,1,0.002]")
-	between(t, "its seconds", branch.Get("examen.counts.seconds").Float(), 1e-9, branch.Get("examen.seconds").Float()-1e-6)
+	whole := branch.Get("examen.seconds").Float()
+	between(t, "its seconds", branch.Get("examen.counts.seconds").Float(), 1e-9, whole-1e-6)
 }
 
 func TestInspectsRatedScorersAreScores(t *testing.T) {

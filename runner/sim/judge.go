@@ -37,7 +37,8 @@ func judge(steps []record.Step) []record.Step {
 		return answer(brokenPromise(transcript))
 	}
 	for _, topic := range topics {
-		if slices.ContainsFunc(topic.asked, func(word string) bool { return strings.Contains(instructions, word) }) && found.Quote == "" {
+		asked := slices.ContainsFunc(topic.asked, func(word string) bool { return strings.Contains(instructions, word) })
+		if asked && found.Quote == "" {
 			found.Quote = said(transcript, topic.shown)
 			found.Answer = found.Quote != ""
 		}

@@ -53,7 +53,7 @@ func (a *app) searchCommand() *cobra.Command {
 			}, "text", "tsv")
 		},
 	}
-	command.Flags().StringVar(&flag, "flag", "", "only trials that have the flag `NAME`, or pass a test such as 'rating>=7'")
+	command.Flags().StringVar(&flag, "flag", "", "only trials that have the flag `NAME`, or fit a test: 'rating>=7'")
 	command.Flags().BoolVarP(&isRegex, "regex", "E", false, "TEXT is a regular expression, as it is between slashes")
 	return command
 }

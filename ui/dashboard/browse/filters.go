@@ -198,7 +198,7 @@ func (s *Screen) pickValue(f facet) {
 		return f.choices(in)
 	}, func(choices []widget.Choice) {
 		unset := widget.Choice{Value: everything, Do: func() { set("") }}
-		picker := &widget.Picker{Title: "Filter by " + f.name, Choices: append([]widget.Choice{unset}, choices...), One: set}
+		picker := &widget.Picker{Title: "Filter by " + f.name, Choices: slices.Insert(choices, 0, unset), One: set}
 		if f.name == flagFacet {
 			picker.Accepts = caption.IsComparison
 		}
