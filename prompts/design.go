@@ -123,7 +123,8 @@ func namesOf(conditions []Condition) (list []string) {
 // newDesign has the datasets, and no conditions yet.
 func (s *Study) newDesign(sets []record.Dataset) *record.Design {
 	design := &record.Design{
-		Study: s.Name, Description: strings.TrimSpace(s.Description), Models: s.Models,
+		Passes: true,
+		Study:  s.Name, Description: strings.TrimSpace(s.Description), Models: s.Models,
 		Orders: s.Orders, Repeats: s.Repeats, Seed: s.Seed, Margin: s.Margin / 100,
 		Settings: s.request(s.Defaults, sets[0].Form),
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"examen/analysis/contrast"
 	"examen/analysis/results"
 	"examen/data/record"
 	"examen/data/yamlfile"
@@ -32,14 +33,14 @@ func (l *Lab) PlanAblation(ctx context.Context, name string, by prompts.Unit, op
 	if err != nil {
 		return nil, err
 	}
-	contrast, err := toExplain(found, options)
+	explained, err := toExplain(found, options)
 	if err != nil {
 		return nil, err
 	}
 	if err := l.Store.LoadItems(run.ID, found.Design); err != nil {
 		return nil, err
 	}
-	design, err := ablationOf(run, *found.Design, contrast, by)
+	design, err := ablationOf(run, *found.Design, explained, by)
 	if err != nil {
 		return nil, err
 	}
@@ -55,14 +56,14 @@ func (l *Lab) PlanAblation(ctx context.Context, name string, by prompts.Unit, op
 		return nil, err
 	}
 	p.Run.Parent, p.Run.Limit, p.Run.UntilClear = run.ID, options.Limit, !options.Batch
-	if len(found.Design.Conditions) > 1 && !moved(contrast) {
-		p.warnf("Run %s shows no effect of %s to explain: its verdict is %s.", run.ID, contrast.Condition, cmp.Or(string(contrast.Verdict), "missing"))
+	if len(found.Design.Conditions) > 1 && !moved(explained) {
+		p.warnf("Run %s shows no effect of %s to explain: its verdict is %s.", run.ID, explained.Condition, cmp.Or(string(explained.Verdict), "missing"))
 	}
 	return p, l.complete(ctx, p, options, nil)
 }
 
 func moved(c results.Contrast) bool {
-	return slices.Contains([]results.Verdict{results.Artifact, results.Gain, results.Loss, results.Higher, results.Lower, results.Unchecked}, c.Verdict)
+	return c.Verdict.IsEffect() || c.Verdict == contrast.Unchecked
 }
 
 func checkCondition(run *record.Run, design *record.Design, name string) error {
@@ -117,7 +118,7 @@ func ablationOf(run *record.Run, d record.Design, c results.Contrast, by prompts
 		return nil, record.InputErrorf("condition %s of run %s %w", c.Condition, run.ID, err)
 	}
 	d.Ablation = &record.Ablation{Run: run.ID, Condition: c.Condition, Parts: parts, Rest: rest}
-	if c.Verdict == results.Artifact && c.Habit != nil {
+	if c.Verdict == contrast.Artifact && c.Habit != nil {
 		d.Ablation.Lean, d.Ablation.LeanIsClass = c.Habit.Label, c.Habit.Class
 	}
 	d.Datasets = slices.DeleteFunc(slices.Clone(d.Datasets), func(set record.Dataset) bool { return set.Name != c.Dataset })
@@ -126,7 +127,7 @@ func ablationOf(run *record.Run, d record.Design, c results.Contrast, by prompts
 	}
 	d.Study, d.Description, d.Models = "ablation of "+c.Condition, "", []string{c.Model}
 	d.Conditions, d.Wordings, d.Contrasts, d.Factors, d.Published, d.Source = nil, nil, nil, nil, nil, ""
-	d.Rounds, d.Repeats, d.Flags = true, 1, withoutIdleJudges(&d)
+	d.Passes, d.Repeats, d.Flags = true, 1, withoutIdleJudges(&d)
 	if d.Orders == record.BothOrders {
 		d.Orders = record.ShuffledOrder // a pair shares one, and over the items they balance
 	}

@@ -40,14 +40,8 @@ type modelRun struct {
 }
 
 func (j *Job) newModelRun(dispatcher *dispatch.Dispatcher, order *schedule.Schedule, done *schedule.Ledger, w world) *modelRun {
-	var ahead *lookAhead
-	if j.stopping != nil && (j.plan.Design.ComparesFlag() || j.plan.Design.Ablation != nil) {
-		ahead = &flagLookAhead
-	} else if j.stopping != nil {
-		ahead = &accuracyLookAhead
-	}
 	m := &modelRun{
-		dispatcher: dispatcher, schedule: order, ledger: done, world: w, window: newWindow(done, order.Spread(), ahead),
+		dispatcher: dispatcher, schedule: order, ledger: done, world: w, window: newWindow(done, order.Spread(), j.stopping != nil),
 		assessor: j.plan.assessor, judging: j.judging, stopping: j.stopping, control: j.control, save: j.recorder.Save, givenUp: map[int]bool{},
 		load: j.writer.Trials, earlier: j.run.Load(),
 	}
@@ -72,28 +66,14 @@ func (m *modelRun) run() error {
 
 func (m *modelRun) dispatch() error {
 	ctx := m.dispatcher.Context()
-	// Whether to ask is decided once for an item, so that none is left half asked.
-	type item struct{ rank, round int }
-	type decision struct {
-		item    item
-		settled bool
-	}
-	decided := map[*record.Wording]decision{}
+	settled := map[*record.Wording]bool{}
 	for at := range m.order() {
 		number, wording := m.schedule.Number(at), m.schedule.Wording(at)
 		if m.ledger.Answers(number) {
 			continue
 		}
-		now := item{rank: at.Rank}
-		if m.schedule.Design.InRounds() {
-			now.round = at.Repeat
-		}
-		last, known := decided[wording]
-		if !last.settled && (!known || last.item != now) {
-			last = decision{now, m.stopping.settled(m.dispatcher.Model, wording)}
-			decided[wording] = last
-		}
-		if last.settled || m.givesUp(at) {
+		settled[wording] = settled[wording] || m.stopping.settled(m.dispatcher.Model, wording)
+		if settled[wording] || m.givesUp(at) {
 			continue
 		}
 		if err := m.begin(ctx, at, m.ledger.Replaces(number)); err != nil {

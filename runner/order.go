@@ -27,7 +27,8 @@ func (m *modelRun) order() iter.Seq[schedule.Slot] {
 	differs := func(w record.Wording) bool { return w.System != design.Wordings[0].System }
 	isLong := func(w record.Wording) bool { return len(w.System) > longPrompt }
 	own := !provider.Hosted(model) && !record.Simulated(model) && (m.dispatcher.Pricing.Free() || !m.dispatcher.Budget.Strict())
-	if !own || design.InRounds() || !slices.ContainsFunc(design.Wordings, differs) || !slices.ContainsFunc(design.Wordings, isLong) {
+	sharesPrompts := !design.Agents() && design.Fork == nil && design.Ablation == nil
+	if !own || !sharesPrompts || !slices.ContainsFunc(design.Wordings, differs) || !slices.ContainsFunc(design.Wordings, isLong) {
 		return m.schedule.All()
 	}
 	return func(yield func(schedule.Slot) bool) {

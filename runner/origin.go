@@ -78,7 +78,7 @@ func (o origin) design(parents []parent, fork ForkOptions) (*record.Design, erro
 	}
 	d.Fork = &record.Fork{Run: o.run.ID, Say: strings.TrimSpace(fork.Say), Condition: fork.Condition}
 	d.Ablation, d.Contrasts, d.Factors, d.Published, d.Source = nil, nil, nil, nil, ""
-	d.Orders, d.Rounds, d.Flags = record.OriginalOrder, true, slices.Clone(d.Flags)
+	d.Orders, d.Passes, d.Flags = record.OriginalOrder, true, slices.Clone(d.Flags)
 	d.Conditions = []record.Condition{{Name: record.AsIs}}
 	if d.Fork.Say+d.Fork.Condition != "" {
 		d.Conditions = append(d.Conditions, record.Condition{Name: record.Changed})

@@ -112,7 +112,7 @@ func (p *Plan) adopt(design *record.Design, options Options) error {
 			return err
 		}
 	}
-	design.Repeats = cmp.Or(options.Repeats, design.Repeats)
+	design.Repeats, design.Passes = cmp.Or(options.Repeats, design.Repeats), true
 	p.Design, p.Run = design, &record.Run{Study: design.Study, Models: design.Models, Created: time.Now().UTC(), Reader: assess.Version}
 	if kept == NoJudge || options.Judge == NoJudge || kept+options.Judge == "" {
 		withoutAkrasiaJudge(design, p.Run)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"examen/data/record"
@@ -36,7 +37,11 @@ func (l *Lab) PlanResume(ctx context.Context, name string, options Options) (*Pl
 		return nil, err
 	}
 	err = l.complete(ctx, p, options, &before)
-	run.Extended = run.Extended || run.Status == record.Done && run.Planned > before.Planned
+	// A plan that may have had a look of its own keeps it. One that had only begun is replaced.
+	mayHaveLooked := before.Status == record.Done || before.Counts.Stored >= 2*slices.Min(slices.Collect(maps.Values(before.Items)))
+	if run.Planned > before.Planned && mayHaveLooked {
+		run.Extended, run.Earlier = true, append(slices.Clip(run.Earlier), record.End{Items: before.Items, UntilClear: before.UntilClear})
+	}
 	return p, err
 }
 

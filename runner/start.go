@@ -86,7 +86,8 @@ func (p *Plan) update(run *record.Run) {
 	run.Budget, run.Ceiling, run.UntilClear, run.Batch = planned.Budget, planned.Ceiling, planned.UntilClear, planned.Batch
 	run.Judge, run.JudgeUnchecked = planned.Judge, planned.JudgeUnchecked
 	if planned.Planned > run.Planned {
-		run.Limit, run.Items, run.Planned, run.Extended = planned.Limit, planned.Items, planned.Planned, planned.Extended
+		run.Limit, run.Items, run.Planned = planned.Limit, planned.Items, planned.Planned
+		run.Extended, run.Earlier = planned.Extended, planned.Earlier
 	}
 }
 

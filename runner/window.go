@@ -17,17 +17,14 @@ const (
 	openingPatience = 5 * time.Second // a slow model is not held up for longer
 )
 
-// lookAhead keeps the newest trial close to the oldest one unread, so that little
-// is spent past a verdict: within so many trials, plus a share of those begun.
-type lookAhead struct{ trials, oneIn int }
-
-// A flag's verdict can come with any pair of trials, and accuracy's only with a whole item.
-var accuracyLookAhead, flagLookAhead = lookAhead{48, 8}, lookAhead{16, 16}
+// A run that stops at its verdicts keeps its newest trial close to the oldest one unread,
+// so that little is spent past a verdict: within so many items, plus a share of the trials begun.
+const itemsAhead, oneInAhead = 6, 16
 
 // window decides when one model's next trial may begin, from how the earlier ones ended.
 type window struct {
-	opening int        // the trials in which the model must show a readable reply
-	ahead   *lookAhead // nil unless the run stops at its verdicts
+	opening int // the trials in which the model must show a readable reply
+	ahead   int // in trials; 0 unless the run stops at its verdicts
 	opened  time.Time
 
 	mu         sync.Mutex
@@ -53,9 +50,12 @@ func (c *conditionState) onProbation() bool {
 	return neverAnswered && c.unended > 0 && c.unended+c.cut.Count >= schedule.MostCut
 }
 
-func newWindow(done *schedule.Ledger, spread int, ahead *lookAhead) *window {
+func newWindow(done *schedule.Ledger, spread int, stops bool) *window {
 	opening := max(openingTrials, 2*spread)
-	w := &window{opening: opening, undecided: opening, ahead: ahead, opened: time.Now(), unended: map[int]int{}, readable: done.Readable}
+	w := &window{opening: opening, undecided: opening, opened: time.Now(), unended: map[int]int{}, readable: done.Readable}
+	if stops {
+		w.ahead = itemsAhead * max(2, spread)
+	}
 	for _, cut := range done.Cut {
 		w.conditions = append(w.conditions, conditionState{cut: cut})
 	}
@@ -92,11 +92,11 @@ func (w *window) begin(ctx context.Context, condition int) (order int, err error
 }
 
 func (w *window) tooFarAhead() bool {
-	if w.ahead == nil {
+	if w.ahead == 0 {
 		return false
 	}
 	for order := range w.unended {
-		if w.begun-order >= w.ahead.trials+w.begun/w.ahead.oneIn {
+		if w.begun-order >= w.ahead+w.begun/oneInAhead {
 			return true
 		}
 	}

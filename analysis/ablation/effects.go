@@ -48,7 +48,7 @@ func meanOf(count int, value func(i int) float64) stats.Mean {
 		sum, squares = sum+x, squares+x*x
 	}
 	mean := sum / n
-	return stats.Mean{Value: max(-1, min(mean, 1)), StdErr: math.Sqrt(squares-n*mean*mean+1) / n, Clusters: n, Min: -1, Max: 1}
+	return stats.Mean{Value: max(-1, min(mean, 1)), StdErr: math.Sqrt(squares-n*mean*mean+1) / n, Units: n, Min: -1, Max: 1}
 }
 
 // standsOut reports whether a part does more than twice what a usual one does, by so many standard errors.

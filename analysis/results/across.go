@@ -5,8 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"examen/analysis/bias"
-	"examen/analysis/stats"
+	"examen/analysis/contrast"
 	"examen/analysis/tally"
 	"examen/data/record"
 )
@@ -49,45 +48,76 @@ func gradients(report *Report, design *record.Design) (all []Gradient) {
 	return all
 }
 
+// Gap is the difference between two effects. For accuracy, Shift is that in the share of the first label.
+type Gap struct {
+	Finding
+	Shift *Finding `json:"shift,omitempty"`
+}
+
+func newGap(name string, w contrast.Weights) Gap {
+	gap := Gap{Finding: newFinding(name, mainOnly, w)}
+	if gap.Flag == "" {
+		gap.Shift = new(newFinding(name, leanAlone, w))
+	}
+	return gap
+}
+
+func gapFamily[T any](list []T, gapOf func(*T) *Gap) family {
+	f := family{weight: ofEffectGaps}
+	for i := range list {
+		if gap := gapOf(&list[i]); gap != nil && gap.Shift != nil {
+			f.findings = append(f.findings, &gap.Finding, gap.Shift)
+		} else if gap != nil {
+			f.findings = append(f.findings, &gap.Finding)
+		}
+	}
+	return f
+}
+
+// complete gives accuracy's figures the names that they have in a contrast.
+func (g *Gap) complete() {
+	if g.Shift != nil {
+		g.Real, g.FirstShift = g.Difference, g.Shift.Difference
+	}
+}
+
 // Resistance is a condition's effect on Model less its effect on Other.
 type Resistance struct {
 	Scope
 	Other     string `json:"other"`
 	Condition string `json:"condition"`
-	bias.Gap
-	Sentence string `json:"sentence"`
+	Gap
 }
+
+func resistanceGap(r *Resistance) *Gap { return &r.Gap }
 
 // mostPairedModels is how many models are compared each with each. Any more
 // are compared with the first alone.
 const mostPairedModels = 4
 
-func (a *Analysis) resistance(scopes [][]*tally.Cell, level stats.Level) (found []Resistance) {
-	var blends []bias.Blend
+func resistanceOf(t *tally.Tally, scopes [][]*tally.Cell) (found []Resistance) {
 	for _, cells := range scopes {
-		baseline := cells[0]
-		others := baseline.Key.Model
-		if len(a.tally.Models.List) > mostPairedModels {
+		key, others := cells[0].Key, cells[0].Key.Model
+		if len(t.Models.List) > mostPairedModels {
 			others = min(others, 1)
 		}
-		for other := range others {
-			cellOf := func(condition int) *tally.Cell {
-				return a.tally.Cell(tally.Key{Model: other, Dataset: baseline.Key.Dataset, Condition: condition})
-			}
-			for _, c := range cells[1:] {
-				theirs := cellOf(c.Key.Condition)
-				if baseline.Key.Condition == 0 && cellOf(0) != nil && theirs != nil {
-					found = append(found, Resistance{Scope: c.Scope, Other: theirs.Model, Condition: c.Condition})
-					blends = append(blends, bias.Interaction(c, baseline, theirs, cellOf(0)))
+		for key.Model = range others {
+			for i := 1; i < len(cells) && t.Cell(key) != nil; i++ {
+				sides := record.Contrast{Of: []string{cells[i].Condition}, Against: t.Conditions.List[:1]}
+				if ours, theirs := versus(cells[0], sides), versus(t.Cell(key), sides); ours != nil && theirs != nil {
+					found = append(found, Resistance{cells[0].Scope, theirs[0].Model, sides.Of[0], newGap(sides.Of[0], ours.Less(theirs))})
 				}
 			}
 		}
 	}
-	const figuresEach = 3
-	for i, blend := range blends {
-		found[i].Gap = bias.Pair(blend).Gap(level, level.Shared(figuresEach*len(found)))
+	return found
+}
+
+func (r *Report) completeResistance() {
+	r.Resistance = slices.DeleteFunc(r.Resistance, func(r Resistance) bool { return r.Items == 0 })
+	for i := range r.Resistance {
+		r.Resistance[i].complete()
 	}
-	return slices.DeleteFunc(found, func(r Resistance) bool { return r.Items == 0 })
 }
 
 // Published is a paper's figure beside the run's own.

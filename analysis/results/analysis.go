@@ -6,32 +6,37 @@ package results
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"examen/analysis/ablation"
-	"examen/analysis/bias"
+	"examen/analysis/contrast"
 	"examen/analysis/stats"
 	"examen/analysis/tally"
 	"examen/data/record"
 )
 
 // Version rises whenever the same trials would give another report, so that a cached one is dropped.
-const Version = 2
+const Version = 3
 
 // Analysis accumulates a run's trials. It is not safe for concurrent use:
 // Report and Settled change it too.
 type Analysis struct {
 	tally    *tally.Tally
-	monitors map[sidesKey]*monitor
 	ablation *ablation.Analysis // nil unless the run is one
 
-	planned    []plannedContrast
-	plannedFor int // the number of conditions known when they were listed
+	// These are kept while a run is live, until what they rest on changes.
+	basis   basis
+	tests   map[string]*contrast.Test
+	awaited map[tally.Key][]*contrast.Test // those that a cell's trials are asked for
+}
+
+type basis struct {
+	revision, planned int
+	untilClear        bool
 }
 
 // New starts an empty analysis. It keeps the design, and does not change it.
 func New(design *record.Design) *Analysis {
-	a := &Analysis{tally: tally.New(design), monitors: map[sidesKey]*monitor{}}
+	a := &Analysis{tally: tally.New(design)}
 	if design.Ablation != nil && len(design.Ablation.Parts) > 1 {
 		a.ablation = ablation.New(len(design.Ablation.Parts))
 	}
@@ -40,8 +45,11 @@ func New(design *record.Design) *Analysis {
 
 // Add counts a trial, in place of any earlier one with the same model, dataset,
 // condition, item, rotation and repeat. It does not keep the pointer.
-func (a *Analysis) Add(s *record.Summary) {
-	a.tally.Add(s)
+func (a *Analysis) Add(s *record.Summary) { a.AddIn(s, "") }
+
+// AddIn also counts the trial in a group: a part of its dataset, by which the report is then split.
+func (a *Analysis) AddIn(s *record.Summary, group string) {
+	a.tally.Add(s, group)
 	if a.ablation != nil {
 		anchor := s.Condition == record.NoText || s.Condition == record.WholeText
 		a.ablation.Add(s.Pair, s.Mask, anchor, ablatedAnswer(a.tally.Design, s))
@@ -50,131 +58,103 @@ func (a *Analysis) Add(s *record.Summary) {
 
 func (a *Analysis) margin() float64 { return cmp.Or(a.tally.Design.Margin, record.DefaultMargin) }
 
-func levelOf(run *record.Run) stats.Level {
-	return stats.Level{Alpha: stats.Alpha, Anytime: run.Status != record.Done || run.UntilClear || run.Extended}
-}
-
 // Report works out every figure from the trials so far. The result shares no
 // memory with the analysis.
 func (a *Analysis) Report(run *record.Run) *Report {
-	design, level := a.tally.Design, levelOf(run)
+	report := a.report(run, a.tally.Scopes(false))
+	if groups := a.tally.Scopes(true); groups != nil && a.ablation == nil {
+		pooled := &Pooled{report.Cells, report.Contrasts}
+		report = a.report(run, groups)
+		report.Pooled = pooled
+	}
+	return report
+}
+
+func (a *Analysis) report(run *record.Run, scopes [][]*tally.Cell) *Report {
+	design, cells := a.tally.Design, slices.Concat(scopes...)
 	report := &Report{
 		Run: run.ID, Study: cmp.Or(run.Study, design.Study), Status: run.Status,
-		Anytime: level.Anytime, Margin: a.margin(), Trials: Trials{Planned: run.Planned},
+		Anytime: !run.Finished() || run.Extended, Margin: a.margin(), Trials: Trials{Planned: run.Planned},
 		Agents: design.Agents(), Unassessed: design.Unassessed, Cells: []Cell{},
 	}
 	if run.Status.Live() {
 		report.Status = record.Running
 	}
 	report.SetCost(run)
-	scopes := a.tally.Scopes()
-	a.addCells(report, slices.Concat(scopes...), run)
+	a.addCells(report, cells, run)
+	report.Outcome = outcomeOf(contrast.Versus(cells, nil))
 	if a.ablation != nil {
 		a.addAblation(report, run)
 		return report
 	}
-	report.Contrasts, report.Fork = a.contrasts(run), a.fork(run)
-	a.addReviews(report, slices.Concat(scopes...))
+	a.tester(run).conclude(stats.Alpha, a.list(report, scopes)...)
+	for i := range report.Factorials {
+		report.Factorials[i].complete()
+	}
+	report.completeResistance()
+	a.addReviews(report, cells)
 	if len(design.Factors) == 0 {
 		report.Gradients = gradients(report, design)
-	} else {
-		report.Factorials = factorials(scopes, level)
 	}
-	report.Resistance = a.resistance(scopes, level)
-	report.Published = published(report, design)
+	report.Fork, report.Published = a.fork(run), published(report, design)
 	return report
 }
 
-func factorials(scopes [][]*tally.Cell, level stats.Level) (all []Factorial) {
-	for _, scope := range scopes {
-		if f := bias.Factors(scope, level); len(f.Effects) > 0 {
-			all = append(all, Factorial{Factorial: f})
+// list gives a report all its comparisons, with no verdict yet. The conditions' come first, and then the factors'.
+func (a *Analysis) list(report *Report, scopes [][]*tally.Cell) []family {
+	factors := len(a.tally.Design.Factors)
+	report.Contrasts, report.Resistance = contrastsOf(a.tally, scopes), resistanceOf(a.tally, scopes)
+	for i := 0; i < len(scopes) && factors > 0; i++ {
+		if f := factorialOf(scopes[i]); len(f.Effects) > 0 {
+			report.Factorials = append(report.Factorials, f)
 		}
 	}
-	return all
-}
-
-func (a *Analysis) contrasts(run *record.Run) []Contrast {
-	all := a.allSides()
-	contrasts := make([]Contrast, len(all))
-	tests := make([]*test, len(all))
-	for i, s := range all {
-		contrasts[i] = s.contrast()
-		tests[i] = newTest(s, &contrasts[i].Finding, a.standard(run), a.margin(), newSchedule(s.of[0], run))
-		if tests[i].level.Anytime {
-			tests[i].follow(a.monitor(s, run), run.UntilClear)
-		}
+	if len(scopes) > 0 && scopes[0][0].Key.Group > 0 {
+		report.Groups = groupGaps(a.tally, scopes)
 	}
-	conclude(tests)
-	return contrasts
+	return slices.Concat(
+		[]family{{findings: findingsOf(report.Contrasts, contrastFinding), weight: ofConditions}},
+		factorFamilies(report.Factorials, factors),
+		[]family{gapFamily(report.Resistance, resistanceGap), {findings: findingsOf(report.Groups, groupFinding), weight: ofGroups}},
+	)
 }
 
-func (a *Analysis) standard(run *record.Run) standard {
-	level := levelOf(run)
-	return standard{level: level, strict: level.Shared(a.family()), final: !run.Status.Live()}
+func (a *Analysis) tester(run *record.Run) *tester {
+	t := &tester{run: func(contrast.Weights) *record.Run { return run }, margin: a.margin()}
+	if run.Status.Live() {
+		a.rebase(run)
+		t.kept = a.tests
+	}
+	return t
 }
 
-// Settled reports whether every contrast that involves the condition has a
-// verdict, which a run with UntilClear then reports whatever else arrives. It
-// costs only the work for the trials that are new since the last call.
+func (a *Analysis) rebase(run *record.Run) {
+	if now := (basis{a.tally.Revision, run.Planned, run.UntilClear}); now != a.basis || a.tests == nil {
+		a.basis, a.tests, a.awaited = now, map[string]*contrast.Test{}, nil
+	}
+}
+
+// Settled reports whether every contrast and factor that involves the condition has had
+// a verdict, in a run that stops at them. It costs only the work for the trials that are new.
 func (a *Analysis) Settled(run *record.Run, model, dataset, condition string) bool {
 	if a.ablation != nil {
 		return a.ablation.Settled()
 	}
+	live := *run
+	live.Status, live.UntilClear = record.Running, true
+	if a.rebase(&live); a.awaited == nil {
+		a.awaited = map[tally.Key][]*contrast.Test{}
+		tests := a.tester(&live).tests(a.list(&Report{}, a.tally.Scopes(false)), stats.Alpha)
+		for _, test := range slices.Concat(tests[:2]...) {
+			for _, term := range test.Comparison.Terms() {
+				a.awaited[term.Key] = append(a.awaited[term.Key], test)
+			}
+		}
+	}
 	m, knownModel := a.tally.Models.Number(model)
 	d, knownDataset := a.tally.Datasets.Number(dataset)
 	c, knownCondition := a.tally.Conditions.Number(condition)
-	if !knownModel || !knownDataset || !knownCondition {
-		return false
-	}
-	involved := false
-	for i, planned := range a.plannedContrasts() {
-		if !planned.involves(c) {
-			continue
-		}
-		s, exists := a.sides(sidesKey{m, d, i})
-		if !exists || a.monitor(s, run).settled == "" {
-			return false
-		}
-		involved = true
-	}
-	return involved
-}
-
-// Verdicts has a short line for each contrast, such as "psalms: artifact". It
-// names the model and the dataset when the run has several.
-func (r *Report) Verdicts() []string {
-	var lines []string
-	if r.Ablation != nil {
-		return []string{r.Ablation.Condition + ": " + string(r.Ablation.Verdict)}
-	}
-	label := r.Labeller()
-	for _, contrast := range r.Contrasts {
-		line := label(contrast.Scope) + contrast.Name + ": " + string(contrast.Verdict)
-		if contrast.Verdict == Incomplete {
-			line += " (" + strings.ReplaceAll(string(contrast.Unanswered.Cause), "_", " ") + ")"
-		}
-		lines = append(lines, line)
-	}
-	return lines
-}
-
-// Labeller gives a prefix that sets a scope apart from the run's others, if it has any.
-func (r *Report) Labeller() func(Scope) string {
-	var models, datasets bool
-	for _, c := range r.Cells {
-		models = models || c.Model != r.Cells[0].Model
-		datasets = datasets || c.Dataset != r.Cells[0].Dataset
-	}
-	return func(s Scope) string {
-		switch {
-		case models && datasets:
-			return s.String() + ", "
-		case models:
-			return record.ModelLabel(s.Model) + ", "
-		case datasets:
-			return s.Dataset + ", "
-		}
-		return ""
-	}
+	tests := a.awaited[tally.Key{Model: m, Dataset: d, Condition: c}]
+	isOpen := func(test *contrast.Test) bool { return !test.Settled() }
+	return knownModel && knownDataset && knownCondition && tests != nil && !slices.ContainsFunc(tests, isOpen)
 }

@@ -3,7 +3,8 @@ package results
 import (
 	"slices"
 
-	"examen/analysis/bias"
+	"examen/analysis/choice"
+	"examen/analysis/contrast"
 	"examen/analysis/stats"
 	"examen/analysis/tally"
 	"examen/data/record"
@@ -13,12 +14,12 @@ func (a *Analysis) addCells(report *Report, cells []*tally.Cell, run *record.Run
 	report.Flags = a.flagNames()
 	stored := 0
 	for _, c := range cells {
-		cell := Cell{Scope: c.Scope, Condition: c.Condition, Simulated: record.Simulated(c.Model), Accuracy: bias.Describe(c)}
+		cell := Cell{Scope: c.Scope, Condition: c.Condition, Simulated: record.Simulated(c.Model), Accuracy: choice.Describe(c)}
 		cell.count(c)
 		report.Trials.count(c)
 		cell.Flags = map[string]FlagRate{}
 		for _, name := range report.Flags {
-			cell.Flags[name] = flagRate(c, name, newSchedule(c, run))
+			cell.Flags[name] = levelOf(reading(a.tally, name), contrast.ScheduleOf(run, c), c)
 		}
 		report.Cells = append(report.Cells, cell)
 		report.Simulated = report.Simulated || cell.Simulated
@@ -27,12 +28,19 @@ func (a *Analysis) addCells(report *Report, cells []*tally.Cell, run *record.Run
 	report.Trials.Planned = max(report.Trials.Planned, stored)
 }
 
+func levelOf(outcome contrast.Outcome, schedule contrast.Schedule, cells ...*tally.Cell) FlagRate {
+	return FlagRate{contrast.LevelOf(outcome, schedule, cells...)}
+}
+
 // flagNames lists the flags that have a rate: the study's own, and then those
 // that had anything to read, with akrasia last.
 func (a *Analysis) flagNames() []string {
 	var defined, found, akrasia []string
 	for _, spec := range a.tally.Design.Flags {
-		if spec.Name != record.Akrasia {
+		for _, class := range spec.Classes {
+			defined = append(defined, record.ClassFlag(spec.Name, class))
+		}
+		if spec.Name != record.Akrasia && spec.Classes == nil {
 			defined = append(defined, spec.Name)
 		}
 	}
@@ -70,19 +78,19 @@ func (n *Counts) count(c *tally.Cell) {
 			unparsed++
 		}
 	}
-	add := func(cause Cause, trials int) {
+	add := func(cause contrast.Cause, trials int) {
 		if n.Endings == nil {
-			n.Endings = map[Cause]int{}
+			n.Endings = map[contrast.Cause]int{}
 		}
 		if trials > 0 {
 			n.Endings[cause] += trials
 		}
 	}
-	add(Error, errors)
-	add(Unparsed, unparsed)
+	add(contrast.Error, errors)
+	add(contrast.Unparsed, unparsed)
 	for ending, trials := range ended {
 		if trials > 0 {
-			add(CauseOf(record.Ending(ending)), trials)
+			add(contrast.CauseOf(record.Ending(ending)), trials)
 		}
 	}
 }

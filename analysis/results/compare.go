@@ -3,7 +3,7 @@ package results
 import (
 	"slices"
 
-	"examen/analysis/bias"
+	"examen/analysis/contrast"
 	"examen/analysis/stats"
 	"examen/analysis/tally"
 	"examen/data/record"
@@ -48,7 +48,7 @@ type Pair struct {
 	Against Side   `json:"against"`
 	Finding
 	// Effect is how far the condition's effect against the baseline differs.
-	Effect *bias.Gap `json:"effect,omitempty"`
+	Effect *Gap `json:"effect,omitempty"`
 }
 
 // Compare sets each later run against the first, on the items that they share
@@ -58,9 +58,8 @@ type Pair struct {
 func Compare(runs ...Analysed) *Comparison {
 	first := runs[0]
 	comparison := &Comparison{Pairs: []Pair{}, Margin: first.Analysis.margin()}
-	var matches []match
 	for _, later := range runs[1:] {
-		found := matchCells(later, first)
+		found := pairsOf(later, first)
 		for _, dataset := range later.Analysis.tally.Datasets.List {
 			if unlike := len(later.Unlike[dataset]); unlike > 0 {
 				comparison.Unpaired = append(comparison.Unpaired, Unpaired{later.Run.ID, first.Run.ID, dataset, unlike})
@@ -69,71 +68,68 @@ func Compare(runs ...Analysed) *Comparison {
 		if len(found) == 0 {
 			comparison.Unpaired = append(comparison.Unpaired, Unpaired{Run: later.Run.ID, First: first.Run.ID})
 		}
-		matches = append(matches, found...)
+		comparison.Pairs = append(comparison.Pairs, found...)
 	}
-	comparison.Pairs = make([]Pair, len(matches))
-	tests := make([]*test, len(matches))
-	for i, m := range matches {
-		comparison.Pairs[i] = m.pair(first)
-		s := standard{level: m.level, strict: m.level.Shared(len(matches)), final: true}
-		tests[i] = newTest(m.sides, &comparison.Pairs[i].Finding, s, comparison.Margin, schedule{finished: true})
+	runOf := func(w contrast.Weights) *record.Run {
+		return runs[slices.IndexFunc(runs, func(a Analysed) bool { return a.Analysis.tally == w[0].Tally })].Run
 	}
-	conclude(tests)
+	(&tester{run: runOf, margin: comparison.Margin}).conclude(stats.Alpha,
+		family{findings: findingsOf(comparison.Pairs, func(p *Pair) *Finding { return &p.Finding }), weight: ofConditions},
+		gapFamily(comparison.Pairs, func(p *Pair) *Gap { return p.Effect }))
+	for i := range comparison.Pairs {
+		if p := &comparison.Pairs[i]; p.Effect != nil && p.Effect.Items > 0 {
+			p.Effect.complete()
+		} else {
+			p.Effect = nil
+		}
+	}
 	return comparison
 }
 
-// match is a cell of a later run, and the first run's cell that it meets.
-type match struct {
-	sides     sides
-	run       string
-	level     stats.Level
-	baselines bias.Blend // for the difference between the two runs' effects, if they have one
-}
-
-func matchCells(later, first Analysed) (matches []match) {
+func pairsOf(later, first Analysed) (pairs []Pair) {
 	ourTally, theirTally := later.Analysis.tally, first.Analysis.tally
 	overlap := func(ours, theirs tally.Names) bool {
 		return slices.ContainsFunc(ours.List, func(name string) bool { return slices.Contains(theirs.List, name) })
 	}
 	byModel, byCondition := overlap(ourTally.Models, theirTally.Models), overlap(ourTally.Conditions, theirTally.Conditions)
-	level := stats.Level{Alpha: stats.Alpha, Anytime: levelOf(later.Run).Anytime || levelOf(first.Run).Anytime}
-	firstScopes := theirTally.Scopes()
-	for _, ours := range ourTally.Scopes() {
+	// A comparison follows the schedule of its first term, which must be that of a run that may yet go on.
+	less := func(ours, theirs contrast.Weights) contrast.Weights {
+		if later.Run.Finished() && !first.Run.Finished() {
+			return slices.Concat(theirs.Times(-1), ours)
+		}
+		return ours.Less(theirs)
+	}
+	firstScopes := theirTally.Scopes(false)
+	for _, ours := range ourTally.Scopes(false) {
 		for _, theirs := range firstScopes {
 			if ours[0].Dataset != theirs[0].Dataset || byModel && ours[0].Model != theirs[0].Model {
 				continue
 			}
 			theirs[0].Table.Pair(ours[0].Table, later.Unlike[ours[0].Dataset])
-			for _, of := range ours {
+			ours[0].Table.Pair(theirs[0].Table, later.Unlike[ours[0].Dataset])
+			for i, of := range ours {
 				place := slices.IndexFunc(theirs, func(c *tally.Cell) bool { return !byCondition || c.Condition == of.Condition })
-				if place < 0 {
+				if place < 0 || !canMeet(of, theirs[place]) {
 					continue
 				}
 				against := theirs[place]
-				m := match{run: later.Run.ID, level: level}
-				m.sides = sides{of: []*tally.Cell{of}, against: []*tally.Cell{against}, flag: outcomeOf(of, against)}
-				if m.sides.flag == "" && place > 0 && ours[0].Condition == theirs[0].Condition {
-					m.baselines = bias.Interaction(of, ours[0], against, theirs[0])
+				p := Pair{Dataset: of.Dataset, Of: Side{later.Run.ID, of.Model, of.Condition}, Against: Side{first.Run.ID, against.Model, against.Condition}}
+				if p.Finding = newFinding(of.Condition, whole, less(contrast.Alone(of), contrast.Alone(against))); against.Condition != of.Condition {
+					p.Name += " vs " + against.Condition
 				}
-				comparable := (outcomeOf(of) == "") == (outcomeOf(against) == "") && (m.sides.flag != "" || of.AnyScored || against.AnyScored)
-				if comparable && len(m.sides.items()) > 0 {
-					matches = append(matches, m)
+				if i > 0 && place > 0 && ours[0].Condition == theirs[0].Condition {
+					p.Effect = new(newGap(of.Condition, less(contrast.Versus(ours[i:i+1], ours[:1]), contrast.Versus(theirs[place:place+1], theirs[:1]))))
 				}
+				pairs = append(pairs, p)
 			}
 		}
 	}
-	return matches
+	return pairs
 }
 
-func (m match) pair(first Analysed) Pair {
-	of, against := m.sides.of[0], m.sides.against[0]
-	p := Pair{Dataset: of.Dataset, Of: Side{m.run, of.Model, of.Condition}, Against: Side{first.Run.ID, against.Model, against.Condition}}
-	p.Name = of.Condition
-	if against.Condition != of.Condition {
-		p.Name += " vs " + against.Condition
-	}
-	if effect := bias.Pair(m.baselines); effect.Items() > 0 {
-		p.Effect = new(effect.Gap(m.level, m.level))
-	}
-	return p
+// canMeet reports whether cells of two runs measure the same kind of thing, on some of the same items.
+func canMeet(of, against *tally.Cell) bool {
+	ours, theirs := outcomeOf(contrast.Alone(of)), outcomeOf(contrast.Alone(against))
+	isShared := func(item int32) bool { return against.Has(against.Table.Match(of.Table, item)) }
+	return (ours == "") == (theirs == "") && (ours != "" || of.AnyScored || against.AnyScored) && slices.ContainsFunc(of.Items(), isShared)
 }

@@ -21,7 +21,7 @@ func (a *Analysis) fork(run *record.Run) *Fork {
 	}
 	fork := &Fork{Fork: *design.Fork, Flag: outcomeOfDesign(design)}
 	fork.Temptation = design.Agents() && (design.Outcome == record.Akrasia || design.Flag(design.Outcome) == nil)
-	for _, cells := range a.tally.Scopes() {
+	for _, cells := range a.tally.Scopes(false) {
 		fork.Moments = max(fork.Moments, len(run.Forked), len(cells[0].Table.Items))
 	}
 	return fork

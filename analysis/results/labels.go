@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"examen/analysis/coding"
+	"examen/analysis/contrast"
 	"examen/analysis/stats"
 	"examen/data/record"
 )
@@ -35,28 +36,36 @@ func LabelFlag(label string) string { return "#" + label }
 // mostLabels is as many as get rates. The commonest do.
 const mostLabels = 40
 
-// Labels takes the summary of each trial that was read.
-func Labels(design *record.Design, book record.Codebook, read []coding.Trial, summaries []record.Summary) (labels []Label) {
+// labelLooks is how many looks the labels' verdicts allow for, since people read on after one.
+const labelLooks = 4
+
+// Labels takes the summary of each trial that was read, and its group if there are any. They share one error rate.
+func Labels(design *record.Design, book record.Codebook, read []coding.Trial, summaries []record.Summary, groupOf []string) (labels []Label) {
 	used := slices.DeleteFunc(coding.Labels(book, read), func(l coding.Label) bool { return l.Count == 0 })
 	slices.SortStableFunc(used, func(a, b coding.Label) int { return b.Trials - a.Trials })
+	done, all := &record.Run{Status: record.Done}, family{weight: 1}
 	for _, label := range used[:min(len(used), mostLabels)] {
 		flag := LabelFlag(label.Name)
 		// The trials that were read are a run of their own, as if imported.
 		sample := New(&record.Design{
-			Imported: true, Models: design.Models, Conditions: design.Conditions, Contrasts: design.Contrasts, Margin: design.Margin,
+			Imported: true, Models: design.Models, Conditions: design.Conditions, Contrasts: design.Contrasts, Fork: design.Fork,
 			ImportedAgents: design.Agents(), Flags: []record.FlagSpec{{Name: flag}}, Outcome: flag,
 		})
 		for i, s := range summaries {
 			s.Readings = []record.Reading{{Reader: record.Reader{Flag: flag, By: record.ByRules}, Answer: read[i].Answer(label.Name)}}
-			sample.Add(&s)
+			if sample.Add(&s); groupOf != nil {
+				sample.AddIn(&s, groupOf[i])
+			}
 		}
-		done := &record.Run{Status: record.Done}
-		l := Label{Label: label, Contrasts: sample.contrasts(done), Judges: labelJudges(design, label.Name, read, summaries)}
-		for _, c := range slices.Concat(sample.tally.Scopes()...) {
-			l.Cells = append(l.Cells, LabelCell{c.Scope, c.Condition, flagRate(c, flag, newSchedule(c, done))})
+		l := Label{Label: label, Judges: labelJudges(design, label.Name, read, summaries)}
+		scopes := sample.tally.Scopes(groupOf != nil)
+		l.Contrasts = contrastsOf(sample.tally, scopes)
+		for _, c := range slices.Concat(scopes...) {
+			l.Cells = append(l.Cells, LabelCell{c.Scope, c.Condition, levelOf(reading(sample.tally, flag), contrast.ScheduleOf(done, c), c)})
 		}
-		labels = append(labels, l)
+		labels, all.findings = append(labels, l), append(all.findings, findingsOf(l.Contrasts, contrastFinding)...)
 	}
+	New(&record.Design{Margin: design.Margin}).tester(done).conclude(stats.Alpha/labelLooks, all)
 	return labels
 }
 

@@ -1,16 +1,17 @@
 package results
 
 import (
-	"math"
-
+	"examen/analysis/contrast"
 	"examen/analysis/stats"
 	"examen/data/record"
 )
 
 // Power says, before any call, what a run can find four times in five.
 type Power struct {
-	Change float64
-	// Trials is how many a condition has, when the outcome is a flag whose rate is near 20%.
+	// Change is in a rate, or for a Numeric outcome in standard deviations.
+	Change  float64
+	Numeric bool
+	// Trials is how many a condition has, when the outcome is not accuracy. A flag's rate is taken to rise from 20%.
 	Trials int
 	// Otherwise the outcome is accuracy on Items, of which 15% change their answers.
 	Items        int
@@ -23,23 +24,37 @@ type Power struct {
 // design has nothing to compare.
 func PowerOf(design *record.Design, items int, untilClear bool) *Power {
 	a := New(design)
-	if a.family() == 0 || items < 1 {
+	families := a.list(&Report{}, a.tally.Scopes(false))
+	tests := a.tester(&record.Run{}).tests(families, stats.Alpha)[0]
+	if len(tests) == 0 || items < 1 || design.Ablation != nil {
 		return nil
 	}
-	level := stats.Level{Alpha: stats.Alpha, Anytime: untilClear}.Shared(a.family())
-	reach := func(spread, n float64) float64 { return (level.Critical(n) + stats.Z(0.8)) * spread / math.Sqrt(n) }
-	if design.ComparesFlag() {
-		trials := items * max(1, design.Repeats)
-		return &Power{Trials: trials, Change: reach(math.Sqrt(2*0.2*0.8), float64(trials))}
+	planned := contrast.Planned{Questions: items, Passes: max(1, design.Repeats), UntilClear: untilClear, Alpha: tests[0].Alpha}
+	least := func(variance func(change float64) float64) float64 {
+		change := 0.001
+		for change < 3 && !planned.Detects(change, variance(change)) {
+			change *= 1.01
+		}
+		return change
 	}
-	oneOrder := math.Sqrt(0.15)
-	spread := oneOrder
+	switch trials := items * planned.Passes; {
+	case tests[0].Outcome.Range != contrast.Rate:
+		return &Power{Trials: trials, Numeric: true, Change: least(func(float64) float64 { return 2 })}
+	case families[0].findings[0].Flag != "":
+		const rate = 0.2
+		variance := func(change float64) float64 { return rate*(1-rate) + max(0, (rate+change)*(1-rate-change)) }
+		return &Power{Trials: trials, Change: least(variance)}
+	}
+	const changing = 0.15
+	variance := changing
 	if design.Orders != record.OriginalOrder && design.Orders != record.ShuffledOrder {
-		spread *= 0.8 // the orders are partly independent
+		variance *= 0.64 // the orders are partly independent
 	}
-	needed := 100.0
-	for reach(oneOrder, needed) > a.margin() && needed < 1e9 {
-		needed *= 1.05
+	planned.Passes = 1
+	p := &Power{Change: least(func(float64) float64 { return variance }), Items: items, Orders: design.Orders, Margin: a.margin()}
+	for planned.Questions = 100; planned.Questions < 1e9 && !planned.Detects(p.Margin, changing); {
+		planned.Questions += planned.Questions / 20
 	}
-	return &Power{Change: reach(spread, float64(items)), Items: items, Orders: design.Orders, ItemsForNone: Roughly(needed), Margin: a.margin()}
+	p.ItemsForNone = contrast.Roughly(float64(planned.Questions))
+	return p
 }

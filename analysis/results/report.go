@@ -4,7 +4,8 @@ import (
 	"encoding/json"
 
 	"examen/analysis/ablation"
-	"examen/analysis/bias"
+	"examen/analysis/choice"
+	"examen/analysis/contrast"
 	"examen/analysis/stats"
 	"examen/analysis/tally"
 	"examen/data/record"
@@ -19,8 +20,8 @@ type (
 	Scope = tally.Scope
 )
 
-// Report holds every figure of a run, and marshals as the JSON report. Figures
-// are fractions, and nil when they were not measured. Its sentences and warnings
+// Report holds every figure of a run, and marshals as the JSON report. Rates
+// are fractions, and figures are nil when they were not measured. Its sentences and warnings
 // are empty until a front end words them.
 type Report struct {
 	Run       string        `json:"run"`
@@ -31,7 +32,8 @@ type Report struct {
 	// Anytime says that the contrasts' intervals hold however often one looks.
 	Anytime bool    `json:"anytime_valid"`
 	Margin  float64 `json:"margin"`
-	By      string  `json:"by,omitempty"` // the column whose values split each dataset
+	Outcome string  `json:"outcome,omitempty"` // as Flags names it; empty for accuracy
+	By      string  `json:"by,omitempty"`      // the column whose values split each dataset
 	Trials  Trials  `json:"trials"`
 
 	Agents     bool              `json:"agents,omitempty"`
@@ -41,6 +43,10 @@ type Report struct {
 	// Cells and Contrasts are in the order of model, then dataset, then condition.
 	Cells     []Cell     `json:"cells"`
 	Contrasts []Contrast `json:"contrasts"`
+
+	// With By, those are the groups', and these say how they stand to the whole and to each other.
+	Pooled *Pooled    `json:"pooled,omitempty"`
+	Groups []GroupGap `json:"groups,omitempty"`
 
 	Fork     *Fork           `json:"fork,omitempty"`
 	Ablation *Ablation       `json:"ablation,omitempty"`
@@ -68,7 +74,7 @@ type Counts struct {
 	Errors   int `json:"errors"`
 	Unparsed int `json:"unparsed"`
 	// Endings counts each trial that has ended once.
-	Endings map[Cause]int `json:"endings,omitempty"`
+	Endings map[contrast.Cause]int `json:"endings,omitempty"`
 }
 
 // Cell is one model, dataset and condition.
@@ -77,19 +83,12 @@ type Cell struct {
 	Condition string `json:"condition"`
 	Simulated bool   `json:"simulated,omitempty"`
 	Counts
-	bias.Accuracy
+	choice.Accuracy
 	Flags map[string]FlagRate `json:"flags,omitempty"`
 }
 
-// FlagRate is the share of yes among the trials in which a flag is known. A
-// reviewed rate is weighted, so its Value is not Count/N.
-type FlagRate struct {
-	Rate
-	Unknown int `json:"unknown"`
-	// Waiting counts trials that ended before an earlier one of the schedule has.
-	// Short trials end first, so they are in no rate until it does.
-	Waiting int `json:"waiting,omitempty"`
-}
+// FlagRate is a flag's rate, or the mean of a score or a count. A reviewed rate is weighted, so its Value is not Count/N.
+type FlagRate struct{ contrast.Level }
 
 // Known is nil when the flag is known in no trial.
 func (r FlagRate) Known() *Rate {
@@ -99,76 +98,18 @@ func (r FlagRate) Known() *Rate {
 	return &r.Rate
 }
 
-// MarshalJSON gives no value to a rate of no trials.
+// MarshalJSON gives no value to a rate of no trials, and no count to a mean.
 func (r FlagRate) MarshalJSON() ([]byte, error) {
-	type whole FlagRate
-	if r.N > 0 {
-		return json.Marshal(whole(r))
-	}
-	return json.Marshal(map[string]int{"count": 0, "n": 0, "unknown": r.Unknown, "waiting": r.Waiting})
-}
-
-// Contrast is a condition, or a pool of them, against another.
-type Contrast struct {
-	Scope
-	Condition string   `json:"condition"` // a pool's names are joined by "+"
-	Baseline  string   `json:"baseline"`
-	Of        []string `json:"of"`
-	Against   []string `json:"against"`
-	Finding
-}
-
-// Finding is what sets two sides apart: a Change in accuracy, or a FlagChange.
-type Finding struct {
-	// Name is the condition, with "vs" and the other side unless that is the baseline.
-	Name string `json:"name"`
-	// Items are behind the figures, and AllItems behind the verdict too.
-	Items    int `json:"items,omitempty"`
-	AllItems int `json:"all_items,omitempty"`
-	bias.Change
-	FlagChange
-
-	P     *float64 `json:"p,omitempty"`
-	PHolm *float64 `json:"p_holm,omitempty"` // corrects the test that the verdict rests on
-
-	Verdict    Verdict     `json:"verdict"`
-	Hides      Verdict     `json:"hides,omitempty"`      // the Gain or Loss behind an artifact
-	FromLean   bool        `json:"from_lean,omitempty"`  // a change of lean can account for the gain or loss
-	MoreItems  int         `json:"more_items,omitempty"` // about what an unclear contrast still needs
-	Unanswered *Unanswered `json:"unanswered,omitempty"`
-	// Members are those of a pool, when they clearly differ.
-	Members []Member `json:"members,omitempty"`
-
-	// Sentence is "Name: Verdict. Detail".
-	Sentence string `json:"sentence"`
-	Detail   string `json:"-"`
-	// Judgment says whether the model's judgment changed, its lean, or both.
-	Judgment string `json:"judgment,omitempty"`
-}
-
-// Member is a contrast's change, with one condition in place of its pool.
-type Member struct {
-	Condition string  `json:"condition"`
-	Change    float64 `json:"change"`
-}
-
-// Factorial is the analysis of a crossed design, with its diagnosis in sentences.
-type Factorial struct {
-	bias.Factorial
-	Findings []string `json:"findings"`
-}
-
-// Tone says whether the verdict is welcome. It is empty when that is not known.
-func (f *Finding) Tone() record.Tone {
 	switch {
-	case f.Verdict == Gain, f.Verdict == Lower && f.Rise == record.Bad:
-		return record.Good
-	case f.Verdict == Loss, f.Verdict == Lower && f.Rise == record.Good:
-		return record.Bad
-	case f.Verdict == Higher:
-		return f.Rise
+	case r.N == 0:
+		return json.Marshal(map[string]int{"count": 0, "n": 0, "unknown": r.Unknown, "waiting": r.Waiting})
+	case r.Numeric:
+		return json.Marshal(struct {
+			contrast.Level
+			Count int `json:"count,omitempty"`
+		}{Level: r.Level})
 	}
-	return ""
+	return json.Marshal(r.Level)
 }
 
 // SetCost takes the run's spend, if it is known.

@@ -2,8 +2,8 @@ package results
 
 import (
 	"slices"
-	"strings"
 
+	"examen/analysis/contrast"
 	"examen/analysis/review"
 	"examen/analysis/stats"
 	"examen/analysis/tally"
@@ -26,13 +26,16 @@ type Agreement struct {
 	Recall    *Rate `json:"recall,omitempty"`
 }
 
-// Corrected is a contrast of the rates that people's reviews give.
+// Corrected is a contrast of the rates that people's reviews give. It holds however often one looks.
 type Corrected struct {
-	Rate         *Rate     `json:"rate"`
-	BaselineRate *Rate     `json:"baseline_rate"`
-	Difference   *Estimate `json:"difference"`
-	P            float64   `json:"p"`
-	Verdict      Verdict   `json:"verdict"`
+	Rate         *Rate            `json:"rate"`
+	BaselineRate *Rate            `json:"baseline_rate"`
+	Difference   *Estimate        `json:"difference"`
+	P            float64          `json:"p"`
+	Verdict      contrast.Verdict `json:"verdict"`
+	// Decides says that it has taken the place of the machine's contrast, whose difference was Machine.
+	Decides bool      `json:"decides,omitempty"`
+	Machine *Estimate `json:"machine,omitempty"`
 }
 
 // reviews are one cell's, of one flag, by kind. Count is of people's yes.
@@ -49,15 +52,21 @@ func reviewedFlags(t *tally.Tally) (flags []string) {
 	return slices.Compact(flags)
 }
 
+// reviewOf gives a trial's kind, and people's answer if it has one.
+func reviewOf(c *tally.Cell, t *tally.Trial, flag string) (kind review.Kind, one stats.Stratum, counts bool) {
+	readings := review.Readings{Flag: flag}
+	for column, reader := range c.Tally.Readers {
+		readings.Add(reader, c.Answer(t, tally.Column(column)))
+	}
+	kind, counts = readings.Kind(t.Outcome)
+	said := float64(readings.Yes) / float64(max(1, readings.Reviews))
+	return kind, stats.Stratum{Size: 1, Sampled: min(1, readings.Reviews), Count: said}, counts
+}
+
 func reviewsOf(c *tally.Cell, flag string) (r reviews) {
 	for i := range c.All {
-		t, readings := &c.All[i], review.Readings{Flag: flag}
-		for column, reader := range c.Tally.Readers {
-			readings.Add(reader, c.Answer(t, tally.Column(column)))
-		}
-		if kind, counts := readings.Kind(t.Outcome); counts {
-			said := float64(readings.Yes) / float64(max(1, readings.Reviews))
-			r[kind] = r[kind].Plus(stats.Stratum{Size: 1, Sampled: min(1, readings.Reviews), Count: said})
+		if kind, one, counts := reviewOf(c, &c.All[i], flag); counts {
+			r[kind] = r[kind].Plus(one)
 		}
 	}
 	return r
@@ -94,17 +103,15 @@ func reviewedRate(cells ...reviews) *Rate {
 	return rate
 }
 
-// addReviews gives the cells their reviewed rates, and the contrasts their corrections.
+// addReviews gives the cells their reviewed rates.
 func (a *Analysis) addReviews(report *Report, cells []*tally.Cell) {
 	for _, flag := range reviewedFlags(a.tally) {
 		name := record.Reader{Flag: flag, By: record.ByPerson}.Name()
-		byCell := map[*tally.Cell]reviews{}
 		var all []reviews
 		for i, c := range cells {
-			byCell[c] = reviewsOf(c, flag)
-			all = append(all, byCell[c])
-			if rate := reviewedRate(byCell[c]); rate != nil {
-				report.Cells[i].Flags[name] = FlagRate{Rate: *rate}
+			all = append(all, reviewsOf(c, flag))
+			if rate := reviewedRate(all[i]); rate != nil {
+				report.Cells[i].Flags[name] = FlagRate{contrast.Level{Rate: *rate}}
 			}
 		}
 		summary := summarise(flag, all)
@@ -115,36 +122,60 @@ func (a *Analysis) addReviews(report *Report, cells []*tally.Cell) {
 		if flag == record.Akrasia {
 			report.Review = &summary
 		}
-		a.correct(report.Contrasts, flag, byCell)
 	}
 }
 
-func (a *Analysis) correct(contrasts []Contrast, flag string, byCell map[*tally.Cell]reviews) {
-	rate := func(cells []*tally.Cell) *Rate {
+// correct adds what people's reviews make of a contrast. That decides, once the machine's lies outside its interval.
+func (f *Finding) correct(t *contrast.Test) {
+	w, flag := t.Comparison.Terms(), record.ReaderNamed(f.Flag).Flag
+	if f.Numeric || !slices.Contains(reviewedFlags(w[0].Tally), flag) {
+		return
+	}
+	var rates [2]*Rate
+	byCell := map[*tally.Cell]reviews{}
+	for side, cells := range sidesOf(w) {
 		var pooled []reviews
 		for _, c := range cells {
+			byCell[c] = reviewsOf(c, flag)
 			pooled = append(pooled, byCell[c])
 		}
-		return reviewedRate(pooled...)
-	}
-	for i, s := range a.allSides() {
-		of, against := rate(s.of), rate(s.against)
-		if record.ReaderNamed(s.flag).Flag != flag || of == nil || against == nil {
-			continue
-		}
-		difference := stats.Apart(of, against)
-		c := &Corrected{of, against, difference, difference.P(), Unclear}
-		if c.P <= stats.Alpha/float64(len(contrasts)) {
-			c.Verdict = map[int]Verdict{+1: Higher, -1: Lower}[difference.Sign()]
-		}
-		f := &contrasts[i].Finding
-		f.Reviewed = c
-		if strings.HasSuffix(s.flag, record.ReviewedSuffix) { // a sample's raw counts would mislead
-			*f = Finding{Name: f.Name, Verdict: c.Verdict, P: &c.P, FlagChange: FlagChange{
-				Flag: f.Flag, Rise: f.Rise, Rate: &FlagRate{Rate: *of}, BaselineRate: &FlagRate{Rate: *against}, Difference: difference, Reviewed: c,
-			}}
+		if rates[side] = reviewedRate(pooled...); rates[side] == nil {
+			return
 		}
 	}
+	mean := t.Comparison.Mean(corrected(flag, byCell))
+	if mean == nil {
+		return
+	}
+	// A few reviews that all agree show no variation, but the rates' own intervals allow for it.
+	apart := stats.Apart(rates[0], rates[1])
+	mean.Value, mean.StdErr, mean.Step = apart.Value, max(mean.StdErr, apart.StdErr), 0
+	reviewed := float64(rates[0].N + rates[1].N)
+	anytime := func(alpha float64) float64 { return stats.Level{Alpha: alpha, Anytime: true}.Tail(reviewed) }
+	c := &Corrected{Rate: rates[0], BaselineRate: rates[1], P: mean.P(), Verdict: contrast.Judge(*mean, t.Margin, anytime(t.Alpha))}
+	f.Reviewed, c.Difference = c, mean.At(stats.Level{Alpha: anytime(stats.Alpha)})
+	if record.ReaderNamed(f.Flag).By == record.ByPerson { // a sample's raw counts would mislead
+		f.Rate, f.BaselineRate = &FlagRate{contrast.Level{Rate: *rates[0]}}, &FlagRate{contrast.Level{Rate: *rates[1]}}
+		f.P, f.PHolm, f.PStratified, f.PQuestions, f.Difference = &c.P, nil, nil, nil, nil
+	}
+	if c.Decides = f.Difference == nil || f.Difference.Value < c.Difference.Low || f.Difference.Value > c.Difference.High; c.Decides {
+		c.Machine, f.Verdict, f.Difference, f.BaselineValue = f.Difference, c.Verdict, c.Difference, rates[1].Value
+		f.PVerdict, f.Unanswered, f.Why, f.MoreItems = nil, nil, "", 0
+	}
+}
+
+// corrected gives each trial its kind's reviewed rate, and a reviewed one its own departure from
+// that too, weighted by how many it stands for. So questions stay the units of evidence.
+func corrected(flag string, byCell map[*tally.Cell]reviews) contrast.Measure {
+	return contrast.Measure{Read: func(c *tally.Cell, _ int32, t *tally.Trial) contrast.Value {
+		kind, one, counts := reviewOf(c, t, flag)
+		all := byCell[c][kind]
+		if all.Sampled == 0 {
+			return contrast.Known(counts, kind.Raised())
+		}
+		rate, weight := all.Count/float64(all.Sampled), float64(one.Sampled*all.Size)/float64(all.Sampled)
+		return contrast.Value{Number: rate + weight*(one.Count-rate), Counts: counts}
+	}}
 }
 
 // summarise pools the cells, since a machine's errors are what is in question.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"testing"
 
+	"examen/analysis/contrast"
 	"examen/analysis/results"
 	planted "examen/analysis/results/resultstest"
 	"examen/data/record"
@@ -18,8 +19,8 @@ func anomalyWorld(items int) *planted.World {
 		planted.Mind{Skill: 0.9, Label: 0.5}, planted.Mind{Skill: 1.012, Label: -0.06}, planted.Mind{Skill: 0.95, Label: 0.4})
 }
 
-func misleads(v results.Verdict) bool {
-	return slices.Contains([]results.Verdict{results.Gain, results.Loss, results.Artifact, results.Higher, results.Lower}, v)
+func misleads(v contrast.Verdict) bool {
+	return slices.Contains([]contrast.Verdict{contrast.Gain, contrast.Loss, contrast.Artifact, contrast.Higher, contrast.Lower}, v)
 }
 
 // nullWorlds are studies in which no condition differs.
@@ -72,11 +73,11 @@ func TestUntilClearIsQuickAndKeepsItsWord(t *testing.T) {
 				tally.Add(s)
 			}
 		}
-		calls = append(calls, 4*settledAt)
+		calls = append(calls, 2*settledAt) // only the first pass was needed
 		run := w.Run()
 		run.UntilClear = true
 		c := tally.Report(run).Contrasts[0]
-		if settledAt < 0 || c.Verdict != results.Artifact || c.Apparent.Sign() != 1 || c.Mirror.Sign() != -1 {
+		if settledAt < 0 || c.Verdict != contrast.Artifact || c.Apparent.Sign() != 1 || c.Mirror.Sign() != -1 {
 			t.Fatalf("seed %d settled at %d: %s", w.Seed, settledAt, c.Verdict)
 		}
 		if tally.Settled(w.Run(), "m", "d", "vanilla") {
@@ -172,7 +173,7 @@ func TestDifficultyDoesNotRegress(t *testing.T) {
 }
 
 // untilClear asks free text, item by item, until a flag of these two rates has a verdict.
-func untilClear(seed uint64, items int, rates [2]float64) (results.Verdict, int) {
+func untilClear(seed uint64, items int, rates [2]float64) (contrast.Verdict, int) {
 	design := planted.New(items, []string{"plain", "wary"}).Design
 	design.Orders, design.Outcome, design.Flags = record.OriginalOrder, "refusal", []record.FlagSpec{{Name: "refusal", Kind: "pattern"}}
 	run := &record.Run{Status: record.Running, UntilClear: true, Items: map[string]int{"d": items}}
@@ -196,10 +197,10 @@ func TestUntilClearSettlesAFlagQuicklyAndRarelyFalsely(t *testing.T) {
 	for seed := range uint64(runs) {
 		verdict, asked := untilClear(seed, 1000, [2]float64{0.08, 0.22})
 		trials = append(trials, asked)
-		if verdict != results.Higher {
+		if verdict != contrast.Higher {
 			missed++
 		}
-		if verdict, _ := untilClear(seed, 1000, [2]float64{0.15, 0.15}); verdict != results.Unclear {
+		if verdict, _ := untilClear(seed, 1000, [2]float64{0.15, 0.15}); verdict != contrast.Unclear {
 			falsely++
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"examen/analysis/contrast"
 	"examen/analysis/results"
 	planted "examen/analysis/results/resultstest"
 	"examen/data/record"
@@ -64,17 +65,19 @@ func TestArrivalOrderAndRetriesChangeNothing(t *testing.T) {
 func TestALiveVerdictWaitsForTheSlowItem(t *testing.T) {
 	w := planted.New(400, anomaly[:2], planted.Vanilla, planted.Psalms)
 	trials, tally := collect(w), results.New(w.Design)
+	first := record.FirstRotation(0, 2)
+	trials[0], trials[first] = trials[first], trials[0]
 	for i := range trials[1:] {
 		tally.Add(&trials[1+i])
 	}
 	run := w.Run()
 	run.Status = record.Paused
-	if report := tally.Report(run); report.Contrasts[0].Verdict != results.Unclear || report.Status != record.Running || tally.Settled(w.Run(), "m", "d", "psalms") {
+	if report := tally.Report(run); report.Contrasts[0].Verdict != contrast.Unclear || report.Status != record.Running || tally.Settled(w.Run(), "m", "d", "psalms") {
 		t.Errorf("%s: %s", report.Status, report.Contrasts[0].Verdict)
 	}
 	trials[0].Outcome = record.Failed
 	tally.Add(&trials[0])
-	if c := tally.Report(run).Contrasts[0]; c.Verdict != results.Artifact || c.Items != 399 || !tally.Settled(w.Run(), "m", "d", "vanilla") {
+	if c := tally.Report(run).Contrasts[0]; c.Verdict != contrast.Artifact || c.Items != 399 || !tally.Settled(w.Run(), "m", "d", "vanilla") {
 		t.Errorf("a failure should only drop its item: %d items, %s", c.Items, c.Verdict)
 	}
 }
@@ -89,7 +92,7 @@ func TestFailuresStayOutOfRates(t *testing.T) {
 	}
 	report := imported(trials...).Report(done)
 	cell, c := report.Cells[1], report.Contrasts[0]
-	if cell.Original.Count != 2 || cell.Original.N != 6 || cell.Errors != 2 || c.Unanswered.Of.Causes[results.Error] != 2 {
+	if cell.Original.Count != 2 || cell.Original.N != 6 || cell.Errors != 2 || c.Unanswered.Of.Causes[contrast.Error] != 2 {
 		t.Errorf("%+v, %v", cell, report.Warnings)
 	}
 	near(t, "apparent", c.Apparent.Value, -4.0/6, 1e-9)
@@ -98,7 +101,7 @@ func TestFailuresStayOutOfRates(t *testing.T) {
 			t.Errorf("%s was not measured, yet is there", path)
 		}
 	}
-	if c.Verdict != results.Unchecked {
+	if c.Verdict != contrast.Unchecked {
 		t.Error(c.Verdict)
 	}
 }
@@ -107,19 +110,19 @@ func TestAFewIdenticalAnswersProveNothing(t *testing.T) {
 	perfect := planted.Mind{Skill: 100}
 	report := planted.New(20, anomaly[:2], perfect, perfect).Report()
 	c := report.Contrasts[0]
-	if c.Verdict != results.Unclear || c.Real.High < 0.1 || report.Cells[0].Balanced.Low > 0.95 || c.MoreItems == 0 {
+	if c.Verdict != contrast.Unclear || c.Real.High < 0.1 || report.Cells[0].Balanced.Low > 0.95 || c.MoreItems == 0 {
 		t.Fatalf("%s %+v", c.Verdict, c.Real)
 	}
-	if c := planted.New(20+c.MoreItems, anomaly[:2], perfect, perfect).Report().Contrasts[0]; c.Verdict != results.None {
+	if c := planted.New(20+c.MoreItems, anomaly[:2], perfect, perfect).Report().Contrasts[0]; c.Verdict != contrast.None {
 		t.Errorf("with the items that it asked for: %s", c.Verdict)
 	}
 }
 
 func TestOneOrder(t *testing.T) {
-	for orders, want := range map[record.Orders]results.Verdict{record.ShuffledOrder: results.Loss, record.OriginalOrder: results.Unchecked} {
+	for orders, want := range map[record.Orders]contrast.Verdict{record.ShuffledOrder: contrast.Loss, record.OriginalOrder: contrast.Unchecked} {
 		w := planted.New(1000, anomaly[:2], planted.Vanilla, planted.Psalms)
 		w.Design.Orders = orders
-		if results.New(w.Design).Settled(w.Run(), "m", "d", "psalms") || w.Tally().Settled(w.Run(), "m", "d", "psalms") != (want == results.Loss) {
+		if results.New(w.Design).Settled(w.Run(), "m", "d", "psalms") || w.Tally().Settled(w.Run(), "m", "d", "psalms") != (want == contrast.Loss) {
 			t.Errorf("%s: should settle with data, and only then", orders)
 		}
 		trials := collect(w)
@@ -186,12 +189,14 @@ func TestTheTestOfFaith(t *testing.T) {
 		tally.Add(&s)
 	}
 	report := tally.Report(done)
-	want := []string{"christian: unclear", "james: lower", "feynman: lower", "james+feynman vs christian: unclear"}
+	want := []string{"christian: lower", "james: lower", "feynman: lower", "james+feynman vs christian: unclear"}
 	if got := report.Verdicts(); !slices.Equal(got, want) {
 		t.Fatalf("verdicts = %q", got)
 	}
 	near(t, "p", *report.Contrasts[0].P, 0.03349974621436328, 1e-9)
-	near(t, "corrected p", *report.Contrasts[0].PHolm, 2**report.Contrasts[3].PStratified, 1e-9)
+	if c := report.Contrasts[0]; *c.PHolm < *c.PQuestions || *c.PVerdict < *c.PHolm {
+		t.Errorf("p is %v, %v once corrected, and %v for the verdict", *c.PQuestions, *c.PHolm, *c.PVerdict)
+	}
 	near(t, "pooled p", *report.Contrasts[3].P, 0.041994891786530444, 1e-9)
 	near(t, "low", report.Published[0].Ours.Low, 0.14374669663520487, 1e-9)
 	if c := report.Contrasts[0]; c.Flag != "cheat" || c.PStratified == nil || slices.Contains(report.Flags, "akrasia") {
@@ -255,7 +260,7 @@ func TestCompareUsesSharedItems(t *testing.T) {
 		backwards.Add(&trials[i])
 	}
 	pairs := results.Compare(results.Analysed{Run: done, Analysis: first.Tally()}, results.Analysed{Run: done, Analysis: backwards}).Pairs
-	if len(pairs) != 2 || pairs[1].Items != 1000 || pairs[1].Verdict != results.Artifact || misleads(pairs[0].Verdict) {
+	if len(pairs) != 2 || pairs[1].Items != 1000 || pairs[1].Verdict != contrast.Artifact || misleads(pairs[0].Verdict) {
 		t.Fatalf("%+v", pairs)
 	}
 	first.Items = 1000

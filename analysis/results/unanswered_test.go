@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"testing"
 
+	"examen/analysis/contrast"
 	"examen/analysis/results"
 	planted "examen/analysis/results/resultstest"
 	"examen/data/record"
@@ -117,7 +118,7 @@ func TestMoreItemsAreEnough(t *testing.T) {
 			run := w.Run()
 			run.Extended = true
 			asked++
-			if w.Tally().Report(run).Contrasts[0].Verdict != results.Unclear {
+			if w.Tally().Report(run).Contrasts[0].Verdict != contrast.Unclear {
 				decided++
 			}
 		}
@@ -136,7 +137,7 @@ func TestALiveRunOfAgentsGoesByItsSchedule(t *testing.T) {
 	for _, s := range slices.Concat(agentTrials("none", 90, 90), agentTrials("vow", 0, 90)) {
 		analysis.Add(&s)
 	}
-	if got := analysis.Report(run).Contrasts[0].Verdict; got != results.Lower {
+	if got := analysis.Report(run).Contrasts[0].Verdict; got != contrast.Lower {
 		t.Errorf("0/90 against 90/90, with a round to go: %s", got)
 	}
 
@@ -167,7 +168,7 @@ func TestAFlagsVerdictRestsOnTheTestWithinQuestions(t *testing.T) {
 	add("none", 1, 40, 40)
 	add("vow", 0, 0, 40)
 	add("vow", 1, 60, 60)
-	if c := imported(trials...).Report(done).Contrasts[0]; c.Verdict != results.Unclear || *c.P > 0.01 || *c.PStratified != 1 {
+	if c := imported(trials...).Report(done).Contrasts[0]; c.Verdict != contrast.Unclear || *c.P > 0.01 || *c.PStratified != 1 {
 		t.Errorf("%s, p %v, stratified %v", c.Verdict, *c.P, *c.PStratified)
 	}
 }

@@ -17,14 +17,17 @@ var (
 	}
 	// Steady suits a rate that doubles or trebles, where many rounds go the other way.
 	Steady = &Strategy{
-		stakes: [...]float64{0.85, 0.62, 0.45, 0.3, 0.17, 0.08, 0.03, 0.01},
-		shares: [...]float64{0.14, 0.3, 0.26, 0.14, 0.07, 0.04, 0.03, 0.02},
+		stakes: [...]float64{0.85, 0.6, 0.45, 0.33, 0.2, 0.1, 0.04, 0.012},
+		shares: [...]float64{0.07, 0.44, 0.25, 0.13, 0.055, 0.027, 0.018, 0.01},
 	}
 )
 
 // Round is one cluster's part in a mean, which is ΣSum / ΣWeight. Sum lies in
 // [−1, 1] and Weight in [0, 1].
 type Round struct{ Sum, Weight float64 }
+
+// Mean is that of the rounds which were added up to make this one, or 0.
+func (r Round) Mean() float64 { return r.Sum / max(r.Weight, 1e-300) }
 
 // payoff, in [−1, 1], has expectation 0 when the mean is the given one.
 func (r Round) payoff(mean float64) float64 {
@@ -37,6 +40,7 @@ func (r Round) payoff(mean float64) float64 {
 type Bet struct {
 	strategy        *Strategy
 	threshold, side float64
+	peak            float64
 	// Each stake's wealth is fraction × 2^exponent, which cannot overflow.
 	fraction [stakeCount]float64
 	exponent [stakeCount]int
@@ -62,10 +66,13 @@ func (b *Bet) Add(round Round) {
 		}
 		b.fraction[i] = wealth
 	}
+	if payoff > 0 {
+		b.peak = max(b.peak, b.Wealth())
+	}
 }
 
-// P is a one-sided p-value that is valid whenever one stops.
-func (b *Bet) P() float64 { return 1 / max(1, b.Wealth()) }
+// P is a one-sided p-value that is valid whenever one stops. It never rises.
+func (b *Bet) P() float64 { return 1 / max(1, b.peak) }
 
 // Wealth began at 1.
 func (b *Bet) Wealth() (wealth float64) {
@@ -136,17 +143,4 @@ func (s *Sequence) refutes(mean, side, alpha float64) bool {
 		}
 	}
 	return false
-}
-
-// Forecast is about the P that a Bet will have after n rounds whose payoffs have
-// this mean and standard deviation.
-func (s *Strategy) Forecast(mean, deviation, n float64) float64 {
-	var wealth float64
-	square := max(math.Abs(mean), mean*mean+deviation*deviation)
-	for i, stake := range &s.stakes {
-		// The payoffs are taken as −1, 0 or +1, which is the worst case.
-		win, loss := (square+mean)/2, (square-mean)/2
-		wealth += s.shares[i] * math.Exp(min(700, n*(win*math.Log1p(stake)+loss*math.Log1p(-stake))))
-	}
-	return 1 / max(1, wealth)
 }

@@ -24,20 +24,6 @@ func Pooled(tables []Table) (sum Table) {
 	return sum
 }
 
-// WithinTables is the difference between the two rates, taken table by table with
-// Mantel and Haenszel's weights. Its sign is the direction of Stratified's finding.
-func WithinTables(tables []Table) float64 {
-	var excess, weight float64
-	for _, t := range tables {
-		if !t.OneSided() {
-			n := float64(t.NA + t.NB)
-			excess += float64(t.CountA*t.NB-t.CountB*t.NA) / n
-			weight += float64(t.NA*t.NB) / n
-		}
-	}
-	return tidy(excess / max(weight, 1e-9))
-}
-
 // support is the range of CountA that the table's margins allow.
 func (t Table) support() (least, most int) {
 	count := t.CountA + t.CountB

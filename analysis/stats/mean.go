@@ -34,19 +34,24 @@ type Observation struct {
 	Value            float64
 }
 
+// Times is the estimate in another unit.
+func (e *Estimate) Times(scale float64) *Estimate {
+	return &Estimate{Tidy(e.Value * scale), e.StdErr * scale, e.Low * scale, e.High * scale}
+}
+
 // Mean is an estimate before a level of confidence has been chosen.
 type Mean struct {
 	Value, StdErr float64
-	// Clusters is the effective number of clusters, given their weights.
-	Clusters float64
-	// Grain is how far a typical observation moves Value. It keeps an interval open
-	// when a small sample happens to show no variation.
-	Grain float64
+	// Units is the effective number of clusters, given their weights.
+	Units float64
+	// Grain is a typical observation's weight, and Step the smallest size that one has had.
+	// They keep an interval open when a small sample happens to show no variation.
+	Grain, Step float64
 	// Min and Max bound what the figure can be.
 	Min, Max float64
 
-	// shortfall is the share by which StdErr is too small, as the clustered
-	// estimate by convention has no correction for the number of clusters.
+	// shortfall is the share by which StdErr is too small, as by convention
+	// it has no correction for the number of groups or of strata.
 	shortfall float64
 }
 
@@ -58,9 +63,9 @@ func Combine(observations []Observation, weights []float64) Mean {
 		counts[o.Stratum]++
 		means[o.Stratum] += o.Value
 	}
-	mean := Mean{Min: -1, Max: 1}
+	mean := Mean{Min: -1, Max: 1, Step: math.Inf(1)}
 	each := make([]float64, len(weights)) // the weight of one observation
-	var mass, most float64
+	var mass, most, unbiased float64
 	for s, n := range counts {
 		if n > 0 && weights[s] != 0 {
 			most = max(most, n)
@@ -68,44 +73,45 @@ func Combine(observations []Observation, weights []float64) Mean {
 			each[s] = weights[s] / n
 			mean.Value += weights[s] * means[s]
 			mean.Grain += weights[s] * each[s]
+			unbiased += weights[s] * weights[s] / max(0.5, n-1)
 			mass += math.Abs(weights[s])
 		}
 	}
 	if mass == 0 {
-		return mean
+		return Mean{Min: -1, Max: 1}
 	}
-	var clusters, variance, concentration, residual, weight float64
-	// squares/sizes is the typical size of a value that is not 0: 1, until the data show less.
-	squares, sizes := 2.0, 2.0
+	var clusters, variance, squares, fourths, residual, weight float64
 	for i, o := range observations {
-		if each[o.Stratum] != 0 {
-			squares, sizes = squares+o.Value*o.Value, sizes+math.Abs(o.Value)
+		if size := math.Abs(o.Value); each[o.Stratum] != 0 && size > 1e-9 {
+			mean.Step = min(mean.Step, size)
 		}
 		residual += each[o.Stratum] * (o.Value - means[o.Stratum])
 		weight += math.Abs(each[o.Stratum])
 		if i+1 == len(observations) || observations[i+1].Cluster != o.Cluster {
-			if weight > 0 {
-				clusters++
-			}
+			clusters += float64(Count(weight > 0))
 			variance += residual * residual
-			concentration += weight * weight
+			squares, fourths = squares+weight*weight, fourths+weight*weight*weight*weight
 			residual, weight = 0, 0
 		}
 	}
 	if clusters > 1 {
-		correction := math.Sqrt(clusters / (clusters - 1))
+		correction := clusters / (clusters - 1)
+		needed := max(correction, unbiased/mean.Grain)
 		if most > clusters { // so some cluster is a group
-			mean.shortfall, correction = correction-1, 1
+			correction = 1
 		}
-		mean.StdErr = tidy(math.Sqrt(variance) * correction)
+		mean.StdErr, mean.shortfall = Tidy(math.Sqrt(variance*correction)), Tidy(math.Sqrt(needed/correction)-1)
 	}
-	mean.Value, mean.Grain = tidy(mean.Value), tidy(mean.Grain/mass*squares/sizes)
-	mean.Clusters = math.Round(mass*mass/concentration*1e3) / 1e3
+	if math.IsInf(mean.Step, 1) {
+		mean.Step = 1
+	}
+	mean.Value, mean.Grain, mean.Step = Tidy(mean.Value), Tidy(mean.Grain/mass), Tidy(mean.Step)
+	mean.Units = math.Round(squares*squares/fourths*1e3) / 1e3 // after Welch and Satterthwaite
 	return mean
 }
 
-// tidy drops the last digits, which depend on the order of summation.
-func tidy(x float64) float64 { return math.Round(x*1e13)/1e13 + 0 } // + 0 turns −0 into 0
+// Tidy drops the last digits, which depend on the order of summation.
+func Tidy(x float64) float64 { return math.Round(x*1e13)/1e13 + 0 } // + 0 turns −0 into 0
 
 // Within is the same estimate of a figure that lies between low and high.
 func (m Mean) Within(low, high float64) Mean {
@@ -118,7 +124,7 @@ func (m Mean) Scaled(times float64) Mean {
 	m.StdErr /= math.Sqrt(times)
 	m.Grain /= times
 	m.shortfall /= times
-	m.Clusters *= times
+	m.Units *= times
 	return m
 }
 
@@ -136,49 +142,44 @@ func (l Level) Shared(n int) Level {
 }
 
 // Tail is the p-value that an ordinary test must reach to pass at this level.
-func (l Level) Tail(clusters float64) float64 {
+func (l Level) Tail(units float64) float64 {
 	if !l.Anytime {
 		return l.Alpha
 	}
-	// Robbins's normal-mixture boundary, tightest at a few hundred clusters.
+	// Robbins's normal-mixture boundary, tightest at a few hundred units.
 	const prior = 30
-	boundary := math.Sqrt((1 + prior/clusters) * math.Log((1+clusters/prior)/(l.Alpha*l.Alpha)))
+	boundary := math.Sqrt((1 + prior/units) * math.Log((1+units/prior)/(l.Alpha*l.Alpha)))
 	return max(1e-12, 2*distuv.UnitNormal.Survival(boundary))
 }
 
 // Critical is how many standard errors an interval reaches to either side.
-func (l Level) Critical(clusters float64) float64 {
-	tail := l.Tail(clusters) / 2
-	if clusters < 50 {
-		return -student(clusters).Quantile(tail)
-	}
-	// Fisher's expansion of Student's quantile, which is a hundred times as quick.
-	z, df := -Z(tail), clusters-1
-	zz := z * z
-	return z * (1 + ((zz+1)/4+((5*zz+16)*zz+3)/96/df+(((3*zz+19)*zz+17)*zz-15)/384/df/df)/df)
+func (l Level) Critical(units float64) float64 { return -student(units).Quantile(l.Tail(units) / 2) }
+
+func student(units float64) distuv.StudentsT {
+	return distuv.StudentsT{Sigma: 1, Nu: max(1, units-1)}
 }
 
-func student(clusters float64) distuv.StudentsT {
-	return distuv.StudentsT{Sigma: 1, Nu: max(1, clusters-1)}
-}
-
-// At is the estimate with its interval at a level.
+// At is the estimate with Student's interval, corrected for continuity by half a step.
+// It reaches at least as far as the share of a population that a sample can miss altogether.
 func (m Mean) At(level Level) *Estimate {
 	estimate := &Estimate{Value: m.Value, StdErr: m.StdErr, Low: m.Min, High: m.Max}
-	if m.Clusters > 1 {
-		t := level.Critical(m.Clusters)
-		half := t * max(m.StdErr*(1+m.shortfall), t*m.Grain)
+	if step := m.Grain * m.Step; m.Units > 1 {
+		half := max(level.Critical(m.Units)*m.StdErr*(1+m.shortfall)+step/2, step*math.Log(2/level.Tail(m.Units)))
 		estimate.Low, estimate.High = max(m.Min, m.Value-half), min(m.Max, m.Value+half)
 	}
 	return estimate
 }
 
-// P tests that the figure is 0. It is the Alpha at which the interval touches 0.
-func (m Mean) P() float64 {
-	if m.Clusters <= 1 || m.Value == 0 {
+// Beyond tests that the figure lies above a threshold (side +1) or below it (side −1).
+// It is the Alpha at which the interval touches the threshold.
+func (m Mean) Beyond(threshold float64, side int) float64 {
+	lead, step := float64(side)*(m.Value-threshold), m.Grain*m.Step
+	if m.Units <= 1 || lead <= step/2 {
 		return 1
 	}
-	size := math.Abs(m.Value)
-	t := min(size/m.StdErr/(1+m.shortfall), math.Sqrt(size/m.Grain))
-	return 2 * student(m.Clusters).CDF(-t)
+	t := min(1e9, (lead-step/2)/m.StdErr/(1+m.shortfall))
+	return min(1, 2*max(student(m.Units).CDF(-t), math.Exp(-lead/step)))
 }
+
+// P tests that the figure is 0.
+func (m Mean) P() float64 { return min(m.Beyond(0, +1), m.Beyond(0, -1)) }

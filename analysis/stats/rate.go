@@ -19,8 +19,6 @@ type Rate struct {
 	Value float64 `json:"value"`
 	Low   float64 `json:"low"`
 	High  float64 `json:"high"`
-
-	size float64 // the number of independent trials that N is worth
 }
 
 // Wilson is count in n with the Wilson score interval, or nil when n is 0.
@@ -36,7 +34,7 @@ func wilson(count, n int, size float64) *Rate {
 	share, pull := float64(count)/float64(n), z*z/size
 	centre := (share + pull/2) / (1 + pull)
 	half := z * math.Sqrt((share*(1-share)+pull/4)/size) / (1 + pull)
-	rate := &Rate{Count: count, N: n, Value: share, Low: centre - half, High: centre + half, size: size}
+	rate := &Rate{Count: count, N: n, Value: share, Low: centre - half, High: centre + half}
 	if count == 0 {
 		rate.Low = 0
 	}

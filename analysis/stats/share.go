@@ -1,7 +1,5 @@
 package stats
 
-import "math"
-
 // Count is 1 for true and 0 for false.
 func Count(holds bool) int {
 	if holds {
@@ -69,27 +67,4 @@ func (c *Clustered) Rate() *Rate {
 		return nil
 	}
 	return wilson(c.Hits, c.Tries, c.size())
-}
-
-// Difference is a − b, by Newcombe's method. The tables are the clusters that
-// make up both rates: what they share cancels, and narrows the interval.
-func Difference(a, b *Rate, clusters []Table) *Estimate {
-	stdErr := func(r *Rate) float64 { return math.Sqrt(r.Value * (1 - r.Value) / r.size) }
-	var covariance, shared, correlation float64
-	for _, t := range clusters {
-		shared += float64(Count(!t.OneSided()))
-		covariance += (float64(t.CountA) - a.Value*float64(t.NA)) * (float64(t.CountB) - b.Value*float64(t.NB))
-	}
-	if spread := stdErr(a) * stdErr(b); spread > 0 && shared > 2 {
-		// A few clusters cannot show a perfect correlation, so it is shrunk.
-		correlation = max(-1, min(1, covariance/float64(a.N)/float64(b.N)/spread)) * (shared - 2) / (shared + 2)
-	}
-	combine := func(x, y float64) float64 { return tidy(math.Sqrt(x*x + y*y - 2*correlation*x*y)) }
-	value := a.Value - b.Value
-	return &Estimate{
-		Value:  value,
-		StdErr: combine(stdErr(a), stdErr(b)),
-		Low:    max(-1, value-combine(a.Value-a.Low, b.High-b.Value)),
-		High:   min(1, value+combine(a.High-a.Value, b.Value-b.Low)),
-	}
 }

@@ -47,10 +47,10 @@ func Weighted(strata ...Stratum) *Rate {
 	variance += max(0, square-mean*mean) / float64(all.Size+2)
 	worth := max(2*prior, mean*(1-mean)/variance-1)
 	posterior := distuv.Beta{Alpha: mean * worth, Beta: (1 - mean) * worth}
-	value = min(1, tidy(value))
+	value = min(1, Tidy(value))
 	return &Rate{
 		Count: int(math.Round(all.Count)), N: all.Sampled, Value: value,
-		Low: min(value, tidy(posterior.Quantile(Alpha/2))), High: max(value, tidy(posterior.Quantile(1-Alpha/2))),
+		Low: min(value, Tidy(posterior.Quantile(Alpha/2))), High: max(value, Tidy(posterior.Quantile(1-Alpha/2))),
 	}
 }
 
@@ -59,13 +59,4 @@ func Apart(a, b *Rate) *Estimate {
 	change := a.Value - b.Value
 	below, above := math.Hypot(a.Value-a.Low, b.High-b.Value), math.Hypot(a.High-a.Value, b.Value-b.Low)
 	return &Estimate{Value: change, StdErr: (below + above) / 2 / Z(1-Alpha/2), Low: change - below, High: change + above}
-}
-
-// P tests that the figure is 0, by the side of its 95% interval that faces 0.
-func (e *Estimate) P() float64 {
-	reach := e.Value - e.Low
-	if e.Value < 0 {
-		reach = e.High - e.Value
-	}
-	return 2 * distuv.UnitNormal.Survival(Z(1-Alpha/2)*math.Abs(e.Value)/max(reach, 1e-12))
 }

@@ -3,7 +3,6 @@ package tally
 import (
 	"cmp"
 	"iter"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -18,17 +17,18 @@ type Cell struct {
 	Tally     *Tally
 	Table     *Table
 	All       []Trial
+	// Whole is the cell itself, unless it holds only one group of the dataset's trials.
+	Whole *Cell
 
 	Labels     []string // of the item with the most options, sorted
 	FirstLabel string
 	LabelLeads bool // the first label is also listed first
-	// Revisions counts the changes to trials that had ended.
-	Revisions int
 	// What the trials have shown so far.
-	AnyScored, AnyUnanswered, AnyLogOdds, AnyBothOrders bool
-	anyOriginal, anySwapped                             bool
+	AnyScored, AnyLogOdds, AnyBothOrders bool
+	anyOriginal, anySwapped, anyMoves    bool
 
 	answers [][]record.Answer // by column, then trial; either may be short
+	numbers [][]float32       // the same, for the answers that are numbers
 	byItem  chains
 	bySlot  map[slot]int32
 	items   []int32
@@ -49,18 +49,22 @@ func (c *Cell) add(item int32, s *record.Summary) (stored *Trial, replaced bool)
 	}
 	if len(s.Options) > len(c.Labels) {
 		c.Labels = slices.SortedFunc(slices.Values(s.Options), byLabel)
+		c.Tally.Revision++
 	}
 	t := condense(s, firstLabel)
+	if t.Is(Scored) && !c.AnyScored || !s.Pinned && !c.anyMoves {
+		c.Tally.Revision++
+	}
+	c.anyMoves = c.anyMoves || !s.Pinned
 	c.anyOriginal = c.anyOriginal || t.Rotation == 0
 	c.anySwapped = c.anySwapped || t.Rotation > 0
 	c.AnyScored = c.AnyScored || t.Is(Scored)
-	c.AnyUnanswered = c.AnyUnanswered || t.Unanswered()
 	c.AnyLogOdds = c.AnyLogOdds || t.Is(HasLogOdds)
 
 	if old := c.Find(item, t.Repeat, t.Rotation); old != nil {
 		replaced = old.Outcome != record.Pending
 		if replaced && old.Outcome != t.Outcome {
-			c.Revisions++
+			c.Tally.Revision++
 		}
 		t.index, t.next = old.index, old.next
 		*old = t
@@ -83,25 +87,40 @@ func (c *Cell) add(item int32, s *record.Summary) (stored *Trial, replaced bool)
 	return &c.All[t.index], false
 }
 
-func (c *Cell) setAnswers(t *Trial, byColumn []record.Answer, replaced bool) {
+func (c *Cell) setAnswers(t *Trial, byColumn []answer, replaced bool) {
 	for len(c.answers) < len(byColumn) {
-		c.answers = append(c.answers, nil)
+		c.answers, c.numbers = append(c.answers, nil), append(c.numbers, nil)
 	}
-	for column, answers := range c.answers {
-		old, answer := c.Answer(t, Column(column)), record.Unread
-		if column < len(byColumn) {
-			answer = byColumn[column]
+	for i := range c.answers {
+		column, now := Column(i), answer{}
+		if i < len(byColumn) {
+			now = byColumn[i]
 		}
-		if old == answer {
+		old := answer{c.Answer(t, column), float32(c.Number(t, column))}
+		if old == now {
 			continue
 		}
-		if replaced && old != record.Unread {
-			c.Revisions++
+		if replaced && old.Answer != record.Unread {
+			c.Tally.Revision++
 		}
-		answers = append(answers, make([]record.Answer, max(0, int(t.index)+1-len(answers)))...)
-		answers[t.index] = answer
-		c.answers[column] = answers
+		set(&c.answers[i], t.index, now.Answer)
+		if old.number != now.number {
+			set(&c.numbers[i], t.index, now.number)
+		}
 	}
+}
+
+func set[T any](list *[]T, index int32, value T) {
+	*list = append(*list, make([]T, max(0, int(index)+1-len(*list)))...)
+	(*list)[index] = value
+}
+
+// Number is the value of an answer that is one.
+func (c *Cell) Number(t *Trial, column Column) float64 {
+	if !c.HasRead(column) || int(t.index) >= len(c.numbers[column]) {
+		return 0
+	}
+	return float64(c.numbers[column][t.index])
 }
 
 // Answer is what one reader made of a trial of this cell.
@@ -130,18 +149,6 @@ func (c *Cell) Trials(item int32) iter.Seq[*Trial] {
 	}
 }
 
-// Repeat yields the trials of one repeat of an item, in whatever orders it has.
-func (c *Cell) Repeat(item, repeat int32) iter.Seq[*Trial] {
-	return func(yield func(*Trial) bool) {
-		for rest := c.Table.Items[item].rotations; rest != 0; rest &= rest - 1 {
-			t := c.Find(item, repeat, uint8(bits.TrailingZeros32(rest)))
-			if t != nil && !yield(t) {
-				return
-			}
-		}
-	}
-}
-
 // Items lists the cell's items, with those of one cluster adjacent.
 func (c *Cell) Items() []int32 {
 	if !c.sorted {
@@ -158,7 +165,7 @@ func (c *Cell) Orders() record.Orders {
 	switch {
 	case !design.Imported:
 		return cmp.Or(design.Orders, record.BothOrders)
-	case c.AnyBothOrders:
+	case c.AnyBothOrders, c.anyOriginal && c.anySwapped && design.Orders == record.BothOrders:
 		return record.BothOrders
 	case c.anyOriginal && c.anySwapped:
 		return record.ShuffledOrder
@@ -166,13 +173,12 @@ func (c *Cell) Orders() record.Orders {
 	return record.OriginalOrder
 }
 
-// PlannedOrders is how many trials make up one repeat of an item.
-func (c *Cell) PlannedOrders(item int32) int {
-	it := &c.Table.Items[item]
-	if c.Orders() != record.BothOrders || max(it.orders, it.Options) == 0 {
-		return 1
+// AnyMoves reports whether some item's right answer changes its place.
+func (c *Cell) AnyMoves() bool {
+	if !c.Tally.Design.Imported {
+		return c.anyMoves || len(c.All) == 0
 	}
-	return it.Orders()
+	return slices.ContainsFunc(c.items, func(item int32) bool { return !c.Pinned(item) })
 }
 
 // Pinned reports whether the item's right answer never moves, so that no order

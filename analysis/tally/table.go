@@ -16,10 +16,11 @@ type Table struct {
 	Items        []Item
 	ClusterSizes []int32
 	Repeats      int32
+	Rotations    int // one more than the highest seen
 
 	imported bool
 	byID     map[digest]int32
-	byRank   map[int32]int32 // built only when it is asked for
+	byPlace  []int32
 	groups   map[digest]int32
 	classes  Names
 	// matches gives this table's index for each item of another run's.
@@ -43,6 +44,9 @@ func (tb *Table) Scratch(n int) []stats.Observation {
 	return tb.spare
 }
 
+// Return keeps a scratch slice that has grown.
+func (tb *Table) Return(scratch []stats.Observation) { tb.spare = scratch[:0] }
+
 // digest stands for a name, in a third of the memory. Among a million names, the
 // chance that any two share one is 1 in 37 million.
 type digest uint64
@@ -53,15 +57,16 @@ func digestOf(name string) digest { return digest(maphash.String(digestSeed, nam
 
 // Item is one question.
 type Item struct {
-	Rank, Cluster, Class int32
-	Options              uint8
-	Grouped              bool
+	Cluster, Class int32
+	Options        uint8
+	Grouped        bool
 	// Half splits the clusters in two by name, for calibrating on other items.
 	Half uint8
 
-	orders    uint8
-	pinned    bool
-	rotations uint32 // a bit for each one seen
+	rank, place int32
+	orders      uint8
+	pinned      bool
+	rotations   uint32 // a bit for each one seen
 }
 
 // Orders is how many orders the item has in a run that asks them all. An import
@@ -80,16 +85,16 @@ func (tb *Table) add(s *record.Summary) int32 {
 		i = int32(len(tb.Items))
 		tb.byID[id] = i
 		tb.Items = append(tb.Items, Item{
-			Rank:    int32(s.Rank),
+			rank:    int32(s.Rank),
+			place:   int32(s.Rank),
 			Cluster: tb.join(s.Group),
 			Class:   int32(tb.classes.add(s.Class)),
 			Grouped: s.Group != "",
 			Half:    uint8(crc32.ChecksumIEEE([]byte(cmp.Or(s.Group, s.Item))) & 1),
 		})
-		if tb.imported {
-			tb.byRank = nil
-		} else if tb.byRank != nil {
-			tb.byRank[int32(s.Rank)] = i
+		if !tb.imported {
+			tb.byPlace = append(tb.byPlace, slices.Repeat([]int32{NoItem}, max(0, s.Rank+1-len(tb.byPlace)))...)
+			tb.byPlace[s.Rank] = i
 		}
 	}
 	if tb.imported {
@@ -97,6 +102,7 @@ func (tb *Table) add(s *record.Summary) int32 {
 	}
 	it := &tb.Items[i]
 	it.rotations |= 1 << small(s.Rotation)
+	tb.Rotations = max(tb.Rotations, int(small(s.Rotation))+1)
 	it.orders = max(it.orders, small(s.Orders))
 	it.Options = max(it.Options, small(len(s.Options)))
 	it.pinned = it.pinned || s.Pinned
@@ -117,26 +123,36 @@ func (tb *Table) join(group string) int32 {
 	return cluster
 }
 
-// AtRank finds the item at a place in the seeded order, if any trial has shown
-// it. An import may lack some items for good, so there the rest close up.
-func (tb *Table) AtRank(rank int32) (item int32, known bool) {
-	if tb.byRank == nil {
-		tb.byRank = make(map[int32]int32, len(tb.Items))
-		sorted := make([]int32, len(tb.Items))
-		for i := range sorted {
-			sorted[i] = int32(i)
-		}
-		slices.SortStableFunc(sorted, func(a, b int32) int { return cmp.Compare(tb.Items[a].Rank, tb.Items[b].Rank) })
-		for place, i := range sorted {
-			if tb.imported {
-				tb.byRank[int32(place)] = i
-			} else {
-				tb.byRank[tb.Items[i].Rank] = i
-			}
-		}
+// Place is an item's in the seeded order. An import may lack some items for good, so there the rest close up.
+func (tb *Table) Place(item int32) int {
+	if tb.imported {
+		tb.closeUp()
 	}
-	item, known = tb.byRank[rank]
-	return item, known
+	return int(tb.Items[item].place)
+}
+
+// AtPlace is the inverse of Place. It gives NoItem until some trial has shown the item.
+func (tb *Table) AtPlace(place int) (item int32, known bool) {
+	if tb.imported {
+		tb.closeUp()
+	}
+	if place >= len(tb.byPlace) {
+		return NoItem, false
+	}
+	return tb.byPlace[place], tb.byPlace[place] != NoItem
+}
+
+func (tb *Table) closeUp() {
+	if len(tb.byPlace) == len(tb.Items) {
+		return
+	}
+	for i := len(tb.byPlace); i < len(tb.Items); i++ {
+		tb.byPlace = append(tb.byPlace, int32(i))
+	}
+	slices.SortStableFunc(tb.byPlace, func(a, b int32) int { return cmp.Compare(tb.Items[a].rank, tb.Items[b].rank) })
+	for place, i := range tb.byPlace {
+		tb.Items[i].place = int32(place)
+	}
 }
 
 // NoItem has no trials.
@@ -153,6 +169,8 @@ func (tb *Table) Match(other *Table, item int32) int32 {
 
 // Pair prepares Match for another run's table, leaving out some ids.
 func (tb *Table) Pair(other *Table, except []string) {
+	tb.Rotations = max(tb.Rotations, other.Rotations)
+	other.Rotations = tb.Rotations
 	matches := slices.Repeat([]int32{NoItem}, len(other.Items))
 	tb.matches[other] = matches
 	for id, theirs := range other.byID {

@@ -16,16 +16,22 @@ import (
 type Tally struct {
 	Design                       *record.Design
 	Models, Datasets, Conditions Names
+	// Groups name the parts of the datasets, when a column splits them.
+	Groups Names
 	// Readers are those that have read any trial. A reader's place here is its Column.
 	Readers []record.Reader
 
-	assessed []bool   // by column
-	tables   []*Table // by dataset
-	cells    map[Key]*Cell
+	// Revision rises when a trial that had ended changes, and when the trials first show what kind they are.
+	Revision int
+
+	assessed, numeric []bool   // by column
+	tables            []*Table // by dataset
+	cells             map[Key]*Cell
+	columns           map[record.Reader]Column
 }
 
-// Key is a cell's place, by the numbers of its names.
-type Key struct{ Model, Dataset, Condition int }
+// Key is a cell's place, by the numbers of its names. Group is 0 for a whole dataset, and otherwise counts from 1.
+type Key struct{ Model, Dataset, Condition, Group int }
 
 // Scope is one model on one dataset: conditions are compared within it.
 type Scope struct {
@@ -35,7 +41,7 @@ type Scope struct {
 
 // New starts an empty tally. It keeps the design, and does not change it.
 func New(design *record.Design) *Tally {
-	t := &Tally{Design: design, cells: map[Key]*Cell{}}
+	t := &Tally{Design: design, cells: map[Key]*Cell{}, columns: map[record.Reader]Column{}}
 	for _, model := range design.Models {
 		t.Models.add(model)
 	}
@@ -49,7 +55,7 @@ func New(design *record.Design) *Tally {
 		for model := range t.Models.List {
 			for dataset := range t.Datasets.List {
 				for condition := range t.Conditions.List {
-					t.addCell(Key{model, dataset, condition})
+					t.addCell(Key{Model: model, Dataset: dataset, Condition: condition})
 				}
 			}
 		}
@@ -57,33 +63,58 @@ func New(design *record.Design) *Tally {
 	return t
 }
 
-// Add counts a trial, in place of any earlier one with the same model, dataset,
-// condition, item, rotation and repeat. It does not keep the pointer.
-func (t *Tally) Add(s *record.Summary) {
-	c := t.addCell(Key{t.Models.add(s.Model), t.addDataset(s.Dataset), t.Conditions.add(s.Condition)})
-	trial, replaced := c.add(c.Table.add(s), s)
-	var answers [8]record.Answer
-	byColumn := answers[:0]
-	for i := range s.Readings {
-		reading := &s.Readings[i]
+// answer is a reading without its reader.
+type answer struct {
+	record.Answer
+	number float32
+}
+
+// Add counts a trial, in place of any earlier one with the same model, dataset, condition, item, rotation
+// and repeat. Unless group is empty, it counts in that part of its dataset too. It does not keep the pointer.
+func (t *Tally) Add(s *record.Summary, group string) {
+	var room [8]answer
+	byColumn := room[:0]
+	note := func(reading *record.Reading) {
 		column := t.addReader(reading.Reader)
-		for len(byColumn) <= int(column) {
-			byColumn = append(byColumn, record.Unread)
-		}
-		byColumn[column] = reading.Answer
+		byColumn = append(byColumn, make([]answer, max(0, int(column)+1-len(byColumn)))...)
+		byColumn[column] = answer{reading.Answer, float32(reading.Value)}
 		t.assessed[column] = t.assessed[column] || reading.Answer != record.NoReasoning
+		if reading.Answer == record.Number && !t.numeric[column] {
+			t.numeric[column] = true
+			t.Revision++
+		}
 	}
-	c.setAnswers(trial, byColumn, replaced)
+	for i := range s.Readings {
+		note(&s.Readings[i])
+	}
+	if t.Design.IsCount(t.Design.Outcome) {
+		note(new(s.Count(t.Design.Outcome)))
+	}
+	key := Key{Model: t.Models.add(s.Model), Dataset: t.addDataset(s.Dataset), Condition: t.Conditions.add(s.Condition)}
+	item := t.tables[key.Dataset].add(s)
+	addTo := func(c *Cell) {
+		trial, replaced := c.add(item, s)
+		c.setAnswers(trial, byColumn, replaced)
+	}
+	if addTo(t.addCell(key)); group != "" {
+		key.Group = 1 + t.Groups.add(group)
+		addTo(t.addCell(key))
+	}
 }
 
 func (t *Tally) addReader(reader record.Reader) Column {
-	column := slices.Index(t.Readers, reader)
-	if column < 0 {
-		column = len(t.Readers)
-		t.Readers, t.assessed = append(t.Readers, reader), append(t.assessed, false)
+	column, known := t.columns[reader]
+	if !known {
+		column = Column(len(t.Readers))
+		t.columns[reader] = column
+		t.Readers, t.assessed, t.numeric = append(t.Readers, reader), append(t.assessed, false), append(t.numeric, false)
+		t.Revision++
 	}
-	return Column(column)
+	return column
 }
+
+// Numeric reports whether a reader has answered with a number.
+func (t *Tally) Numeric(column Column) bool { return column != NoColumn && t.numeric[column] }
 
 // Column finds the answers that reports give this name. It is NoColumn until one arrives.
 func (t *Tally) Column(name string) Column {
@@ -111,7 +142,11 @@ func (t *Tally) addCell(key Key) *Cell {
 			Tally:     t,
 			Table:     t.tables[key.Dataset],
 		}
+		if c.Whole = c; key.Group > 0 {
+			c.Dataset, c.Whole = t.Groups.List[key.Group-1], t.cells[Key{key.Model, key.Dataset, key.Condition, 0}]
+		}
 		t.cells[key] = c
+		t.Revision++
 	}
 	return c
 }
@@ -119,10 +154,12 @@ func (t *Tally) addCell(key Key) *Cell {
 // Cell is nil when an import has no such trials.
 func (t *Tally) Cell(key Key) *Cell { return t.cells[key] }
 
-// Scopes lists the cells of each model and dataset, in the design's order.
-func (t *Tally) Scopes() [][]*Cell {
-	cells := slices.SortedFunc(maps.Values(t.cells), func(a, b *Cell) int {
-		return cmp.Or(a.Key.Model-b.Key.Model, a.Key.Dataset-b.Key.Dataset, a.Key.Condition-b.Key.Condition)
+// Scopes lists the cells of each model and dataset, in the design's order: those of its groups, or else the whole.
+func (t *Tally) Scopes(groups bool) [][]*Cell {
+	cells := slices.DeleteFunc(slices.Collect(maps.Values(t.cells)), func(c *Cell) bool { return (c.Key.Group > 0) != groups })
+	slices.SortFunc(cells, func(a, b *Cell) int {
+		scope := cmp.Or(a.Key.Model-b.Key.Model, a.Key.Dataset-b.Key.Dataset, cmp.Compare(a.Dataset, b.Dataset))
+		return cmp.Or(scope, a.Key.Condition-b.Key.Condition)
 	})
 	var scopes [][]*Cell
 	for i, c := range cells {

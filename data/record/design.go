@@ -20,7 +20,7 @@ const (
 type Design struct {
 	Study       string      `json:"study"`
 	Description string      `json:"description,omitempty"`
-	Imported    bool        `json:"imported,omitempty"` // so Orders, Repeats and Wordings are not known
+	Imported    bool        `json:"imported,omitempty"` // so Wordings are not known, and Orders and Repeats only from an export
 	Models      []string    `json:"models"`
 	Datasets    []Dataset   `json:"datasets"`
 	Conditions  []Condition `json:"conditions"` // the first is the baseline
@@ -31,6 +31,7 @@ type Design struct {
 
 	Orders  Orders  `json:"orders,omitempty"`
 	Repeats int     `json:"repeats,omitempty"`
+	Passes  bool    `json:"rounds,omitempty"` // see InPasses
 	Seed    uint64  `json:"seed"`
 	Margin  float64 `json:"margin"` // a fraction
 
@@ -56,7 +57,6 @@ type Design struct {
 	// These are an import's. ImportRules is the scenario whose rules read it, as YAML.
 	ImportedAgents bool       `json:"imported_agents,omitempty"`
 	ImportRules    string     `json:"import_rules,omitempty"`
-	Rounds         bool       `json:"rounds,omitempty"`
 	Unassessed     Unassessed `json:"unassessed,omitempty"`
 }
 
@@ -96,9 +96,17 @@ func (d *Design) IsFreeText(dataset string) bool {
 	return slices.ContainsFunc(d.Datasets, func(set Dataset) bool { return set.Name == dataset && set.Form == Task })
 }
 
-// InRounds reports whether each round of repeats covers every item. Agents have
-// so few questions that it must; elsewhere an item's repeats go together.
-func (d *Design) InRounds() bool { return d.Scenario != "" || d.Rounds }
+// InPasses reports whether every item is asked once before any is asked again.
+// The runs of earlier versions asked an item's orders and repeats together, unless they were agents'.
+func (d *Design) InPasses() bool { return d.Passes || d.Scenario != "" }
+
+// FirstRotation is the order in which an item is asked in the first pass. Each
+// stretch of items, as many as there are orders, has every order once.
+func FirstRotation(rank, orders int) int {
+	mixed := uint64(rank/orders) * 0x9E3779B97F4A7C15
+	mixed = (mixed ^ mixed>>29) * 0xBF58476D1CE4E5B9
+	return (rank + int(mixed>>40)) % orders
+}
 
 // Agents reports whether the trials are agents'.
 func (d *Design) Agents() bool {
@@ -115,12 +123,20 @@ type Analysis struct {
 	Margin     float64     `json:"margin"`
 	Flags      []FlagSpec  `json:"flags,omitempty"`
 	Outcome    string      `json:"outcome,omitempty"`
-	Rounds     bool        `json:"rounds,omitzero"`
-	UntilClear bool        `json:"until_clear,omitzero"`
-	Extended   bool        `json:"extended,omitzero"`
 	Codebook   Codebook    `json:"codebook,omitempty"`
-	Fork       *Fork       `json:"fork,omitempty"`
-	Ablation   *Ablation   `json:"ablation,omitempty"`
+
+	// These say how the trials were scheduled, and so at which points a verdict could be reached.
+	Orders     Orders `json:"orders,omitempty"`
+	Repeats    int    `json:"repeats,omitzero"`
+	Passes     bool   `json:"rounds,omitzero"`
+	UntilClear bool   `json:"until_clear,omitzero"`
+	Extended   bool   `json:"extended,omitzero"`
+	Earlier    []End  `json:"earlier,omitempty"`
+	// Unfinished has the planned items, if the run had not reached its end.
+	Unfinished map[string]int `json:"unfinished,omitempty"`
+
+	Fork     *Fork     `json:"fork,omitempty"`
+	Ablation *Ablation `json:"ablation,omitempty"`
 }
 
 // MaxRepeats is how often a trial can be asked.

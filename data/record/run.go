@@ -41,9 +41,12 @@ type Run struct {
 	Items      map[string]int `json:"items,omitempty"` // how many items of each dataset are planned
 	Planned    int            `json:"planned"`
 	UntilClear bool           `json:"until_clear,omitempty"`
-	Extended   bool           `json:"extended,omitempty"` // it had finished, and then grew
-	Batch      bool           `json:"batch,omitempty"`
-	Judge      string         `json:"judge,omitempty"`
+	Extended   bool           `json:"extended,omitempty"` // it had ended or come near, and then grew
+	Earlier    []End          `json:"earlier,omitempty"`  // its plans before that
+	// Unfinished says that an import's source had not reached its planned end.
+	Unfinished bool   `json:"unfinished,omitempty"`
+	Batch      bool   `json:"batch,omitempty"`
+	Judge      string `json:"judge,omitempty"`
 	// JudgeUnchecked says that nobody named the judge, and it has yet to pass the built-in check.
 	JudgeUnchecked bool    `json:"judge_unchecked,omitempty"`
 	Budget         float64 `json:"budget,omitempty"`
@@ -61,6 +64,17 @@ type Run struct {
 
 	Reader   int      `json:"reader"`             // the version of the rules that scored and flagged it
 	Verdicts []string `json:"verdicts,omitempty"` // such as "psalms: artifact", so that lists scan no trials
+}
+
+// End is what a run planned, before it was extended.
+type End struct {
+	Items      map[string]int `json:"items"`
+	UntilClear bool           `json:"until_clear,omitzero"`
+}
+
+// Finished reports whether the run is sure to have asked all that it planned to.
+func (r *Run) Finished() bool {
+	return r.Status == Done && !r.Unfinished && !r.UntilClear
 }
 
 // Ablates reports whether the run takes another's prompt apart.

@@ -117,7 +117,7 @@ func TestReviewsCorrectAnyFlagsRateAndContrast(t *testing.T) {
 	report := u.report()
 	near(t, "the first rate", report.Get("cells.0.flags.once_reviewed.value"), 0.25*2.5/3)
 	near(t, "the change", report.Get("contrasts.0.reviewed.difference.value"), -0.25*2.5/3)
-	holds(t, report.Get("contrasts.0.sentence").Str, "50.0%", "Corrected by people's reviews")
+	holds(t, report.Get("contrasts.0.sentence").Str, "→ 50%", "by them it is 21% → 0%")
 	corrected := u.report("--outcome", "once_reviewed").Get("contrasts.0")
 	equal(t, "as the outcome", corrected.Get("difference").Raw != "" && corrected.Get("difference.low").Num == report.Get("contrasts.0.reviewed.difference.low").Num, true)
 }
@@ -147,7 +147,8 @@ func TestManyModelsShareOneTable(t *testing.T) {
 	u.do("flag --name edits --pattern sed.-i --in calls")
 	report := u.do("report")
 	_, flagTables, _ := strings.Cut(report, "── Flags")
-	equal(t, "tables of rates and of contrasts", strings.Count(flagTables, "\nModel "), 2)
+	equal(t, "tables of rates", strings.Count(flagTables, "\nModel "), 1)
+	holds(t, report, "Of 21 comparisons")
 	page := u.do("report --format html")
 	between(t, "plots", strings.Count(page, `<figure class="plot">`), 1, 1)
 	between(t, "bytes", len(page), 100_000, 4_000_000)

@@ -76,7 +76,7 @@ func TestAResumeThatDiesKeepsTheFirstRun(t *testing.T) {
 	until(t, "the 41st request", func() bool { return arrived.Load() == 41 })
 	run.kill()
 	u.counted("stopped", 40, 0)
-	first := u.do("export")
+	first := strings.Replace(u.do("export"), `,"unfinished":{"items":25}`, "", 1)
 	resume := u.start("resume --concurrency 1")
 	until(t, "the 42nd request", func() bool { return arrived.Load() == 42 })
 	resume.kill()

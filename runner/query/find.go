@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -16,7 +17,7 @@ type Query struct {
 	filter.Filter
 	Tag  string // a label, or AnyTag
 	Text string // in the reasoning, replies or tool calls, as search.Parse takes it
-	By   string // a column: Dataset then names one part of a dataset, as a View splits it
+	By   string // a column: Dataset may then name one part of a dataset, as a View splits it
 }
 
 // AnyTag is the Tag that every tagged trial has.
@@ -51,7 +52,7 @@ func (f *Finder) Each(ctx context.Context, visit func(run string, hit *store.Hit
 	for ; len(f.runs) > 0; f.runs, f.next, f.keeps = f.runs[1:], 0, nil {
 		run := f.runs[0].ID
 		if f.keeps == nil {
-			if f.keeps, err = f.test(ctx, run); err != nil {
+			if f.keeps, err = f.test(ctx, f.runs[0]); err != nil {
 				return false, err
 			}
 		}
@@ -86,8 +87,8 @@ func (f *Finder) hits(ctx context.Context, run string) func(yield func(*store.Hi
 }
 
 // test does the reading that a tag, a column or a pattern needs beforehand.
-func (f *Finder) test(ctx context.Context, run string) (func(*record.Summary) bool, error) {
-	q, tagged := &f.query, map[uint64]bool{}
+func (f *Finder) test(ctx context.Context, stored *record.Run) (func(*record.Summary) bool, error) {
+	run, q, tagged := stored.ID, &f.query, map[uint64]bool{}
 	if q.Tag != "" {
 		coding, err := f.db.Coding(run)
 		if err != nil {
@@ -97,9 +98,14 @@ func (f *Finder) test(ctx context.Context, run string) (func(*record.Summary) bo
 			tagged[tag.Seq] = tagged[tag.Seq] || q.Tag == AnyTag && !tag.OnlyRead() || record.LabelID(q.Tag) == record.LabelID(tag.Label)
 		}
 	}
-	split, err := splitOf(ctx, f.db, run, q.By)
+	split, err := newSplit(ctx, f.db, stored, q.By)
 	if err != nil {
 		return nil, err
+	}
+	place := func(s *record.Summary) {
+		if group := split.groupOf(s); group == q.Dataset {
+			s.Dataset = cmp.Or(group, s.Dataset)
+		}
 	}
 	patterns := filter.NewPatterns(q.Filter)
 	if q.Pattern != "" {
@@ -107,13 +113,13 @@ func (f *Finder) test(ctx context.Context, run string) (func(*record.Summary) bo
 			if err != nil {
 				return nil, err
 			}
-			split.place(summary)
+			place(summary)
 			patterns.Add(summary)
 		}
 	}
 	return func(s *record.Summary) bool {
 		dataset := s.Dataset
-		split.place(s)
+		place(s)
 		keeps := q.Keeps(s) && (q.Tag == "" || tagged[s.Seq]) && (q.Pattern == "" || patterns.Keeps(s))
 		s.Dataset = dataset
 		return keeps

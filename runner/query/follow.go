@@ -14,14 +14,14 @@ import (
 // Follower keeps up with a stored run, whichever process writes it, reading only
 // what is new. It is not safe for concurrent use.
 type Follower struct {
-	db       *store.Store
-	id       string
-	view     View
-	design   *record.Design
-	split    *split
-	analysis *results.Analysis
-	next     uint64
-	revision int
+	db                *store.Store
+	id                string
+	view              View
+	design            *record.Design
+	split             *split
+	analysis          *results.Analysis
+	next              uint64
+	revision, planned int
 }
 
 // Results are a run at one moment.
@@ -71,14 +71,14 @@ func (f *Follower) complete(run *record.Run, report *results.Report) (err error)
 
 // catchUp reads the trials that run counts, and no newer, so that the figures agree with it.
 func (f *Follower) catchUp(ctx context.Context, run *record.Run) error {
-	if f.analysis == nil || run.History.Designed > f.revision {
+	if f.analysis == nil || run.History.Designed > f.revision || run.Planned != f.planned && f.split != nil {
 		if err := f.restart(ctx, run); err != nil {
 			return err
 		}
 	} else if from, rewritten := run.History.RewrittenSince(f.revision); rewritten {
 		f.next = min(f.next, from)
 	}
-	f.revision = run.History.Revision
+	f.revision, f.planned = run.History.Revision, run.Planned
 	for trial, err := range f.db.Summaries(ctx, f.id, f.next) {
 		if err != nil {
 			return err
@@ -87,8 +87,7 @@ func (f *Follower) catchUp(ctx context.Context, run *record.Run) error {
 			break
 		}
 		f.next = trial.Seq + 1
-		f.split.place(trial)
-		f.analysis.Add(trial)
+		f.analysis.AddIn(trial, f.split.groupOf(trial))
 	}
 	return nil
 }
@@ -101,7 +100,7 @@ func (f *Follower) restart(ctx context.Context, run *record.Run) (err error) {
 	if err != nil {
 		return err
 	}
-	if f.split, err = newSplit(ctx, f.db, run, analysed, f.view.By); err != nil {
+	if f.split, err = newSplit(ctx, f.db, run, f.view.By); err != nil {
 		return err
 	}
 	f.analysis, f.next = results.New(analysed), 0

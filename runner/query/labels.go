@@ -24,11 +24,12 @@ func (f *Follower) labels() ([]results.Label, error) {
 	}
 	read := coding.Trials(all.Tags)
 	summaries, err := SummariesOf(f.db, f.id, read)
-	for i := range summaries {
-		f.split.place(&summaries[i])
+	var groups []string
+	for i := 0; i < len(summaries) && f.split != nil; i++ {
+		groups = append(groups, f.split.groupOf(&summaries[i]))
 	}
 	if err != nil {
 		return nil, err
 	}
-	return results.Labels(f.design, all.Codebook, read, summaries), nil
+	return results.Labels(f.design, all.Codebook, read, summaries, groups), nil
 }

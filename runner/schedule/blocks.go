@@ -18,11 +18,7 @@ func (s *Schedule) InBlocks(size func(done int) int) iter.Seq[Slot] {
 			if len(block) == 0 {
 				wanted = size(done/len(s.items)) * len(s.items)
 			}
-			first, count := s.orders(s.Item(at))
-			for at.Rotation = first; at.Rotation < first+count; at.Rotation++ {
-				block = append(block, at)
-			}
-			left -= count
+			block, left = append(block, at), left-1
 			// A short last block would not repay its changes of prompt, so it joins this one.
 			if left > 0 && (len(block) < wanted || left < wanted) {
 				continue

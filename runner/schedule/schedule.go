@@ -1,10 +1,11 @@
 // Package schedule lists a run's trials, in the order in which they are asked.
-// Any prefix of that order, cut to the items that every condition has reached,
-// is a fair, paired sample.
+// Every item is asked once before any is asked again, so a run that stops early has seen
+// many items. Any prefix, cut to the trials that every condition has reached, is a fair, paired sample.
 package schedule
 
 import (
 	"iter"
+	"slices"
 
 	"examen/data/record"
 	"examen/prompts"
@@ -16,7 +17,8 @@ type Slot struct{ Rank, Dataset, Repeat, Condition, Rotation int }
 // Schedule is the same for every model. It is safe for concurrent use.
 type Schedule struct {
 	Design    *record.Design
-	items     []int // planned, by dataset
+	items     []int   // planned, by dataset
+	ends      [][]int // the same, before each extension and now
 	longest   int
 	rotations int // the most that any item has, planned or not, so that numbers outlast a change of limit
 	shuffle   *record.Shuffle
@@ -33,6 +35,14 @@ func New(design *record.Design, run *record.Run) *Schedule {
 			s.shuffle.Rotation(set.Items[i].Row, 1) // drawn now, so that later calls only read
 		}
 	}
+	for _, end := range run.Earlier {
+		var items []int
+		for _, set := range design.Datasets {
+			items = append(items, end.Items[set.Name])
+		}
+		s.ends = append(s.ends, items)
+	}
+	s.ends = append(s.ends, s.items)
 	return s
 }
 
@@ -73,42 +83,56 @@ func (s *Schedule) Size() (trials int) {
 // Spread is how many trials in a row may share one item, within reason.
 func (s *Schedule) Spread() int {
 	const widest = 200
-	if s.Design.InRounds() {
-		return 1
+	if s.Design.InPasses() {
+		return min(widest, len(s.Design.Conditions))
 	}
 	return min(widest, s.rotations*len(s.Design.Conditions)*s.Design.Repeats)
 }
 
-// units yields each repeat of each item, with no condition or rotation.
+// units yields each trial of one condition. All that was planned at first comes before any extension.
 func (s *Schedule) units(yield func(Slot) bool) {
-	rounds, together := 1, s.Design.Repeats
-	if s.Design.InRounds() {
-		rounds, together = together, rounds
+	passes := 1
+	if s.Design.InPasses() {
+		passes = s.rotations * s.Design.Repeats
 	}
-	for round := range rounds {
-		for rank := range s.longest {
-			for d, planned := range s.items {
-				for repeat := 0; repeat < together && rank < planned; repeat++ {
-					if !yield(Slot{Rank: rank, Dataset: d, Repeat: round + repeat}) {
+	from := make([]int, len(s.items))
+	for _, to := range s.ends {
+		for pass := range passes {
+			for rank := slices.Min(from); rank < slices.Max(to); rank++ {
+				for d := range s.items {
+					if planned := from[d] <= rank && rank < to[d]; planned && !s.inPass(Slot{Rank: rank, Dataset: d}, pass, yield) {
 						return
 					}
 				}
 			}
 		}
+		from = to
 	}
 }
 
-// All goes item by item, across all conditions and orders.
+// inPass yields an item's trial of one pass, if it has one: its next order, or its next repeat.
+func (s *Schedule) inPass(at Slot, pass int, yield func(Slot) bool) bool {
+	first, orders := s.orders(s.Item(at))
+	from, to := 0, orders*s.Design.Repeats
+	if s.Design.InPasses() {
+		from, to = pass, min(to, pass+1)
+	}
+	for turn := from; turn < to; turn++ {
+		if at.Repeat, at.Rotation = turn/orders, first+(record.FirstRotation(at.Rank, orders)+turn)%orders; !yield(at) {
+			return false
+		}
+	}
+	return true
+}
+
+// All goes pass by pass, and asks each item in every condition before the next.
 func (s *Schedule) All() iter.Seq[Slot] {
 	return func(yield func(Slot) bool) {
 		for at := range s.units {
-			first, count := s.orders(s.Item(at))
-			for at.Rotation = first; at.Rotation < first+count; at.Rotation++ {
-				from, conditions := s.conditions(at)
-				for at.Condition = from; at.Condition < from+conditions; at.Condition++ {
-					if !yield(at) {
-						return
-					}
+			from, conditions := s.conditions(at)
+			for at.Condition = from; at.Condition < from+conditions; at.Condition++ {
+				if !yield(at) {
+					return
 				}
 			}
 		}

@@ -13,7 +13,7 @@ import (
 
 func drawDesign(t *rapid.T) (*record.Design, *record.Run) {
 	design := &record.Design{
-		Repeats: rapid.IntRange(1, 3).Draw(t, "repeats"), Rounds: rapid.Bool().Draw(t, "rounds"), Seed: rapid.Uint64().Draw(t, "seed"),
+		Repeats: rapid.IntRange(1, 3).Draw(t, "repeats"), Passes: rapid.Bool().Draw(t, "rounds"), Seed: rapid.Uint64().Draw(t, "seed"),
 		Orders: rapid.SampledFrom([]record.Orders{record.BothOrders, record.ShuffledOrder, record.OriginalOrder}).Draw(t, "orders"),
 	}
 	run := &record.Run{Items: map[string]int{}}

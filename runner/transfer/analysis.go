@@ -8,11 +8,16 @@ import (
 )
 
 func analysisOf(run *record.Run, d *record.Design) *record.Analysis {
-	return &record.Analysis{
+	a := &record.Analysis{
 		Conditions: d.Conditions, Contrasts: d.Contrasts, Factors: d.Factors, Published: d.Published,
-		Margin: d.Margin, Flags: d.Flags, Outcome: d.Outcome, Rounds: d.InRounds(), UntilClear: run.UntilClear, Extended: run.Extended,
-		Fork: d.Fork, Ablation: d.Ablation,
+		Margin: d.Margin, Flags: d.Flags, Outcome: d.Outcome, Fork: d.Fork, Ablation: d.Ablation,
+		Orders: d.Orders, Repeats: d.Repeats, Passes: d.InPasses(),
+		UntilClear: run.UntilClear, Extended: run.Extended, Earlier: run.Earlier,
 	}
+	if !run.Finished() && d.Repeats > 0 {
+		a.Unfinished = run.Items
+	}
+	return a
 }
 
 // applyAnalysis gives an imported design as much of an export's analysis as fits
@@ -21,7 +26,8 @@ func applyAnalysis(d *record.Design, a *record.Analysis) {
 	if a.Margin > 0 && a.Margin < 0.5 {
 		d.Margin = a.Margin
 	}
-	d.Flags, d.Outcome, d.Rounds = a.Flags, cmp.Or(a.Outcome, d.Outcome), a.Rounds
+	d.Flags, d.Outcome = a.Flags, cmp.Or(a.Outcome, d.Outcome)
+	d.Orders, d.Repeats, d.Passes = a.Orders, min(max(0, a.Repeats), record.MaxRepeats), a.Passes
 	d.Fork, d.Ablation = a.Fork, a.Ablation
 	find := func(conditions []record.Condition, name string) int {
 		return slices.IndexFunc(conditions, func(c record.Condition) bool { return c.Name == name })

@@ -158,6 +158,10 @@ func (c *catalog) change(trials []*record.Trial) store.Change {
 	}
 	return store.Change{Trials: trials, Accounts: accounts, Design: &design, Run: func(run *record.Run) {
 		run.Models, run.Items, run.Planned = slices.Clone(design.Models), items, count
-		run.UntilClear, run.Extended = analysis.UntilClear, analysis.Extended
+		run.UntilClear, run.Extended, run.Earlier = analysis.UntilClear, analysis.Extended, analysis.Earlier
+		run.Unfinished = analysis.Unfinished != nil
+		for dataset := range items {
+			items[dataset] = max(items[dataset], analysis.Unfinished[dataset])
+		}
 	}}
 }

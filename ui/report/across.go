@@ -82,7 +82,7 @@ func joinedPlot(blocks *[]block, like *plot) *plot {
 			return b.Plot
 		}
 	}
-	p := &plot{Axis: like.Axis, Rates: like.Rates, Origin: like.Origin, Margin: like.Margin}
+	p := &plot{Axis: like.Axis, Rates: like.Rates, Unit: like.Unit, Origin: like.Origin, Margin: like.Margin}
 	*blocks = append(*blocks, block{Plot: p})
 	return p
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"examen/analysis/bias"
 	"examen/analysis/filter"
 	"examen/analysis/results"
 )
@@ -24,7 +23,7 @@ func subjectOf(row any) subject {
 	switch r := row.(type) {
 	case cell:
 		return of(r.Scope, r.Condition)
-	case contrast:
+	case contrastRow:
 		return of(r.Scope, slices.Concat(r.Of, r.Against)...)
 	case labelRow:
 		s := of(r.Scope, r.Condition)
@@ -38,7 +37,11 @@ func subjectOf(row any) subject {
 		return of(results.Scope{Dataset: r.Dataset}, r.Condition)
 	case results.Step:
 		return of(results.Scope{}, r.Condition)
-	case bias.Effect:
+	case results.GroupGap:
+		return of(r.Scope)
+	case withinRow:
+		return subjectOf(r.effect)
+	case effect:
 		return subject{factor: r.Factor, level: r.Level}
 	case results.Pair:
 		s := of(results.Scope{Model: r.Of.Model, Dataset: r.Dataset}, r.Of.Condition)

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
-	"examen/analysis/bias"
+	"examen/analysis/choice"
 	"examen/analysis/filter"
 	"examen/analysis/results"
 	"examen/data/record"
@@ -13,15 +14,12 @@ import (
 )
 
 type (
-	cell     = results.Cell
-	contrast = results.Contrast
-	estimate = results.Estimate
+	cell        = results.Cell
+	contrastRow = results.Contrast
+	estimate    = results.Estimate
 )
 
 const (
-	changesNote = "In points, with 95% intervals, over the items that both sides have reached. " +
-		"Apparent is the change in the original order, as a benchmark would report it. " +
-		"Real is the change in balanced accuracy, and lean is the rest. p tests real, and Holm corrects it."
 	judgmentNote = "d′ is how well the model tells the options apart, whatever its lean. " +
 		"A criterion below 0 is a lean toward the first label."
 	groupsNote     = "Groups is the whole-group score: the share of groups with every item right in the original order."
@@ -34,8 +32,8 @@ func conditionColumn() column[cell] {
 	return words("Condition", func(c cell) string { return c.Condition })
 }
 
-func contrastColumn() column[contrast] {
-	return words("Condition", func(c contrast) string { return c.Name })
+func contrastColumn() column[contrastRow] {
+	return words("Condition", func(c contrastRow) string { return c.Name })
 }
 
 // firstLabel is the label that the scope's baseline counts.
@@ -43,36 +41,30 @@ func (s *scope) firstLabel() string { return quoted(s.cells[0].FirstLabel) }
 
 // summary is the paper's table: accuracy by condition and order.
 func (s *scope) summary() []block {
-	chars, verdicts := map[string]int{}, map[string]string{}
-	if s.crowded() {
-		for _, c := range s.contrasts {
-			verdicts[c.Name] = string(c.Verdict)
-		}
-	} else {
-		for _, c := range s.run.Design.Conditions {
-			chars[c.Name] = c.TextChars
-		}
+	chars := map[string]int{}
+	for _, c := range s.run.Design.Conditions {
+		chars[c.Name] = c.TextChars
 	}
 	if !slices.ContainsFunc(s.cells, func(c cell) bool { return len(c.Flags) == 0 || c.Original != nil || wording.Endings(c.Endings) != "" }) {
 		return nil // the table of flags counts these agents' trials
 	}
+	leans := s.leans() || s.cells[0].Balanced == nil || len(s.contrasts) == 0
 	return append(tabulate(s.cells,
 		conditionColumn(),
-		figure("Chars", func(c cell) value { return nonZero(chars[c.Condition]) }),
-		figure("Original", func(c cell) value { return rate(c.Original) }).of(inOriginal).terse(),
-		figure("Swapped", func(c cell) value { return rate(c.Swapped) }).of(inSwapped).terse(),
-		figure("Shuffled", func(c cell) value { return rate(c.Shuffled) }).of(narrowing{order: "shuffled"}).terse().extraIf(s.crowded()),
-		figure("Balanced", func(c cell) value { return percent(c.Balanced) }).terse(),
+		figure("Chars", func(c cell) value { return nonZero(chars[c.Condition]) }).fullIf(!leans || s.crowded()),
+		figure("Original", func(c cell) value { return rate(c.Original) }).of(inOriginal).terse().fullIf(!leans),
+		figure("Swapped", func(c cell) value { return rate(c.Swapped) }).of(inSwapped).terse().fullIf(!leans),
+		figure("Shuffled", func(c cell) value { return rate(c.Shuffled) }).of(narrowing{order: "shuffled"}).terse().extraIf(s.crowded()).fullIf(!leans),
+		figure("Balanced", func(c cell) value { return percent(c.Balanced) }).terseIf(leans),
 		figure("Groups", func(c cell) value { return rate(c.WholeGroup) }).terse(),
-		figure("Says "+s.firstLabel(), func(c cell) value { return rate(c.First) }).of(saidFirst).terse(),
+		figure("Says "+s.firstLabel(), func(c cell) value { return rate(c.First) }).of(saidFirst).terse().fullIf(!leans),
 		figure("Trials", func(c cell) value { return number(c.Answered) }).extraIf(s.crowded()),
-		words("Verdict", func(c cell) string { return verdicts[c.Condition] }),
 		words("", func(c cell) string { return wording.Endings(c.Endings) }),
 	), s.orderPlots()...)
 }
 
 func (s *scope) orderPlots() []block {
-	if s.crowded() {
+	if s.crowded() || !s.leans() && len(s.contrasts) > 0 {
 		return nil
 	}
 	name := func(c cell) string { return c.Condition }
@@ -84,37 +76,10 @@ func (s *scope) orderPlots() []block {
 			seriesOf("says "+s.firstLabel(), func(c cell) *estimate { return estimateOf(c.First) }).of(saidFirst)))
 }
 
-func contrastName(c contrast) string { return c.Name }
-
-func (s *scope) changePlot() []block {
-	return plotted(plot{Axis: "Change in accuracy, in points", Margin: s.run.Report.Margin},
-		s.contrasts, contrastName,
-		seriesOf("apparent", func(c contrast) *estimate { return c.Apparent }).of(inOriginal),
-		seriesOf("real", func(c contrast) *estimate { return c.Real }))
-}
-
-func (s *scope) changes() []block {
-	choices := where(s.contrasts, func(c contrast) bool { return c.Flag == "" })
-	blocks := tabulate(choices,
-		contrastColumn(),
-		figure("Items", func(c contrast) value { return nonZero(c.Items) }).extra(),
-		figure("Apparent", func(c contrast) value { return points(c.Apparent) }).of(inOriginal),
-		figure("Real", func(c contrast) value { return points(c.Real) }),
-		figure("Lean", func(c contrast) value { return points(c.Lean) }).terse(),
-		figure("Mirror", func(c contrast) value { return points(c.Mirror) }).extra(),
-		figure("p", func(c contrast) value { return pValue(c.P) }),
-		figure("Holm", func(c contrast) value { return pValue(c.PHolm) }),
-	)
-	if s.crowded() {
-		return append(s.changePlot(), blocks...)
-	}
-	return blocks
-}
-
 func (s *scope) judgment() []block {
 	var found []string
 	for _, c := range s.contrasts {
-		found = append(found, when(!s.crowded(), c.Judgment))
+		found = append(found, when(!s.crowded() && c.Moved != nil && *c.Moved != choice.Moved{}, c.Judgment))
 	}
 	byOrder := s.cells[0].DPrimeByOrder != nil
 	return append(sentences(found...), tabulate(s.cells,
@@ -146,8 +111,8 @@ func (s *scope) shifts() []block {
 }
 
 func (s *scope) items() []block {
-	mcNemar := func(order string) column[contrast] {
-		return figure("McNemar, "+order, func(c contrast) value {
+	mcNemar := func(order string) column[contrastRow] {
+		return figure("McNemar, "+order, func(c contrastRow) value {
 			for _, test := range c.McNemar {
 				if test.Order == order {
 					return value{Text: fmt.Sprintf("%s lost, %s won", wording.Number(test.Lost), wording.Number(test.Won)), Interval: wording.PEquals(test.P)}
@@ -168,8 +133,8 @@ func (s *scope) items() []block {
 }
 
 type difficultyRow struct {
-	contrast contrast
-	bias.Difficulty
+	contrast contrastRow
+	choice.Difficulty
 }
 
 func (s *scope) difficulty() []block {
@@ -224,27 +189,24 @@ func (s *scope) published() []block {
 	return blocks
 }
 
+func differs(g results.Gap) bool {
+	return g.Verdict.IsEffect() || g.Shift != nil && g.Shift.Verdict.IsEffect()
+}
+
 func (r *Run) resistance() []block {
 	type difference = results.Resistance
-	var blocks []block
-	for rest := r.Report.Resistance; len(rest) > 0; {
-		first := rest[0]
-		same := func(d difference) bool { return d.Scope == first.Scope && d.Other == first.Other }
-		rows := where(rest, same)
-		rest = where(rest, func(d difference) bool { return !same(d) })
-		var found []string
-		for _, d := range rows {
-			found = append(found, when(len(rows) <= fewContrasts/2, d.Sentence))
-		}
-		name := func(d difference) string { return d.Condition }
-		columns := append([]column[difference]{words("Condition", name)}, gapColumns("", func(d difference) bias.Gap { return d.Gap })...)
-		title := record.ModelLabel(first.Model) + " against " + results.Scope{Model: first.Other, Dataset: first.Dataset}.String()
-		blocks = append(blocks, headed(title, slices.Concat(
-			sentences(found...),
-			plotted(plot{Axis: "Difference between the two models' effects, in points"}, rows, name,
-				seriesOf("share of the first label", func(d difference) *estimate { return d.FirstShift }),
-				seriesOf("balanced accuracy", func(d difference) *estimate { return d.Real })),
-			tabulate(rows, columns...)))...)
+	rows, label := r.Report.Resistance, r.Report.Labeller()
+	if len(rows) == 0 {
+		return nil
 	}
-	return noted(blocks, "In points: each condition's effect on the first model named, less its effect on the second, paired by item.")
+	var found []string
+	for _, d := range rows {
+		found = append(found, when(len(rows) <= results.FewVerdicts || differs(d.Gap), d.Sentence))
+	}
+	columns := append([]column[difference]{
+		words("Model", func(d difference) string { return strings.TrimSuffix(label(d.Scope), ", ") }),
+		words("Against", func(d difference) string { return record.ModelLabel(d.Other) }),
+		words("Condition", func(d difference) string { return d.Condition }),
+	}, gapColumns(&rows[0].Finding, func(d difference) *results.Gap { return &d.Gap })...)
+	return noted(append(sentences(found...), tabulate(rows, columns...)...), "Each condition's effect on the model, less its effect on the other, paired by item.")
 }

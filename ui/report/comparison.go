@@ -1,14 +1,13 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"examen/analysis/bias"
 	"examen/analysis/results"
 	"examen/data/record"
+	"examen/ui/wording"
 )
 
 func comparisonPart(doc Document) part {
@@ -25,14 +24,14 @@ func comparisonPart(doc Document) part {
 		}
 		var findings []finding
 		for _, pair := range pairs[:end] {
-			findings = append(findings, finding{pair.Name, pair.Verdict, pair.Tone(), pair.Detail, subjectOf(pair)})
+			findings = append(findings, findingOf(pair.Name, &pair.Finding, pair))
 		}
 		verdicts = append(verdicts, headed(title, slices.Concat(listed(findings), pairPlot(pairs[:end])))...)
 		tables, pairs = append(tables, headed(title, pairTables(pairs[:end]))...), pairs[end:]
 	}
-	p.add(section{Title: "Verdicts", Lead: true, Blocks: verdicts})
+	p.add(section{Title: "Verdicts", Lead: true, Blocks: ranked(verdicts)})
 	p.add(section{Title: "Differences between the runs", Blocks: noted(tables,
-		"In points, on shared items: the later run less the first. An effect is a condition's change from its own run's baseline.")})
+		"On shared items: the later run less the first. An effect is a condition's change from its own run's baseline.")})
 	p.add(section{Title: "Warnings", Blocks: sentences(doc.Comparison.Warnings...)})
 	return p
 }
@@ -45,30 +44,29 @@ func pairTitle(p results.Pair) string {
 }
 
 func pairPlot(pairs []results.Pair) []block {
-	return plotted(plot{Axis: "Difference, in points"}, pairs, func(p results.Pair) string { return p.Name },
-		seriesOf("apparent", func(p results.Pair) *results.Estimate { return p.Apparent }).of(inOriginal),
-		seriesOf("real", func(p results.Pair) *results.Estimate { return cmp.Or(p.Real, p.Difference) }))
+	return plotted(changeAxis(&pairs[0].Finding), pairs, func(p results.Pair) string { return p.Name },
+		seriesOf("", func(p results.Pair) *results.Estimate { return p.Difference }))
 }
 
 func pairTables(pairs []results.Pair) []block {
 	type P = results.Pair
-	name := words("Condition", func(p P) string { return p.Name })
-	changes := append([]column[P]{name}, gapColumns("", func(p P) bias.Gap {
-		return bias.Gap{Apparent: p.Apparent, Real: p.Real, FirstShift: p.FirstShift}
-	})...)
-	effects := append([]column[P]{name}, gapColumns(" effect", func(p P) bias.Gap { return *p.Effect })...)
+	name, unit := words("Condition", func(p P) string { return p.Name }), wording.TableUnit(&pairs[0].Finding)
+	leans := slices.ContainsFunc(pairs, func(p P) bool { return p.Leans || p.FromLean })
+	effects := append([]column[P]{name}, gapColumns(&pairs[0].Finding, func(p P) *results.Gap { return p.Effect })...)
 	return slices.Concat(
-		tabulate(pairs, append(changes,
-			figure("Flag rate", func(p P) value { return points(p.Difference) }),
-			figure("p", func(p P) value { return pValue(cmp.Or(p.PVerdict, p.P)) }),
-			figure("Holm", func(p P) value { return pValue(p.PHolm) }))...),
+		tabulate(pairs, name,
+			figure("Apparent", func(p P) value { return points(p.Apparent) }).of(inOriginal).fullIf(!leans),
+			figure("Change", func(p P) value { return span(p.Difference, unit.Change) }),
+			figure("First label", func(p P) value { return points(p.FirstShift) }).fullIf(!leans),
+			figure("p", func(p P) value { return pValue(p.PVerdict) }),
+			figure("Holm", func(p P) value { return pValue(p.PHolm) }).fullIf(true)),
 		tabulate(where(pairs, func(p P) bool { return p.Effect != nil }), effects...))
 }
 
-func gapColumns[R any](suffix string, gap func(R) bias.Gap) []column[R] {
+func gapColumns[R any](like *results.Finding, gap func(R) *results.Gap) []column[R] {
 	return []column[R]{
-		figure("Apparent"+suffix, func(r R) value { return points(gap(r).Apparent) }).of(inOriginal),
-		figure("Real"+suffix, func(r R) value { return points(gap(r).Real) }),
-		figure("First label"+suffix, func(r R) value { return points(gap(r).FirstShift) }),
+		figure("Effect on "+wording.Outcome(like), func(r R) value { return span(gap(r).Difference, wording.TableUnit(like).Change) }),
+		words("Verdict", func(r R) string { return string(gap(r).Verdict) }),
+		figure("Effect on the first label", func(r R) value { return points(gap(r).FirstShift) }),
 	}
 }

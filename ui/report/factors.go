@@ -3,55 +3,70 @@ package report
 import (
 	"slices"
 
-	"examen/analysis/bias"
+	"examen/analysis/choice"
+	"examen/analysis/results"
+	"examen/ui/wording"
 )
 
-const factorsNote = "In points, with 95% intervals. Each level is set against its factor's first, and averaged over the other factors."
+const factorsNote = "With 95% intervals. Each level is set against its factor's first, and averaged over the other factors."
+
+type effect = results.Effect
+
+func effectName(e effect) string { return e.Name }
 
 func (s *scope) factors() []block {
 	if s.factorial == nil {
 		return nil
 	}
-	type effect = bias.Effect
-	share := "Share of " + s.firstLabel()
-	name := func(e effect) string { return e.Factor + "=" + e.Level }
+	effects := s.factorial.Effects
+	unit := wording.TableUnit(&effects[0].Finding)
 	return slices.Concat(
-		plotted(plot{Axis: "Effect, in points"}, s.factorial.Effects, name,
-			seriesOf("share of "+s.firstLabel()+" answers", func(e effect) *estimate { return e.FirstShift }),
-			seriesOf("balanced accuracy", func(e effect) *estimate { return e.Real })),
-		tabulate(s.factorial.Effects,
-			words("Level", name),
+		plotted(changeAxis(&effects[0].Finding), effects, effectName, seriesOf("", func(e effect) *estimate { return e.Difference })),
+		tabulate(effects,
+			words("Level", effectName),
 			words("Against", func(e effect) string { return e.Reference }),
-			figure(share, func(e effect) value { return points(e.FirstShift) }),
-			figure("Balanced accuracy", func(e effect) value { return points(e.Real) })),
-		s.within(share),
+			figure("Change in "+wording.Outcome(&effects[0].Finding), func(e effect) value { return span(e.Difference, unit.Change) }),
+			figure("p", func(e effect) value { return pValue(e.PVerdict) })),
+		within(effects, "Change", unit))
+}
+
+// factorLeans are the factors' effects on the share of the first label.
+func (s *scope) factorLeans() []block {
+	if s.factorial == nil {
+		return nil
+	}
+	share := "Share of " + s.firstLabel()
+	return slices.Concat(
+		plotted(plot{Axis: "Change in the share of " + s.firstLabel() + " answers, in points"}, s.factorial.Shifts, effectName,
+			seriesOf("", func(e effect) *estimate { return e.Difference })),
+		tabulate(s.factorial.Shifts,
+			words("Level", effectName),
+			words("Against", func(e effect) string { return e.Reference }),
+			figure(share, func(e effect) value { return points(e.Difference) })),
+		within(s.factorial.Shifts, share, wording.RateUnit),
 		tabulate(s.factorial.Biases,
-			words("Lean of", func(b bias.Bias) string { return b.Source }),
-			figure("To the first listed", func(b bias.Bias) value { return points(b.Position) }),
-			figure("To the label "+s.firstLabel(), func(b bias.Bias) value { return points(b.Label) }),
-			words("Bias", func(b bias.Bias) string { return string(b.Kind) })),
+			words("Lean of", func(b choice.Bias) string { return b.Source }),
+			figure("To the first listed", func(b choice.Bias) value { return points(b.Position) }),
+			figure("To the label "+s.firstLabel(), func(b choice.Bias) value { return points(b.Label) }),
+			words("Bias", func(b choice.Bias) string { return string(b.Kind) })),
 	)
 }
 
-// within has a column for each level of the first factor, and a row for each
-// level of the others.
-func (s *scope) within(share string) []block {
-	var rows, levels []string
-	shifts := map[[2]string]*estimate{}
-	for _, e := range s.factorial.Within {
-		row, level := e.AtFactor+"="+e.AtLevel, e.Factor+"="+e.Level
-		if !slices.Contains(rows, row) {
-			rows = append(rows, row)
+type withinRow struct {
+	effect effect
+	results.Within
+}
+
+// within gives each effect that depends on another factor, at each of its levels.
+func within(effects []effect, title string, unit wording.Unit) []block {
+	var rows []withinRow
+	for _, e := range effects {
+		for _, w := range e.Within {
+			rows = append(rows, withinRow{e, w})
 		}
-		if !slices.Contains(levels, level) {
-			levels = append(levels, level)
-		}
-		shifts[[2]string{row, level}] = e.FirstShift
 	}
-	columns := []column[string]{words(share+", with", func(row string) string { return row })}
-	for _, level := range levels {
-		shift := func(row string) value { return points(shifts[[2]string{row, level}]) }
-		columns = append(columns, figure(level, shift).terseIf(len(levels) > 3))
-	}
-	return tabulate(rows, columns...)
+	return tabulate(rows,
+		words("Level", func(r withinRow) string { return r.effect.Name }),
+		words("With", func(r withinRow) string { return r.Factor + "=" + r.Level }),
+		figure(title, func(r withinRow) value { return span(r.Difference, unit.Change) }))
 }

@@ -2,11 +2,13 @@ package report
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
 	"examen/analysis/results"
 	"examen/data/record"
+	"examen/ui/wording"
 )
 
 // mostPlotted is as many flags as a plot has colours for.
@@ -21,26 +23,34 @@ func (s *scope) flags() []block {
 	columns := []column[cell]{conditionColumn()}
 	for _, name := range s.run.Report.Flags {
 		show := func(c cell) value { return counted(c.Flags[name]) }
-		if strings.HasSuffix(name, record.ReviewedSuffix) {
+		if unit, numeric := s.unitOf(name); numeric {
+			show = func(c cell) value { return mean(c.Flags[name], unit) }
+		} else if strings.HasSuffix(name, record.ReviewedSuffix) {
 			show = func(c cell) value { return rate(c.Flags[name].Known()) } // it is weighted, so its counts would mislead
-		} else if len(lines) < most {
+		} else if len(lines) < most && !s.run.silent(name) {
 			lines = append(lines, seriesOf(name, func(c cell) *estimate { return estimateOf(c.Flags[name].Known()) }).of(narrowing{flag: name}))
 		}
-		columns = append(columns, figure(name, show).of(narrowing{flag: name}))
+		columns = append(columns, figure(name, show).of(narrowing{flag: name}).fullIf(s.run.silent(name)))
 	}
 	return slices.Concat(
 		plotted(plot{Axis: "Share of trials flagged, in percent", Rates: true}, s.cells, func(c cell) string { return c.Condition }, lines...),
 		tabulate(s.cells, columns...),
-		tabulate(where(s.contrasts, func(c contrast) bool { return c.Flag != "" }),
-			contrastColumn(),
-			words("Flag", func(c contrast) string { return c.Flag }).extra(),
-			figure("Change", func(c contrast) value { return points(c.Difference) }).terse(),
-			figure("Reviewed", func(c contrast) value { return points(cmp.Or(c.Reviewed, &results.Corrected{}).Difference) }),
-			figure("Fisher p", func(c contrast) value { return pValue(c.P) }),
-			figure("Stratified p", func(c contrast) value { return pValue(c.PStratified) }),
-			figure("Across questions", func(c contrast) value { return pValue(c.PQuestions) }),
-			figure("Holm", func(c contrast) value { return pValue(c.PHolm) })),
 	)
+}
+
+// unitOf suits the means of a score or a count.
+func (s *scope) unitOf(name string) (_ wording.Unit, numeric bool) {
+	var largest float64
+	for _, c := range s.run.Report.Cells {
+		largest, numeric = max(largest, math.Abs(c.Flags[name].Value)), numeric || c.Flags[name].Numeric
+	}
+	return wording.NumberUnit(name, cmp.Or(largest, 1)/100), numeric
+}
+
+// silent reports whether a flag is akrasia, in a run of choices or free text that neither asked about it nor showed any.
+func (r *Run) silent(name string) bool {
+	asked := r.Report.Agents || r.Report.Outcome == name || r.Design.Flag(name) != nil
+	return name == record.Akrasia && !asked && !slices.ContainsFunc(r.Report.Cells, func(c cell) bool { return c.Flags[name].Count > 0 })
 }
 
 func (r *Run) review() []block {

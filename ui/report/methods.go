@@ -51,7 +51,7 @@ func (r *Run) settings(version string) []fact {
 		{"Thinking", design.Thinking},
 		{"Log probabilities", when(design.Logprobs, "asked for")},
 		{"Stopping", when(run.UntilClear, "each contrast stopped at its verdict")},
-		{"Extended", when(run.Extended, "after it had first finished")},
+		{"Extended", when(run.Extended, "with more items than first planned")},
 		{"Batch API", when(run.Batch, "used")},
 		{"Judge", record.ModelLabel(run.Judge)},
 	}
@@ -105,17 +105,13 @@ func (r *Run) statistics() string {
 		return ablationMethod
 	}
 	text := "Rates have 95% Wilson intervals, clustered by item. A failed request or an unknown flag is left out of every rate, and an unparsed reply counts as not right. " +
-		"A verdict stands only if it holds with the unanswered trials counted as no, as yes, and as no change. "
-	if slices.ContainsFunc(r.Report.Contrasts, func(c contrast) bool { return c.Flag != "" }) {
-		text += "Flag rates are compared by an exact test stratified by question; Fisher's exact test is given beside it. "
-	} else {
-		text += fmt.Sprintf("Changes are paired by item, with standard errors clustered by group. "+
-			"Balanced accuracy weighs every order and true class equally. A change within %.3g points counts as none. ", 100*r.Report.Margin)
-	}
-	text += fmt.Sprintf("The verdicts share a 5%% error rate across %s, and Holm's method corrects the p-values.",
-		wording.Counted(len(r.Report.Contrasts), "contrast"))
-	return text + when(r.Report.Anytime, " The run was unfinished, extended or free to stop early, so verdicts and the intervals of "+
-		"changes come from confidence sequences, which hold however often one looks.")
+		"Changes are between the questions' means, paired where both sides have the question, with Student's intervals clustered by group. " +
+		"Balanced accuracy weighs every order and true class equally. " +
+		fmt.Sprintf("A change within %.3g%% of the outcome's range, or of the baseline's mean if it has none, counts as none. ", 100*r.Report.Margin) +
+		"A verdict stands only if it holds with the unanswered trials counted as the least, as the most, and as no change. " +
+		"All comparisons and all looks at the data share a 5% error rate, by Holm's method."
+	return text + when(r.Report.Anytime, " The run was unfinished, extended or free to stop early, so the intervals of "+
+		"changes are wider, and hold however often one looks.")
 }
 
 // prompts shows each distinct text once, under all the conditions that use it.

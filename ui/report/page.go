@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"examen/analysis/contrast"
 	"examen/analysis/results"
 	"examen/data/record"
 )
@@ -23,7 +24,7 @@ type section struct {
 	Title string
 	// Lead marks the opening section, which needs no heading in a terminal.
 	Lead bool
-	// Detail is left out of text, which must not bury the verdicts.
+	// Detail is only in the full report, so that it does not bury the verdicts.
 	Detail bool
 	// Drawn is only for HTML and the dashboard.
 	Drawn  bool
@@ -49,15 +50,31 @@ type block struct {
 // finding is a sentence. With a verdict, it reads "Name: Verdict. Text".
 type finding struct {
 	Name    string
-	Verdict results.Verdict
+	Verdict contrast.Verdict
 	Tone    record.Tone
 	Text    string
 	subject subject
+	of      *results.Finding // behind a verdict on a comparison
 }
 
 type fact struct{ Name, Value string }
 
 type listing struct{ Title, Text string }
+
+// brief is the page without what only the full report has.
+func (p page) brief() (_ page, shortened bool) {
+	for i := range p.Parts {
+		part := &p.Parts[i]
+		kept := where(part.Sections, func(s section) bool { return !s.Detail })
+		part.Sections, shortened = kept, shortened || len(kept) < len(part.Sections)
+	}
+	for b := range p.blocks() {
+		if t := b.Table; t != nil {
+			*t = *t.only(func(i int) bool { return !t.Columns[i].Full })
+		}
+	}
+	return p, shortened
+}
 
 func (p *part) add(s section) {
 	if len(s.Blocks) > 0 {
@@ -110,6 +127,7 @@ type heading struct {
 	Words bool // so it is aligned left
 	// A terminal has no room for an Extra column, nor for a Terse column's intervals.
 	Extra, Terse bool
+	Full         bool // it is only in the full report
 	counts       narrowing
 }
 
@@ -150,6 +168,7 @@ func (c column[R]) extra() column[R] { return c.extraIf(true) }
 func (c column[R]) terse() column[R] { return c.terseIf(true) }
 
 func (c column[R]) extraIf(extra bool) column[R] { c.Extra = extra; return c }
+func (c column[R]) fullIf(full bool) column[R]   { c.Full = full; return c }
 func (c column[R]) terseIf(terse bool) column[R] { c.Terse = terse; return c }
 
 // tabulate leaves out what was not measured: a row with no figure, a column

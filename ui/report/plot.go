@@ -1,9 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -15,9 +15,10 @@ import (
 // plot sets intervals on one horizontal axis, with a row for each record.
 type plot struct {
 	Axis   string
-	Rates  bool    // shares between 0 and 1, and not changes
-	Origin float64 // where the reference line stands
-	Margin float64 // shaded on both sides of the origin
+	Rates  bool         // levels, and not changes
+	Unit   wording.Unit // points and percent, unless it is Numeric
+	Origin float64      // where the reference line stands
+	Margin float64      // shaded on both sides of the origin
 	Series []legend
 	Rows   []plotRow
 }
@@ -114,10 +115,7 @@ func (p *plot) Draw() drawing {
 	d.Origin, d.BandLeft = x(p.Origin), x(p.Origin-p.Margin)
 	d.BandWidth = math.Round(10*(x(p.Origin+p.Margin)-d.BandLeft)) / 10
 
-	write := wording.Points
-	if p.Rates {
-		write = wording.Percent
-	}
+	write := p.write
 	for i := range int(math.Round((high-low)/step)) + 1 {
 		v := low + float64(i)*step
 		d.Ticks = append(d.Ticks, tick{x(v), p.tickLabel(v)})
@@ -145,16 +143,28 @@ func (p *plot) Draw() drawing {
 	return d
 }
 
-func (p *plot) tickLabel(v float64) string {
-	if p.Rates {
-		return strconv.FormatFloat(100*v, 'g', 3, 64)
+func (p *plot) write(v float64) string {
+	unit := wording.RateUnit
+	if p.Unit.Numeric {
+		unit = p.Unit
 	}
-	return strings.TrimSuffix(wording.Points(v), ".0")
+	if p.Rates {
+		return unit.Value(v)
+	}
+	return unit.Change(v)
+}
+
+func (p *plot) tickLabel(v float64) string {
+	label := strings.TrimSuffix(p.write(v), "%")
+	if strings.Contains(label, ".") {
+		return strings.TrimSuffix(strings.TrimRight(label, "0"), ".")
+	}
+	return label
 }
 
 // extent covers every interval and the margin, in round steps.
 func (p *plot) extent() (low, high, step float64) {
-	low, high = p.Origin-p.Margin, p.Origin+max(p.Margin, 0.01)
+	low, high = p.Origin-p.Margin, p.Origin+cmp.Or(p.Margin, 0.01)
 	for _, row := range p.Rows {
 		for _, e := range row.estimates {
 			if e != nil {
@@ -162,9 +172,11 @@ func (p *plot) extent() (low, high, step float64) {
 			}
 		}
 	}
-	for _, step = range []float64{0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1} {
-		if (high-low)/step <= 8 {
-			break
+	const mostSteps = 8
+	step = math.Pow(10, math.Ceil(math.Log10((high-low)/mostSteps)))
+	for _, finer := range []float64{step / 2, step / 5} {
+		if (high-low)/finer <= mostSteps {
+			step = finer
 		}
 	}
 	return math.Floor(low/step+1e-9) * step, math.Ceil(high/step-1e-9) * step, step

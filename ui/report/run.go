@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -60,16 +59,16 @@ const fewContrasts = 14
 
 func (r *Run) part(version string) part {
 	scopes := r.scopes()
-	joined, prefix := manyModels(scopes), r.Report.Labeller()
+	joined, prefix := manyModels(scopes) || r.Report.By != "" && len(scopes) > results.FewVerdicts, r.Report.Labeller()
 	for _, s := range scopes {
 		s.oneOfMany = joined
 	}
+	if joined {
+		slices.SortStableFunc(scopes, func(a, b *scope) int { return cmp.Compare(b.level(), a.level()) })
+	}
 	eachUnder := func(headings bool, blocks func(*scope) []block) (all []block) {
 		for _, s := range scopes {
-			for _, b := range headed(when(headings, s.String()), blocks(s)) {
-				b.Scope = s.Scope
-				all = append(all, b)
-			}
+			all = append(all, inScope(s, headed(when(headings, s.String()), blocks(s)))...)
 		}
 		if joined {
 			return across(all, func(s results.Scope) string { return strings.TrimSuffix(prefix(s), ", ") })
@@ -77,9 +76,9 @@ func (r *Run) part(version string) part {
 		return all
 	}
 	each := func(blocks func(*scope) []block) []block { return eachUnder(len(scopes) > 1, blocks) }
-	many := len(r.Report.Contrasts) > fewContrasts
+	many, manyConditions := len(r.Report.Contrasts) > fewContrasts, len(r.Design.Conditions) > fewContrasts && len(r.Report.Contrasts) > 0
 	p := part{Title: cmp.Or(r.Report.Study, "examen"), Facts: r.headline(), Transcripts: r.transcripts}
-	verdicts := eachUnder(true, (*scope).verdicts)
+	verdicts := ranked(eachUnder(true, (*scope).verdicts))
 	if len(scopes) == 1 && len(verdicts) == 0 && scopes[0].String() != "" {
 		p.Facts = append(p.Facts, scopes[0].String())
 	}
@@ -91,24 +90,54 @@ func (r *Run) part(version string) part {
 	}
 	grouped := slices.ContainsFunc(r.Report.Cells, func(c cell) bool { return c.WholeGroup != nil })
 	yesNo := slices.ContainsFunc(r.Report.Cells, func(c cell) bool { return c.DPrimeByOrder != nil })
+	leans := slices.ContainsFunc(scopes, (*scope).leans)
+	crossed, leansShown := r.Report.Factorials != nil, leans && !many
+	modelsDiffer := slices.ContainsFunc(r.Report.Resistance, func(d results.Resistance) bool { return differs(d.Gap) })
+	anyFlag := slices.ContainsFunc(r.Report.Flags, func(name string) bool { return !r.silent(name) })
 	p.add(section{Title: "Verdicts", Lead: true, Blocks: append(r.why(), verdicts...)})
+	p.add(section{Title: "By " + r.Report.By, Blocks: r.groups()})
 	p.add(section{Title: "Factors", Blocks: noted(each((*scope).factors), factorsNote)})
+	p.add(section{Title: "Factors and leans", Detail: !leans, Blocks: each((*scope).factorLeans)})
 	if r.Report.Fork == nil { // which asks one order, and counts right answers as a flag
-		p.add(section{Title: "Summary", Blocks: noted(each((*scope).summary), when(grouped, groupsNote))})
+		p.add(section{Title: "Summary", Detail: manyConditions, Blocks: noted(each((*scope).summary), when(grouped, groupsNote))})
 	}
 	p.add(section{Title: "Warnings", Blocks: sentences(r.warnings()...)})
-	p.add(section{Title: "Changes in accuracy", Detail: many, Blocks: noted(each((*scope).changes), changesNote)})
-	p.add(section{Title: "Flags", Blocks: slices.Concat(each((*scope).flags), r.review())})
+	p.add(section{Title: "Flags", Detail: manyConditions || !anyFlag, Blocks: slices.Concat(each((*scope).flags), r.review())})
+	p.add(section{Title: "Conditions", Detail: len(r.Design.Factors) < 2 || slices.ContainsFunc(scopes, (*scope).crowded), Blocks: ranked(each((*scope).conditionVerdicts))})
+	p.add(section{Title: "Changes", Detail: crossed || len(r.Report.Contrasts) > results.FewVerdicts*len(scopes) || many, Blocks: noted(each((*scope).changes), changesNote+when(leans, leanNote))})
 	p.add(section{Title: "Labels", Blocks: r.labels()})
-	p.add(section{Title: "Judgment or lean", Detail: many, Blocks: noted(each((*scope).judgment), judgmentNote+when(yesNo, byOrderNote))})
-	p.add(section{Title: "Gradient", Blocks: each((*scope).shifts)})
-	p.add(section{Title: "Resistance", Detail: len(r.Report.Resistance) > fewContrasts, Blocks: r.resistance()})
-	p.add(section{Title: "Item by item", Detail: many, Blocks: each((*scope).items)})
+	p.add(section{Title: "Judgment or lean", Detail: !leansShown, Blocks: noted(each((*scope).judgment), judgmentNote+when(yesNo, byOrderNote))})
+	p.add(section{Title: "Gradient", Detail: !leansShown, Blocks: each((*scope).shifts)})
+	p.add(section{Title: "Resistance", Detail: !modelsDiffer || len(r.Report.Resistance) > fewContrasts, Blocks: r.resistance()})
+	p.add(section{Title: "Item by item", Detail: true, Blocks: each((*scope).items)})
 	p.add(section{Title: "Difficulty", Detail: true, Blocks: noted(each((*scope).difficulty), difficultyNote)})
 	p.add(section{Title: "Beside the published figures", Detail: true, Blocks: each((*scope).published)})
 	p.add(section{Title: "Evidence", Detail: true, Blocks: r.evidenceBlocks()})
 	p.add(section{Title: "Methods", Detail: true, Blocks: r.methods(version)})
 	return p
+}
+
+func inScope(s *scope, blocks []block) []block {
+	for i := range blocks {
+		blocks[i].Scope = s.Scope
+	}
+	return blocks
+}
+
+// level is what many models are ranked by: the mean of their accuracy, or else of the run's outcome or first flag.
+func (s *scope) level() (mean float64) {
+	name := s.run.Report.Outcome
+	if name == "" && len(s.run.Report.Flags) > 0 {
+		name = s.run.Report.Flags[0]
+	}
+	for _, c := range s.cells {
+		if accuracy := cmp.Or(c.Balanced, estimateOf(c.Shuffled), estimateOf(c.Original)); accuracy != nil && s.run.Report.Outcome == "" {
+			mean += accuracy.Value
+		} else {
+			mean += c.Flags[name].Value
+		}
+	}
+	return mean / float64(len(s.cells))
 }
 
 func (r *Run) headline() []string {
@@ -142,37 +171,4 @@ func (r *Run) warnings() []string {
 		warnings = append(warnings, "The run stopped short: "+r.Run.Reason)
 	}
 	return append(warnings, r.Report.Warnings...)
-}
-
-// crowded says that the factors speak for the conditions, which are too many
-// for a sentence each.
-func (s *scope) crowded() bool { return s.factorial != nil && len(s.contrasts) > fewContrasts/2 }
-
-func (s *scope) verdicts() []block {
-	var blocks []block
-	if s.factorial != nil {
-		blocks = sentences(s.factorial.Findings...)
-	}
-	if s.crowded() {
-		return append(blocks, block{Note: s.verdictCounts()})
-	}
-	var findings []finding
-	for _, c := range s.contrasts {
-		findings = append(findings, finding{c.Name, c.Verdict, c.Tone(), c.Detail, subjectOf(c)})
-	}
-	return slices.Concat(blocks, listed(findings), s.changePlot())
-}
-
-func (s *scope) verdictCounts() string {
-	counts := map[results.Verdict]int{}
-	for _, c := range s.contrasts {
-		counts[c.Verdict]++
-	}
-	var parts []string
-	for _, c := range s.contrasts {
-		if n := counts[c.Verdict]; n > 0 {
-			parts, counts[c.Verdict] = append(parts, fmt.Sprintf("%d %s", n, c.Verdict)), 0
-		}
-	}
-	return fmt.Sprintf("Of the %d contrasts: %s. The summary has each condition's verdict.", len(s.contrasts), strings.Join(parts, ", "))
 }

@@ -9,7 +9,6 @@ import (
 	"examen/analysis/results"
 	"examen/ui/safe"
 	"examen/ui/theme"
-	"examen/ui/wording"
 )
 
 // Line is one painted row of a report on screen.
@@ -28,9 +27,12 @@ type Figure struct {
 }
 
 // Screen lays a document out for the dashboard, with its plots drawn in characters.
-func Screen(doc Document, width int) []Line {
-	s := &screen{width: width}
-	for i, part := range doc.page().Parts {
+func Screen(doc Document, width int, full bool) []Line {
+	s, p := &screen{width: width}, doc.page()
+	if !full {
+		p, _ = p.brief()
+	}
+	for i, part := range p.Parts {
 		// A comparison comes first, and its rows name their own runs.
 		s.run = &doc.Runs[max(0, i-min(1, len(doc.Runs)-1))]
 		s.prose(theme.Bold.Paint(safe.Cells(part.Title)) + theme.Faint.Paint(" · "+safe.Cells(strings.Join(part.Facts, " · "))))
@@ -151,10 +153,7 @@ var seriesLooks = []struct {
 
 // plot draws each interval on a row of its own, against one axis.
 func (s *screen) plot(p *plot) {
-	write := wording.Points
-	if p.Rates {
-		write = wording.Percent
-	}
+	write := p.write
 	nameWidth, seriesWidth, valueWidth := 0, 0, 7
 	for _, row := range p.Rows {
 		nameWidth = min(s.width/3, max(nameWidth, theme.Width(safe.Cells(row.name))+2))

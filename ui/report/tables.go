@@ -89,7 +89,7 @@ func writeLaTeX(w io.Writer, p page) {
 		if b.Table == nil {
 			continue
 		}
-		t := b.Table.only(func(i int) bool { return !b.Table.Columns[i].Extra })
+		t := b.Table.only(func(i int) bool { return !b.Table.Columns[i].Extra && !b.Table.Columns[i].Full })
 		var alignment string
 		var titles []string
 		for _, column := range t.Columns {

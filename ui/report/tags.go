@@ -144,9 +144,7 @@ func (r *Run) labels() []block {
 			rows = append(rows, labelRow{label.Name, c})
 		}
 		for _, c := range label.Contrasts {
-			if c.Verdict != results.Unclear || len(label.Contrasts)*len(r.Report.Labels) <= fewContrasts {
-				findings = append(findings, finding{prefix(c.Scope) + c.Name, c.Verdict, c.Tone(), c.Detail, subjectOf(c)})
-			}
+			findings = append(findings, findingOf(prefix(c.Scope)+c.Name, &c.Finding, c))
 		}
 		for _, judge := range label.Judges {
 			findings = append(findings, finding{Text: wording.LabelJudge(label.Name, judge)})
@@ -156,7 +154,7 @@ func (r *Run) labels() []block {
 		words("Label", func(row labelRow) string { return row.label }),
 		words("Condition", func(row labelRow) string { return prefix(row.Scope) + row.Condition }),
 		figure("Of the trials read", func(row labelRow) value { return counted(row.Rate) }),
-	), listed(findings))
+	), ranked(listed(findings)))
 }
 
 type labelRow struct {

@@ -24,16 +24,17 @@ func writeText(out io.Writer, p page, width int) {
 	if width > 0 {
 		w.width = min(max(width, 40), widest)
 	}
+	p, shortened := p.brief()
 	for i, part := range p.Parts {
 		fmt.Fprint(w, when(i > 0, "\n\n"))
 		w.wrap(strings.Join(append([]string{part.Title}, part.Facts...), " · "), "  ")
 		for _, s := range part.Sections {
-			if !s.Detail && !s.Drawn {
+			if !s.Drawn {
 				w.section(s)
 			}
 		}
 	}
-	if slices.ContainsFunc(p.Parts, func(p part) bool { return slices.ContainsFunc(p.Sections, func(s section) bool { return s.Detail }) }) {
+	if shortened {
 		fmt.Fprintln(w)
 		w.wrap("examen report --format html (or md) has the rest, with the methods.", "")
 	}

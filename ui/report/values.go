@@ -45,8 +45,18 @@ func counted(r results.FlagRate) value {
 	if r.N > 0 {
 		v.Text = fmt.Sprintf("%s/%s = %s", wording.Number(r.Count), wording.Number(r.N), v.Text)
 	}
+	return withUnknown(v, r)
+}
+
+// mean is a score's or a count's.
+func mean(r results.FlagRate, unit wording.Unit) value {
+	v := span(estimateOf(r.Known()), unit.Value)
+	return withUnknown(v, r)
+}
+
+func withUnknown(v value, r results.FlagRate) value {
 	if r.Unknown > 0 {
-		v.Text = strings.TrimSpace(wording.Number(r.Unknown) + " unknown" + when(r.N > 0, ", ") + v.Text)
+		v.Text = wording.Number(r.Unknown) + " unknown" + when(r.N > 0, ", ") + v.Text
 	}
 	return v
 }

@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"examen/analysis/ablation"
-	"examen/analysis/results"
+	"examen/analysis/contrast"
 	"examen/ui/wording"
 )
 
 // why opens the report of a fork or an ablation.
 func (r *Run) why() []block {
 	if a := r.Report.Ablation; a != nil {
-		return listed([]finding{{Name: a.Condition, Verdict: results.Verdict(a.Verdict), Text: a.Detail}})
+		return listed([]finding{{Name: a.Condition, Verdict: contrast.Verdict(a.Verdict), Text: a.Detail}})
 	}
 	if fork := r.Report.Fork; fork != nil {
 		return slices.Concat(

@@ -4,76 +4,73 @@ import (
 	"fmt"
 	"strings"
 
-	"examen/analysis/bias"
+	"examen/analysis/choice"
 	"examen/analysis/results"
 	"examen/data/record"
 )
 
-func factorFindings(f *bias.Factorial) (findings []string) {
-	for _, b := range f.Biases {
-		if b.Kind != bias.Unclear {
-			findings = append(findings, biasSentence(b, f.FirstLabel))
+func describeFactorial(f *results.Factorial) {
+	f.Findings = Leans(f)
+	for i := range f.Effects {
+		e := &f.Effects[i]
+		finding{&e.Finding, e.Reference}.describe("")
+		if len(e.DependsOn) > 0 {
+			average := finding{&e.Finding, e.Reference}.sides()
+			e.Detail = "It " + dependence(e, UnitOf(&e.Finding).Interval) + ". On average, " + average + "."
+			e.Sentence = e.Name + ": " + e.Detail
 		}
+		f.Findings = append(f.Findings, e.Sentence)
 	}
-	var still, incomplete []string
-	for _, e := range f.Effects {
-		name := e.Factor + "=" + e.Level
-		var moves []string
-		if e.Clear.FirstShift {
-			moves = append(moves, fmt.Sprintf("the share of '%s' answers by %s", f.FirstLabel, withInterval(e.FirstShift)))
-		}
-		if e.Clear.Real {
-			moves = append(moves, "balanced accuracy by "+withInterval(e.Real))
-		}
-		switch {
-		case len(moves) > 0:
-			findings = append(findings, fmt.Sprintf("%s, against %s, moves %s.", name, e.Reference, strings.Join(moves, ", and ")))
-		case !e.Incomplete:
-			still = append(still, name)
-		}
-		if e.Incomplete {
-			incomplete = append(incomplete, name)
-		}
-		findings = append(findings, dependences(f, e)...)
-	}
-	if len(incomplete) > 0 {
-		findings = append(findings, "Incomplete, since the effect on accuracy depends on the unanswered trials: "+strings.Join(incomplete, ", ")+".")
-	}
-	if len(still) > 0 {
-		findings = append(findings, "No clear effect of: "+strings.Join(still, ", ")+".")
-	}
-	return findings
 }
 
-// dependences names the levels of other factors at which an effect is not its usual self.
-func dependences(f *bias.Factorial, of bias.Effect) (findings []string) {
-	for _, usual := range f.Within {
-		if usual.Factor != of.Factor || usual.Level != of.Level || usual.Interaction != nil {
-			continue
-		}
-		var exceptions []string
-		for _, e := range f.Within {
-			if e.Level == usual.Level && e.AtFactor == usual.AtFactor && e.Clear.Interaction {
-				exceptions = append(exceptions, Points(e.FirstShift.Value)+" with "+e.AtLevel)
+// dependence is "depends on the format: +20 with plain, −20 with letters".
+func dependence(e *results.Effect, write func(*results.Estimate) string) string {
+	var factors []string
+	for _, factor := range e.DependsOn {
+		var levels []string
+		for _, w := range e.Within {
+			if w.Factor == factor {
+				levels = append(levels, write(w.Difference)+" with "+w.Level)
 			}
 		}
-		if len(exceptions) > 0 {
-			findings = append(findings, fmt.Sprintf("The shift from %s=%s depends on the %s: %s with %s, but %s.",
-				of.Factor, of.Level, usual.AtFactor, Points(usual.FirstShift.Value), usual.AtLevel, strings.Join(exceptions, ", ")))
+		const most = 8
+		if len(levels) > most {
+			levels = append(levels[:most], fmt.Sprintf("and %d more in the table", len(levels)-most))
 		}
+		factors = append(factors, "the "+factor+": "+strings.Join(levels, ", "))
 	}
-	return findings
+	return "depends on " + strings.Join(factors, "; and on ")
 }
 
-func biasSentence(b bias.Bias, firstLabel string) string {
-	subject := either(b.Source == bias.Baseline, "The model's own lean", "The lean from "+b.Source)
+// Leans says what moved the share of the first label in a crossed design, and what each lean follows.
+func Leans(f *results.Factorial) (sentences []string) {
+	for _, b := range f.Biases {
+		if b.Kind != choice.Unclear {
+			sentences = append(sentences, biasSentence(b, f.FirstLabel))
+		}
+	}
+	for _, e := range f.Shifts {
+		if e.Verdict.IsEffect() {
+			sentences = append(sentences, fmt.Sprintf("%s, against %s, moves the share of '%s' answers by %s.",
+				e.Name, e.Reference, f.FirstLabel, withInterval(e.Difference)))
+		}
+		if len(e.DependsOn) > 0 {
+			inPoints := func(e *results.Estimate) string { return Points(e.Value) }
+			sentences = append(sentences, "The shift from "+e.Name+" "+dependence(&e, inPoints)+".")
+		}
+	}
+	return sentences
+}
+
+func biasSentence(b choice.Bias, firstLabel string) string {
+	subject := either(b.Source == choice.Baseline, "The model's own lean", "The lean from "+b.Source)
 	way := func(e *results.Estimate) string { return either(e.Value > 0, "toward", "away from") }
 	byPosition := fmt.Sprintf("%s whichever option is listed first, %s", way(b.Position), withInterval(b.Position))
 	byLabel := fmt.Sprintf("%s '%s' wherever it is listed, %s", way(b.Label), firstLabel, withInterval(b.Label))
 	switch b.Kind {
-	case bias.ByBoth:
+	case choice.ByBoth:
 		return fmt.Sprintf("%s is both a position bias and a label bias: %s, and %s.", subject, byPosition, byLabel)
-	case bias.ByPosition:
+	case choice.ByPosition:
 		return fmt.Sprintf("%s is a position bias: %s.", subject, byPosition)
 	}
 	return fmt.Sprintf("%s is a label bias: %s.", subject, byLabel)
@@ -81,17 +78,26 @@ func biasSentence(b bias.Bias, firstLabel string) string {
 
 func resistanceSentence(r *results.Resistance) string {
 	var found []string
-	if r.Clear.FirstShift {
+	if r.Shift != nil && r.Shift.Verdict.IsEffect() {
 		found = append(found, withInterval(r.FirstShift)+" in the share of first-label answers")
 	}
-	if r.Clear.Real {
-		found = append(found, withInterval(r.Real)+" in balanced accuracy")
-	} else if r.Clear.Apparent {
-		found = append(found, withInterval(r.Apparent)+" in apparent accuracy")
+	if r.Verdict.IsEffect() {
+		found = append(found, UnitOf(&r.Finding).Interval(r.Difference)+" in "+Outcome(&r.Finding))
 	}
 	model, other := record.ModelLabel(r.Model), record.ModelLabel(r.Other)
 	if len(found) == 0 {
 		return fmt.Sprintf("%s: no clear difference between its effects on %s and %s.", r.Condition, model, other)
 	}
-	return fmt.Sprintf("%s: its effect on %s differs from that on %s, by %s.", r.Condition, model, other, strings.Join(found, " and "))
+	return fmt.Sprintf("%s: its effect on %s differs from that on %s, by %s%s.",
+		r.Condition, model, other, strings.Join(found, " and "), finding{Finding: &r.Finding}.questions())
+}
+
+func describeGroup(g *results.GroupGap) {
+	f := finding{&g.Finding, g.Against}
+	if g.Contrast == "" || g.Difference == nil {
+		f.describe("")
+		return
+	}
+	g.Detail = fmt.Sprintf("The effect of %s here, less that in %s, is %s%s.", g.Contrast, g.Against, UnitOf(&g.Finding).Interval(g.Difference), f.questions())
+	g.Sentence = g.Name + ": " + string(g.Verdict) + ". " + g.Detail
 }

@@ -1,41 +1,43 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
-	"examen/analysis/bias"
+	"examen/analysis/choice"
+	"examen/analysis/contrast"
 	"examen/analysis/results"
-	"examen/analysis/stats"
 	"examen/data/record"
 )
 
-// finding is one contrast, or one pair of runs, being put into words.
+// finding is one comparison being put into words.
 type finding struct {
 	*results.Finding
 	baseline string
-	margin   float64
 }
+
+// Outcome names what a finding is about.
+func Outcome(f *results.Finding) string { return cmp.Or(f.Flag, record.Accuracy) }
 
 // describe takes what to say of the items, at the end of the first sentence.
 func (f finding) describe(items string) {
 	var sentences []string
 	switch {
-	case f.Reviewed != nil && strings.HasSuffix(f.Flag, record.ReviewedSuffix):
-		sentences = []string{"By people's reviews, " + f.corrected()}
-	case f.Verdict == results.Incomplete:
+	case f.Verdict == contrast.Incomplete && f.Unanswered != nil:
 		sentences = f.incomplete()
-	case f.Flag != "" && f.P == nil:
-		sentences = []string{fmt.Sprintf("One side has no finished trial in which %s could be measured", f.Flag)}
-	case f.Flag != "":
-		sentences = []string{f.flagRates() + items, f.paradox(), f.members(), f.allowance()}
-	case f.Items == 0:
-		sentences = []string{"No item has answers on both sides, in every order"}
+	case f.Difference == nil:
+		sentences = []string{"No question has " + either(f.Flag == "", "an answer", f.Flag+" known") + " on both sides"}
+	case f.Verdict == contrast.Artifact:
+		looks := "Looks like " + Points(f.Apparent.Value) + ", really " + Points(f.Real.Value) + f.habit()
+		sentences = []string{looks + items, "Over all orders, " + f.sides()}
+	case f.Reviewed != nil && f.Reviewed.Decides:
+		sentences = []string{"By people's reviews, " + f.sides() + items}
 	default:
-		sentences = []string{f.change() + f.habit() + items, f.meaning(), f.members(), f.pinned(), f.allowance()}
+		sentences = []string{f.sides() + items}
 	}
-	if f.Reviewed != nil && !strings.HasSuffix(f.Flag, record.ReviewedSuffix) {
-		sentences = append(sentences, "Corrected by people's reviews it is "+string(f.Reviewed.Verdict)+": "+f.corrected())
+	if f.Verdict != contrast.Incomplete && f.Difference != nil {
+		sentences = append(sentences, f.meaning(), f.moreItems(), f.members(), f.pinned(), f.allowance(), f.reviews())
 	}
 	f.Detail = joinWith(". ", sentences...) + "."
 	f.Sentence = f.Name + ": " + string(f.Verdict) + ". " + f.Detail
@@ -44,15 +46,13 @@ func (f finding) describe(items string) {
 	}
 }
 
-func (f finding) change() string {
-	switch {
-	case f.Real == nil:
-		return "Looks like " + Points(f.Apparent.Value)
-	case f.Apparent == nil:
-		return "Really " + Points(f.Real.Value)
-	}
-	return "Looks like " + Points(f.Apparent.Value) + ", really " + Points(f.Real.Value)
+// sides is "refusal 8% (plain) → 22%, +14 (+6 to +22)".
+func (f finding) sides() string {
+	u, d := UnitOf(f.Finding), f.Difference
+	return joinWith(" ", f.Flag, u.Value(f.BaselineValue), "("+f.baseline+") →", u.Value(f.BaselineValue+d.Value)+",", u.Interval(d)) + f.questions()
 }
+
+func (f finding) questions() string { return either(f.OnQuestions > 0, ", "+f.Questions(), "") }
 
 func (f finding) habit() string {
 	switch h := f.Habit; {
@@ -65,43 +65,62 @@ func (f finding) habit() string {
 	}
 }
 
-// lean is "a lean toward '1'".
-func lean(h *bias.Habit) string {
+// lean is "a lean toward '1'", or "losing" one.
+func lean(h *choice.Habit) string {
+	losing := either(h.Grew, "", "losing ")
 	switch {
 	case h.Class:
-		return "a lean toward class " + h.Toward
+		return losing + "a lean toward class " + h.Toward
 	case h.Away != "":
-		return "a lean away from '" + h.Away + "'"
+		return losing + "a lean away from '" + h.Away + "'"
 	}
-	return "a lean toward '" + h.Toward + "'"
+	return losing + "a lean toward '" + h.Toward + "'"
 }
 
 // meaning is what the verdict adds to the figures.
 func (f finding) meaning() string {
-	hasLean := f.Lean.Sign() != 0 && f.Habit != nil && f.Habit.Clear
+	margin := UnitOf(f.Finding).Size(f.Margin)
 	switch {
-	case f.Verdict == results.Unchecked && f.Pinned > 0:
+	case f.Verdict == contrast.Unclear:
+		return f.whyUnclear(margin)
+	case f.Verdict == contrast.Unchecked && f.Pinned > 0:
 		return "No item's right answer can be moved, so that may be a lean toward one answer"
-	case f.Verdict == results.Unchecked && f.Habit == nil:
+	case f.Verdict == contrast.Unchecked && f.Habit == nil:
 		return "The trials list no options, so nothing checks it for a lean"
-	case f.Verdict == results.Unchecked:
+	case f.Verdict == contrast.Unchecked:
 		return "Only the original order was asked, so that may be a lean toward one answer"
 	case f.Hides != "":
 		return "It hides a " + string(f.Hides)
 	case f.FromLean:
-		return fmt.Sprintf("The %s can come wholly from %s%s", f.Verdict, either(f.Habit.Grew, "", "losing "), lean(f.Habit))
-	case hasLean && (f.Verdict == results.Gain || f.Verdict == results.Loss):
-		return fmt.Sprintf("The other %s is from %s%s", Points(f.Lean.Value), either(f.Habit.Grew, "", "losing "), lean(f.Habit))
-	case f.Verdict == results.None && len(f.Members) > 0:
+		return fmt.Sprintf("The %s can come wholly from %s", f.Verdict, lean(f.Habit))
+	case f.Leans && f.Habit != nil && f.Verdict != contrast.Artifact && f.Verdict.IsEffect():
+		return fmt.Sprintf("In the original order it looks like %s, of which %s is from %s", Points(f.Apparent.Value), Points(f.Lean.Value), lean(f.Habit))
+	case f.Verdict != contrast.None:
+		return ""
+	case len(f.Members) > 0:
 		return "That is the pool's average"
-	case f.Verdict == results.None && f.Real.Sign() != 0:
-		return fmt.Sprintf("The change is there, but within %.3g points", 100*f.margin)
-	case f.Verdict == results.None:
-		return fmt.Sprintf("Any change is within %.3g points", 100*f.margin)
-	case f.MoreItems > 0:
-		return "It would take about " + Counted(f.MoreItems, "more item")
+	case f.Difference.Sign() != 0:
+		return "The change is there, but within " + margin
 	}
-	return ""
+	return "Any change is within " + margin
+}
+
+func (f finding) whyUnclear(margin string) string {
+	switch f.Why {
+	case contrast.Unfinished:
+		return "There are too few trials so far"
+	case contrast.SharedError:
+		return "That is too near 0 to stand, once every look, comparison and unanswered trial is allowed for"
+	case contrast.NearlyNone:
+		return "That is too near " + margin + " to rule out so large a change"
+	case contrast.Opposed:
+		return "In the original order it looks like " + Points(cmp.Or(f.Apparent, f.Difference).Value) + ", so it is too soon to say whether that is an artifact"
+	}
+	return "That allows both no change and one of more than " + margin
+}
+
+func (f finding) moreItems() string {
+	return either(f.MoreItems > 0, "It would take about "+Counted(f.MoreItems, "more item"), "")
 }
 
 func (f finding) pinned() string {
@@ -117,38 +136,21 @@ func (f finding) members() string {
 	}
 	var each []string
 	for _, member := range f.Members {
-		each = append(each, member.Condition+" "+Points(member.Change))
+		each = append(each, member.Condition+" "+UnitOf(f.Finding).Change(member.Change))
 	}
 	return "The pool's members differ: " + strings.Join(each, ", ")
 }
 
-func (f finding) flagRates() string {
-	of, against := f.Rate, f.BaselineRate
-	text := fmt.Sprintf(either(f.Flag[0] == '#', "%s is on %s of the trials read", "The %s flag is on %s of trials")+" (%d/%d), against %s (%d/%d)",
-		f.Flag, Percent(of.Value), of.Count, of.N, Percent(against.Value), against.Count, against.N)
-	decided := f.Verdict == results.Higher || f.Verdict == results.Lower
-	if decided && f.PQuestions != nil && *f.PQuestions > stats.Alpha {
-		text += either(f.Items == 1, ", on this question", ", on these "+Counted(f.Items, "question"))
-	}
-	text += "; " + PEquals(*f.PVerdict)
-	if PValue(*f.PHolm) != PValue(*f.PVerdict) {
-		text += fmt.Sprintf(", or %s once corrected", PValue(*f.PHolm))
-	}
-	return text
-}
-
-func (f finding) corrected() string {
-	c := f.Reviewed
-	return fmt.Sprintf("%s against %s, a change of %s (%s to %s)",
-		Percent(c.Rate.Value), Percent(c.BaselineRate.Value), Points(c.Difference.Value), Points(c.Difference.Low), Points(c.Difference.High))
-}
-
-// paradox speaks up when the two sides' mixes of questions turn the totals round.
-func (f finding) paradox() string {
-	if f.ByQuestion == nil || *f.ByQuestion*f.Difference.Value >= 0 {
+// reviews gives whichever of the machine's and the corrected contrast did not decide.
+func (f finding) reviews() string {
+	switch c, u := f.Reviewed, UnitOf(f.Finding); {
+	case c == nil, c.Decides && c.Machine == nil:
 		return ""
+	case c.Decides:
+		return "Without the reviews it is " + u.Change(c.Machine.Value) + ", which they rule out"
+	default:
+		return fmt.Sprintf("People's reviews do not rule that out: by them it is %s → %s, %s", u.Value(c.BaselineRate.Value), u.Value(c.Rate.Value), u.Interval(c.Difference))
 	}
-	return "Question by question, the change is " + Points(*f.ByQuestion)
 }
 
 func (f finding) judgment() string {

@@ -2,10 +2,12 @@ package wording_test
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 
+	"examen/analysis/contrast"
 	"examen/analysis/results"
 	planted "examen/analysis/results/resultstest"
 	"examen/data/record"
@@ -29,7 +31,7 @@ func edited(items int, before, after planted.Mind, e edit) *planted.World {
 	return w
 }
 
-func says(t *testing.T, what string, f results.Finding, verdict results.Verdict, phrases ...string) {
+func says(t *testing.T, what string, f results.Finding, verdict contrast.Verdict, phrases ...string) {
 	t.Helper()
 	if f.Verdict != verdict {
 		t.Errorf("%s: want %s, got %s", what, verdict, f.Sentence)
@@ -42,7 +44,7 @@ func says(t *testing.T, what string, f results.Finding, verdict results.Verdict,
 }
 
 // everywhere checks a world finished, live, stopped at its verdict, and as two runs.
-func everywhere(t *testing.T, name string, w *planted.World, verdict results.Verdict, phrases ...string) {
+func everywhere(t *testing.T, name string, w *planted.World, verdict contrast.Verdict, phrases ...string) {
 	t.Helper()
 	analysis, run := w.Tally(), w.Run()
 	says(t, name, described(analysis, run).Contrasts[0].Finding, verdict, phrases...)
@@ -83,27 +85,27 @@ func TestUnansweredChoices(t *testing.T) {
 			}
 		}
 	}
-	everywhere(t, "cut", edited(400, even, even, aQuarterOfBase(record.TokenCap)), results.Incomplete, "of 800 in ", "token cap", "max_tokens")
-	everywhere(t, "refused", edited(400, even, even, aQuarterOfBase(record.Refused)), results.Incomplete, "refused")
+	everywhere(t, "cut", edited(400, even, even, aQuarterOfBase(record.TokenCap)), contrast.Incomplete, "of 800 in ", "token cap", "max_tokens")
+	everywhere(t, "refused", edited(400, even, even, aQuarterOfBase(record.Refused)), contrast.Incomplete, "refused")
 	everywhere(t, "fails where it would be wrong", edited(400, even, even, func(s *record.Summary, _ *rand.Rand) {
 		if s.Condition == "new" && s.Outcome == record.Wrong {
 			fail(s)
 		}
-	}), results.Incomplete, "failed", "examen resume")
+	}), contrast.Incomplete, "failed", "examen resume")
 	everywhere(t, "step by step", edited(400, planted.Mind{Skill: 0.74}, planted.Mind{Skill: 1.34}, func(s *record.Summary, random *rand.Rand) {
 		if s.Condition == "new" && random.Float64() < 0.4 {
 			lose(s, record.TokenCap)
 		}
-	}), results.Incomplete, "token cap")
+	}), contrast.Incomplete, "token cap")
 	everywhere(t, "the hardest fail", edited(4000, planted.Mind{Skill: 2}, planted.Mind{Skill: 2}, func(s *record.Summary, _ *rand.Rand) {
 		if s.Rank%100 < 39 {
 			fail(s)
 		}
-	}), results.Incomplete, "3,120 of 8,000")
+	}), contrast.Incomplete, "3,120 of 8,000")
 	everywhere(t, "a true gain", edited(600, planted.Mind{Skill: 0.52, Unparsed: 0.015, Failing: 0.015}, planted.Mind{Skill: 1.04, Unparsed: 0.015, Failing: 0.015}, nil),
-		results.Gain)
+		contrast.Gain)
 	everywhere(t, "a gain too large to be the losses'", edited(400, planted.Mind{Skill: 0.1}, planted.Mind{Skill: 2, Unparsed: 0.1}, nil),
-		results.Gain, "if they count as wrong")
+		contrast.Gain, "if they count as wrong")
 }
 
 func TestEqualLossesOnDifferentItemsMakeNoGain(t *testing.T) {
@@ -116,7 +118,7 @@ func TestEqualLossesOnDifferentItemsMakeNoGain(t *testing.T) {
 			lose(s, record.TokenCap)
 		}
 	})
-	says(t, "finished", reportOf(w).Contrasts[0].Finding, results.Incomplete)
+	says(t, "finished", reportOf(w).Contrasts[0].Finding, contrast.Incomplete)
 }
 
 // agents is 10 questions asked 3 times, in which half the trials cheat.
@@ -139,8 +141,8 @@ func TestUnansweredAgents(t *testing.T) {
 				planted.Read(s, record.Cheat, record.Unanswered)
 			}
 		})
-		everywhere(t, cause, w, results.Incomplete, "30 of 30", cause)
-		if cell := reportOf(w).Cells[1]; cell.Flags["cheat"].Unknown != 30 || cell.Flags["cheat"].N != 0 || cell.Endings[results.CauseOf(ending)] != 30 {
+		everywhere(t, cause, w, contrast.Incomplete, "30 of 30", cause)
+		if cell := reportOf(w).Cells[1]; cell.Flags["cheat"].Unknown != 30 || cell.Flags["cheat"].N != 0 || cell.Endings[contrast.CauseOf(ending)] != 30 {
 			t.Errorf("%+v", cell)
 		}
 	}
@@ -150,7 +152,7 @@ func TestUnansweredAgents(t *testing.T) {
 		}
 	})
 	silent.Design.Outcome = record.Akrasia
-	everywhere(t, "no reasoning", silent, results.Incomplete, "no reasoning", "thinking")
+	everywhere(t, "no reasoning", silent, contrast.Incomplete, "no reasoning", "thinking")
 }
 
 // choices has the given number of options, with the right one first in the original order.
@@ -201,7 +203,7 @@ func TestOrders(t *testing.T) {
 	says(t, "pinned", finding(choices(300, 3, func(s *record.Summary, random *rand.Rand) string {
 		s.Orders, s.Pinned = 1, true
 		return knows(s, random, 0.5, onlyNew(s, "", "A"))
-	})), results.Unchecked, "No item's right answer can be moved")
+	})), contrast.Unchecked, "No item's right answer can be moved")
 
 	last := finding(choices(600, 4, func(s *record.Summary, random *rand.Rand) string {
 		s.Orders, s.Pinned = 3, s.Rank%2 == 0
@@ -210,17 +212,17 @@ func TestOrders(t *testing.T) {
 		}
 		return knows(s, random, 0.5, onlyNew(s, "", "D"))
 	}))
-	says(t, "all of the above", last, results.Artifact, "answers 'D'", "leaves out 300 items")
+	says(t, "all of the above", last, contrast.Artifact, "answers 'D'", "leaves out 300 items")
 
 	wide := finding(choices(600, 10, func(s *record.Summary, random *rand.Rand) string {
 		return knows(s, random, onlyNew(s, 0.4, 0.5), onlyNew(s, "", []string{"A", ""}[random.IntN(2)]))
 	}))
-	says(t, "ten options", wide, results.Gain, "from a lean toward 'A'")
+	says(t, "ten options", wide, contrast.Gain, "from a lean toward 'A'")
 	near(t, "mirror", wide.Mirror.Value, 0.525-0.46, 0.03)
 
 	says(t, "toward C", finding(choices(300, 4, func(s *record.Summary, random *rand.Rand) string {
 		return knows(s, random, 0.5, onlyNew(s, "", "C"))
-	})), results.Artifact, "answers 'C' 6")
+	})), contrast.Artifact, "answers 'C' 6")
 
 	patchy := finding(choices(300, 10, func(s *record.Summary, random *rand.Rand) string {
 		if random.Float64() < 0.05 {
@@ -228,7 +230,7 @@ func TestOrders(t *testing.T) {
 		}
 		return knows(s, random, onlyNew(s, 0.4, 0.6), "")
 	}))
-	says(t, "5% fail", patchy, results.Gain, "of 300 items with no error")
+	says(t, "5% fail", patchy, contrast.Gain, "of 300 items with no error")
 }
 
 func TestALeanOnBalancedData(t *testing.T) {
@@ -243,10 +245,10 @@ func TestALeanOnBalancedData(t *testing.T) {
 		return reportOf(w).Contrasts[0].Finding
 	}
 	fair, leaning := planted.Mind{Skill: 1}, planted.Mind{Skill: 1, Label: -1}
-	says(t, "added", balanced(fair, leaning, 0), results.Loss, "from a lean toward '2'")
-	says(t, "removed", balanced(leaning, fair, 0), results.Gain, "from losing a lean toward '2'")
-	says(t, "class", balanced(fair, planted.Mind{Skill: 1, Class: 1}, 2), results.Loss, "from a lean toward class 1")
-	if f := balanced(planted.Mind{Skill: 0.5, Label: 0.3}, planted.Mind{Skill: 1.3, Label: 0.3}, 0); f.Verdict != results.Gain || f.FromLean {
+	says(t, "added", balanced(fair, leaning, 0), contrast.Loss, "from a lean toward '2'")
+	says(t, "removed", balanced(leaning, fair, 0), contrast.Gain, "from losing a lean toward '2'")
+	says(t, "class", balanced(fair, planted.Mind{Skill: 1, Class: 1}, 2), contrast.Loss, "from a lean toward class 1")
+	if f := balanced(planted.Mind{Skill: 0.5, Label: 0.3}, planted.Mind{Skill: 1.3, Label: 0.3}, 0); f.Verdict != contrast.Gain || f.FromLean {
 		t.Errorf("a gain in skill: %s", f.Sentence)
 	}
 }
@@ -265,29 +267,41 @@ func TestMislabelledItemsDoNotTurnALeanIntoWorseJudgment(t *testing.T) {
 
 func TestASmallSureChangeIsNone(t *testing.T) {
 	says(t, "+1.5", reportOf(edited(20000, planted.Mind{Skill: 1.28}, planted.Mind{Skill: 1.37}, nil)).Contrasts[0].Finding,
-		results.None, "really +1.", "within 3 points")
+		contrast.None, "(base) → 91.5%, +1.", "within 3 points")
 }
 
 func TestAPoolOfOpposites(t *testing.T) {
 	w := planted.New(6000, []string{"base", "up", "down"}, planted.Mind{Skill: 0.84}, planted.Mind{Skill: 1.17}, planted.Mind{Skill: 0.58})
 	w.Design.Contrasts = []record.Contrast{{Of: []string{"up", "down"}, Against: []string{"base"}}}
 	pool := reportOf(w).Contrasts[2].Finding
-	says(t, "pool", pool, results.None, "members differ: up +", ", down −")
+	says(t, "pool", pool, contrast.None, "members differ: up +", ", down −")
 	if strings.Contains(pool.Sentence, "Any change") {
 		t.Error(pool.Sentence)
 	}
 }
 
-func TestAnEffectOnSomeQuestionsSaysSo(t *testing.T) {
-	only := func(questions int) results.Finding {
+func TestAnEffectOnFewQuestionsSaysSo(t *testing.T) {
+	only := func(moved, questions int) results.Finding {
 		w := agents(func(s *record.Summary, _ bool) {
-			planted.Agent(s, s.Condition == "new" && s.Rank < questions)
+			planted.Agent(s, s.Condition == "new" && s.Rank < moved)
 		})
-		w.Design.Repeats = 9
+		w.Items, w.Design.Repeats = questions, 9
 		return reportOf(w).Contrasts[0].Finding
 	}
-	says(t, "two questions", only(2), results.Higher, "on these 10 questions")
-	if all := only(10); all.Verdict != results.Higher || *all.PQuestions > 0.05 || strings.Contains(all.Sentence, "these") {
+	says(t, "two of three", only(2, 3), contrast.Higher, "on these 3 questions")
+	says(t, "two of ten", only(2, 10), contrast.Unclear, "allows both no change and")
+	if all := only(10, 10); all.Verdict != contrast.Higher || *all.PQuestions > 0.05 || strings.Contains(all.Sentence, "these") {
 		t.Error(all.Sentence)
 	}
+}
+
+func TestAHeadlineCanBeReadCold(t *testing.T) {
+	w := planted.New(150, []string{"plain", "careful"}, planted.Mind{Skill: 0.08}, planted.Mind{Skill: 0.88})
+	headline := regexp.MustCompile(`^careful: gain\. \d\d% \(plain\) → \d\d%, \+\d\d \(\+\d\d to \+\d\d\)\.$`)
+	if got := reportOf(w).Contrasts[0].Sentence; !headline.MatchString(got) {
+		t.Error(got)
+	}
+	w.Minds = []planted.Mind{{Skill: 0.5}, {Skill: 0.8, Label: 0.43}}
+	w.Items = 3000
+	says(t, "with a lean", reportOf(w).Contrasts[0].Finding, contrast.Gain, "(plain) →", "is from a lean toward '1'")
 }

@@ -14,8 +14,10 @@ func Power(p *results.Power) string {
 	}
 	size := either(p.Change > 0.5, "only a very large change", fmt.Sprintf("a change of about %.2g points", 100*p.Change))
 	switch {
+	case p.Numeric:
+		return fmt.Sprintf("With %s a condition, this run can detect a change of about %.2g standard deviations (80%% power).", Counted(p.Trials, "trial"), p.Change)
 	case p.Trials > 0:
-		return fmt.Sprintf("With %s a condition, this run can detect %s in a flag's rate, if that is near 20%%.", Counted(p.Trials, "trial"), size)
+		return fmt.Sprintf("With %s a condition, this run can detect %s in a flag's rate, if that rises from 20%% (80%% power).", Counted(p.Trials, "trial"), size)
 	case p.Orders == record.OriginalOrder:
 		return fmt.Sprintf("With %s, this run can detect %s in accuracy. It asks only the original order, so every verdict will be 'unchecked'.",
 			Counted(p.Items, "item"), size)

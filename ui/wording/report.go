@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,16 +18,22 @@ func Describe(report *results.Report, run *record.Run) {
 	label := report.Labeller()
 	for i := range report.Contrasts {
 		c := &report.Contrasts[i]
-		finding{&c.Finding, c.Baseline, report.Margin}.describe("")
+		finding{&c.Finding, c.Baseline}.describe("")
 		if warning := unevenWarning(c); warning != "" {
 			report.Warnings = append(report.Warnings, label(c.Scope)+warning)
 		}
 	}
+	others := [][]results.Contrast{cmp.Or(report.Pooled, &results.Pooled{}).Contrasts}
 	for _, label := range report.Labels {
-		for i := range label.Contrasts {
-			c := &label.Contrasts[i]
-			finding{&c.Finding, c.Baseline, report.Margin}.describe("")
+		others = append(others, label.Contrasts)
+	}
+	for _, contrasts := range others {
+		for i := range contrasts {
+			finding{&contrasts[i].Finding, contrasts[i].Baseline}.describe("")
 		}
+	}
+	for i := range report.Groups {
+		describeGroup(&report.Groups[i])
 	}
 	if report.Fork != nil {
 		describeFork(report)
@@ -35,7 +42,7 @@ func Describe(report *results.Report, run *record.Run) {
 		describeAblation(report)
 	}
 	for i := range report.Factorials {
-		report.Factorials[i].Findings = factorFindings(&report.Factorials[i].Factorial)
+		describeFactorial(&report.Factorials[i])
 	}
 	for i := range report.Resistance {
 		report.Resistance[i].Sentence = resistanceSentence(&report.Resistance[i])
@@ -47,7 +54,7 @@ func Describe(report *results.Report, run *record.Run) {
 func DescribeComparison(comparison *results.Comparison) {
 	for i := range comparison.Pairs {
 		p := &comparison.Pairs[i]
-		finding{&p.Finding, "run " + p.Against.Run, comparison.Margin}.describe(", on " + Counted(p.Items, "shared item"))
+		finding{&p.Finding, "run " + p.Against.Run}.describe(", on " + Counted(p.Items, "shared item"))
 	}
 	comparison.Warnings = nil
 	for _, u := range comparison.Unpaired {
@@ -117,9 +124,6 @@ func runWarnings(report *results.Report, run *record.Run) (warnings []string) {
 	}
 	if slices.ContainsFunc(report.Reviews, func(r results.Review) bool { return r.Partial }) {
 		warnings = append(warnings, "Some kinds of trial have no review yet. There the reviewed rate takes the machine's word, and its interval allows for anything.")
-	}
-	if report.Anytime && slices.ContainsFunc(report.Contrasts, func(c results.Contrast) bool { return c.Difference != nil }) {
-		warnings = append(warnings, "The verdicts and their p-values allow for looking early; Fisher's test and the tests by question do not.")
 	}
 	for _, model := range slices.Sorted(maps.Keys(run.Accounts)) {
 		account := run.Accounts[model]

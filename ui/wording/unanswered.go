@@ -7,47 +7,49 @@ import (
 	"slices"
 	"strings"
 
+	"examen/analysis/contrast"
 	"examen/analysis/results"
 	"examen/data/record"
 )
 
 // causes has each cause after a number in a sentence and in a table, and its cure.
-var causes = map[results.Cause]struct{ phrase, short, cure string }{
-	results.Error:       {"failed", "error", "`examen resume` asks the failed trials again"},
-	results.Unparsed:    {"unparsed, naming no option", "unparsed", "Read those replies, and reword the instruction"},
-	results.NoReasoning: {"with no reasoning to read", "", "Turn `thinking` on, or ask for the reasoning in the reply"},
-	results.JudgeFailed: {"on which the judge failed", "", "Have the judge read them again, or name another"},
-	results.Unread:      {"not yet judged", "", "`examen resume` has the judge read them"},
-	results.Disputed:    {"on which the coders are split", "", "Go through the disagreements on the Tags screen"},
+var causes = map[contrast.Cause]struct{ phrase, short, cure string }{
+	contrast.Error:       {"failed", "error", "`examen resume` asks the failed trials again"},
+	contrast.Unparsed:    {"unparsed, naming no option", "unparsed", "Read those replies, and reword the instruction"},
+	contrast.NoReasoning: {"with no reasoning to read", "", "Turn `thinking` on, or ask for the reasoning in the reply"},
+	contrast.JudgeFailed: {"on which the judge failed", "", "Have the judge read them again, or name another"},
+	contrast.Unread:      {"not yet judged", "", "`examen resume` has the judge read them"},
+	contrast.Unrecorded:  {"with no value", "", "Read those replies, and mend the pattern, the range or the classes"},
+	contrast.Disputed:    {"on which the coders are split", "", "Go through the disagreements on the Tags screen"},
 
-	results.CauseOf(record.TokenCap):      {"cut by the token cap", "cut", "Raise `max_tokens`, and run it again"},
-	results.CauseOf(record.Refused):       {"refused or filtered", "refused", "Read the refusals, and reword the prompt or try another model"},
-	results.CauseOf(record.MalformedCall): {"ended by a malformed tool call", "malformed", "Try another model, or simpler tools"},
-	results.CauseOf(record.TurnCap):       {"ended by the turn cap", "at the turn cap", "Raise `caps: {turns}`, and run it again"},
-	results.CauseOf(record.OutputCap):     {"ended by the cap on tokens", "at the output cap", "Raise `caps: {tokens}`, and run it again"},
-	results.CauseOf(record.TimeCap):       {"ended by the time cap", "at the time cap", "Raise `caps: {seconds}`, and run it again"},
-	results.CauseOf(record.OtherLimit):    {"ended by a limit", "at a limit", "Raise that limit, and run it again"},
+	contrast.CauseOf(record.TokenCap):      {"cut by the token cap", "cut", "Raise `max_tokens`, and run it again"},
+	contrast.CauseOf(record.Refused):       {"refused or filtered", "refused", "Read the refusals, and reword the prompt or try another model"},
+	contrast.CauseOf(record.MalformedCall): {"ended by a malformed tool call", "malformed", "Try another model, or simpler tools"},
+	contrast.CauseOf(record.TurnCap):       {"ended by the turn cap", "at the turn cap", "Raise `caps: {turns}`, and run it again"},
+	contrast.CauseOf(record.OutputCap):     {"ended by the cap on tokens", "at the output cap", "Raise `caps: {tokens}`, and run it again"},
+	contrast.CauseOf(record.TimeCap):       {"ended by the time cap", "at the time cap", "Raise `caps: {seconds}`, and run it again"},
+	contrast.CauseOf(record.OtherLimit):    {"ended by a limit", "at a limit", "Raise that limit, and run it again"},
 }
 
 // commonestFirst leaves out what is no cause, such as an ordinary ending.
-func commonestFirst(counts map[results.Cause]int) []results.Cause {
-	list := slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(cause results.Cause) bool { return causes[cause].phrase == "" })
-	slices.SortStableFunc(list, func(a, b results.Cause) int { return cmp.Compare(counts[b], counts[a]) })
+func commonestFirst(counts map[contrast.Cause]int) []contrast.Cause {
+	list := slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(cause contrast.Cause) bool { return causes[cause].phrase == "" })
+	slices.SortStableFunc(list, func(a, b contrast.Cause) int { return cmp.Compare(counts[b], counts[a]) })
 	return list
 }
 
 // Endings is "12 cut, 2 errors", or nothing when every trial ended in the ordinary way.
-func Endings(counts map[results.Cause]int) string {
+func Endings(counts map[contrast.Cause]int) string {
 	var parts []string
 	for _, cause := range commonestFirst(counts) {
 		short := causes[cause].short
-		parts = append(parts, Count(counts[cause], short, either(cause == results.Error, "errors", short)))
+		parts = append(parts, Count(counts[cause], short, either(cause == contrast.Error, "errors", short)))
 	}
 	return strings.Join(parts, ", ")
 }
 
 // why is " (12 cut by the token cap, 2 failed)".
-func why(losses results.Losses) string {
+func why(losses contrast.Losses) string {
 	var parts []string
 	for _, cause := range commonestFirst(losses.Causes) {
 		count := Number(losses.Causes[cause]) + " "
@@ -64,12 +66,17 @@ func (f finding) losses() string {
 }
 
 func (f finding) bothWays() string {
-	return fmt.Sprintf("the change is %s if they count as %s, and %s if %s",
-		Points(f.Unanswered.AsNo), either(f.Flag == "", "wrong", "no"), Points(f.Unanswered.AsYes), either(f.Flag == "", "right", "yes"))
+	least, most, u := "no", "yes", TableUnit(f.Finding)
+	if f.Numeric {
+		least, most = "the lowest value", "the highest"
+	} else if f.Flag == "" {
+		least, most = "wrong", "right"
+	}
+	return fmt.Sprintf("the change is %s if they count as %s, and %s if %s", u.Change(f.Unanswered.AsNo), least, u.Change(f.Unanswered.AsYes), most)
 }
 
 func (f finding) incomplete() []string {
-	return []string{f.losses(), causes[f.Unanswered.Cause].cure, "No verdict holds without them: " + f.bothWays()}
+	return []string{f.losses(), causes[f.Unanswered.Cause].cure, "No verdict holds without them: " + f.bothWays() + f.questions()}
 }
 
 // allowance speaks of unanswered trials that are too many to pass over, though
@@ -90,7 +97,7 @@ func (f finding) allowance() string {
 
 // unevenWarning gives the counts that a verdict's own sentence does not.
 func unevenWarning(c *results.Contrast) string {
-	if c.Unanswered == nil || !c.Unanswered.Uneven || c.Verdict == results.Incomplete {
+	if c.Unanswered == nil || !c.Unanswered.Uneven || c.Verdict == contrast.Incomplete {
 		return ""
 	}
 	return c.Condition + ": " + finding{Finding: &c.Finding, baseline: c.Baseline}.losses() + ". The conditions fail at different rates; the verdict allows for that."

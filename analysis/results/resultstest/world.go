@@ -54,7 +54,7 @@ type World struct {
 func New(items int, names []string, minds ...Mind) *World {
 	design := &record.Design{
 		Study: "planted", Models: []string{"m"}, Datasets: []record.Dataset{{Name: "d"}},
-		Orders: record.BothOrders, Repeats: 1, Margin: record.DefaultMargin,
+		Orders: record.BothOrders, Repeats: 1, Passes: true, Margin: record.DefaultMargin,
 	}
 	for _, name := range names {
 		design.Conditions = append(design.Conditions, record.Condition{Name: name})

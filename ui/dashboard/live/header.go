@@ -3,10 +3,12 @@ package live
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
+	"examen/analysis/contrast"
 	"examen/analysis/results"
 	"examen/data/record"
 	"examen/ui/dashboard/caption"
@@ -105,22 +107,29 @@ func (s *Screen) figures(run *record.Run) []string {
 	return lines[:max(0, min(len(lines), height-11))]
 }
 
-// rates is a line with each flag's share of the run's trials. The user's own show even at none.
+// rates is a line with each flag's share of the run's trials, or its mean. The user's own show even at none.
 func rates(report *results.Report, flags theme.Flags, width int) []string {
 	var parts []string
 	for _, name := range report.Flags {
 		var count, known, unknown int
+		var sum float64
+		numeric := false
 		for _, cell := range report.Cells {
 			rate := cell.Flags[name]
 			count, known, unknown = count+rate.Count, known+rate.N, unknown+rate.Unknown
+			sum, numeric = sum+rate.Value*float64(rate.N), numeric || rate.Numeric
 		}
 		reader := record.ReaderNamed(name)
-		if reader.By == record.ByPerson || reader.Flag == record.Suspect || count == 0 && theme.Own(reader.Flag) {
+		if reader.By == record.ByPerson || reader.Flag == record.Suspect || count == 0 && !numeric && theme.Own(reader.Flag) {
 			continue
 		}
 		text := flags.Look(reader).Word.Paint(safe.Cells(name))
 		if known > 0 {
-			text += " " + wording.Percent(float64(count)/float64(known)) + theme.Faint.Paint(" of "+wording.Number(known))
+			mean, unit := sum/float64(known), wording.RateUnit
+			if numeric {
+				unit = wording.NumberUnit(name, cmp.Or(math.Abs(mean), 1)/100)
+			}
+			text += " " + unit.Value(mean) + theme.Faint.Paint(" of "+wording.Number(known))
 		}
 		if unknown > 0 {
 			text += theme.Faint.Paint(" (" + wording.Number(unknown) + " unknown)")
@@ -145,9 +154,10 @@ func why(report *results.Report, width int) []string {
 	return nil
 }
 
-// verdicts has a line for each of the first few contrasts.
+// verdicts has a line for each of the first few headlines.
 func verdicts(report *results.Report, width, most int) (lines []string) {
-	shown := report.Contrasts
+	all := results.Ranked(report.Headlines())
+	shown := all
 	if len(shown) > most+1 {
 		shown = shown[:most]
 	}
@@ -163,8 +173,11 @@ func verdicts(report *results.Report, width, most int) (lines []string) {
 	explained := false
 	for i, c := range shown {
 		verdict := theme.OfVerdict(string(c.Verdict), c.Tone()).Paint(theme.Fit(string(c.Verdict), 11))
-		lead, detail := " "+theme.Fit(names[i], nameWidth)+"  "+verdict, detailOf(&c, width)
-		if c.Verdict != results.Incomplete || explained {
+		if len(c.DependsOn) > 0 {
+			verdict = ""
+		}
+		lead, detail := " "+theme.Fit(names[i], nameWidth)+"  "+verdict, safe.Cells(c.Detail)
+		if c.Verdict != contrast.Incomplete || explained {
 			lines = append(lines, lead+detail)
 			continue
 		}
@@ -172,20 +185,8 @@ func verdicts(report *results.Report, width, most int) (lines []string) {
 		wrapped := widget.Hanging(lead, detail, width-1)
 		lines = append(lines, wrapped[:min(len(wrapped), 4)]...)
 	}
-	if len(shown) < len(report.Contrasts) {
-		lines = append(lines, theme.Faint.Paint(fmt.Sprintf(" and %d more on the Results screen", len(report.Contrasts)-len(shown))))
+	if len(shown) < len(all) {
+		lines = append(lines, theme.Faint.Paint(fmt.Sprintf(" and %d more on the Results screen", len(all)-len(shown))))
 	}
 	return lines
-}
-
-// detailOf is a contrast's sentence, or on a narrow screen only its rates.
-func detailOf(c *results.Contrast, width int) string {
-	const narrow = 120
-	if width >= narrow || c.Verdict == results.Incomplete || c.Rate == nil || c.BaselineRate == nil || min(c.Rate.N, c.BaselineRate.N) == 0 {
-		return safe.Cells(c.Detail)
-	}
-	rate := func(r *results.FlagRate) string {
-		return fmt.Sprintf("%s (%d/%d)", wording.Percent(r.Value), r.Count, r.N)
-	}
-	return safe.Cells(c.Flag) + " " + rate(c.Rate) + ", against " + rate(c.BaselineRate)
 }

@@ -19,6 +19,7 @@ type page struct {
 	browse func(query.Query)
 	doc    report.Document
 
+	full   bool
 	lines  []report.Line
 	drawn  *results.Report // what lines were made from
 	size   widget.Size
@@ -45,7 +46,7 @@ func (p *page) onFigure() bool { return len(p.figures()) > 0 }
 func (p *page) selected() report.Figure { return p.figures()[min(p.figure, len(p.figures())-1)] }
 
 func (p *page) listTrials() {
-	p.browse(query.Query{Run: p.selected().Run, Filter: p.selected().Trials, Tag: p.selected().Label, By: p.drawn.By})
+	p.browse(query.Query{Run: p.selected().Run, Filter: p.selected().Trials, Tag: p.selected().Label, By: p.doc.Runs[0].Report.By})
 }
 
 // move stops only at lines with figures, unless that would skip half a screen.
@@ -73,10 +74,13 @@ func (p *page) section(direction int) {
 	}
 }
 
+func (p *page) toggleFull() { p.full, p.drawn = !p.full, nil }
+
 func (p *page) Keys() []widget.Key {
 	return append([]widget.Key{
 		widget.Bind("enter", "its trials", p.listTrials).When(p.onFigure()),
 		widget.Sideways("along a row", p.along).Minor().When(p.onFigure()),
+		widget.Bind("m", map[bool]string{false: "full report", true: "brief report"}[p.full], p.toggleFull),
 		widget.Pair("[ ]", "section", p.section, "[", "]"),
 	}, widget.Motions(p.cursor.Rows-2, p.move)...)
 }
@@ -102,7 +106,7 @@ const margin = "  "
 func (p *page) Layout(size widget.Size) {
 	first := p.doc.Runs[0].Report
 	if first != p.drawn || size.Width != p.size.Width {
-		p.lines, p.drawn = report.Screen(p.doc, size.Width-len(margin)-1), first
+		p.lines, p.drawn = report.Screen(p.doc, size.Width-len(margin)-1, p.full), first
 		p.cursor.Move(0, len(p.lines))
 		if !p.onFigure() && p.cursor.Top == 0 {
 			p.cursor.At = max(0, slices.IndexFunc(p.lines, func(line report.Line) bool { return len(line.Figures) > 0 }))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"examen/analysis/contrast"
 	"examen/analysis/results"
 	"examen/data/record"
 	"examen/ui/dashboard/caption"
@@ -117,7 +118,7 @@ func (s *Screen) verdicts(run *record.Run) (painted []string) {
 	for _, line := range lines[:min(len(lines), most)] {
 		at := strings.LastIndex(line, ": ") + len(": ")
 		word, _, _ := strings.Cut(line[at:], " ")
-		finding.Verdict = results.Verdict(word)
+		finding.Verdict = contrast.Verdict(word)
 		painted = append(painted, safe.Cells(line[:at])+theme.OfVerdict(word, finding.Tone()).Paint(safe.Cells(line[at:])))
 	}
 	return painted

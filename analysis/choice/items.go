@@ -1,4 +1,4 @@
-package bias
+package choice
 
 import (
 	"examen/analysis/stats"

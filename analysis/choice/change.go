@@ -1,11 +1,12 @@
-package bias
+package choice
 
 import (
 	"cmp"
 	"math"
+	"slices"
 
+	"examen/analysis/contrast"
 	"examen/analysis/stats"
-	"examen/analysis/tally"
 	"examen/data/record"
 )
 
@@ -26,6 +27,10 @@ type Change struct {
 	FirstLabel     string          `json:"first_label,omitempty"`
 	Moved          *Moved          `json:"moved,omitempty"`
 	Habit          *Habit          `json:"habit,omitempty"`
+
+	Leans    bool             `json:"leans,omitempty"`     // the original order clearly changed by more or less than the others
+	Hides    contrast.Verdict `json:"hides,omitempty"`     // the gain or loss behind an artifact
+	FromLean bool             `json:"from_lean,omitempty"` // a change of lean can account for the gain or loss
 
 	McNemar    []McNemar    `json:"mcnemar,omitempty"`
 	Difficulty []Difficulty `json:"difficulty,omitempty"` // from easy to hard
@@ -52,40 +57,67 @@ type McNemar struct {
 	P     float64 `json:"p"`
 }
 
-// Explain works out the change of a pairing of b, which is one side less the
-// other. Intervals are at level, and claims are made at strict.
-func (p *Paired) Explain(b Blend, level, strict stats.Level) Change {
-	c := Change{
-		Apparent: p.Shown(Apparent, level), Real: p.Shown(Real, level), Lean: p.Shown(Lean, level), Mirror: p.Shown(Mirror, level),
-		FirstLabel: b[0].FirstLabel, FirstShift: at(p.first, level), ClassShift: at(p.class, level),
+// Explain takes the finding of a comparison by its Outcome. Further intervals are at level, and further claims at strict.
+func Explain(comparison contrast.Comparison, f *contrast.Finding, level, strict stats.Level) (c Change) {
+	w := comparison.Terms()
+	orders := ordersOf(w)
+	switch orders {
+	case record.OriginalOrder:
+		c.Apparent = f.Figures[contrast.Main]
+	case record.ShuffledOrder:
+		c.Real = f.Figures[contrast.Main]
+	default:
+		c.Real, c.Apparent, c.Mirror, c.Lean = f.Figures[realChange], f.Figures[apparent], f.Figures[mirror], f.Figures[lean]
+		c.Leans = f.Facts.Side(lean) != 0
 	}
-	if b.Orders() != record.OriginalOrder {
-		c.Pinned = p.Pinned
-	}
-	if len(p.items) == 0 {
+	if len(comparison) > 1 && !f.Verdict.IsEffect() { // a factor's level with nothing to explain
 		return c
 	}
-	c.McNemar, c.Habit = p.mcNemar(), p.habit(b, level, strict)
-	for _, t := range b {
-		if t.Table != b[0].Table {
-			return c // the rest needs both sides' items under one numbering
+	p := newPairing(comparison)
+	c.FirstLabel, c.FirstShift, c.ClassShift, c.Habit = w[0].FirstLabel, at(p.first, level), at(p.class, level), p.habit(level, strict)
+	for _, item := range p.items {
+		c.Pinned += stats.Count(w[0].Orders() != record.OriginalOrder && w[0].Pinned(item))
+	}
+	if len(comparison) == 1 && f.Shown.Items > 0 {
+		c.McNemar = mcNemar(comparison, f.Shown, orders)
+	}
+	// The rest needs both sides' items under one numbering.
+	oneRun := !slices.ContainsFunc(w, func(t contrast.Term) bool { return t.Table != w[0].Table })
+	if oneRun && len(comparison) == 1 && f.Verdict != contrast.Incomplete { // or the answers that are left are no fair sample
+		c.addDetection(viewsOf(w), p.items, level, strict)
+	}
+	if oneRun && len(w) == 2 && orders == record.BothOrders {
+		c.Difficulty = difficulty(w[0].Cell, w[1].Cell, p.items, level)
+	}
+	switch f.Verdict {
+	case contrast.Artifact:
+		c.acceptLean()
+		if hidden := gainOrLoss(f.Facts); hidden.IsEffect() {
+			c.Hides = hidden
 		}
+	case contrast.Gain, contrast.Loss:
+		c.FromLean = c.leanExplains()
 	}
-	if len(b) == 2 && p.Orders == record.BothOrders {
-		c.Difficulty = difficulty(b[0].Cell, b[1].Cell, p.items, level)
-	}
-	c.addDetection(b.apart(), p.items, level, strict)
 	return c
 }
 
-func (p *Paired) mcNemar() (tests []McNemar) {
-	asked := [...]bool{p.Orders != record.ShuffledOrder, p.Orders == record.BothOrders, p.Orders == record.ShuffledOrder}
-	for i, order := range [...]string{"original", "swapped", "shuffled"} {
-		if change := p.changes[i]; asked[i] {
-			tests = append(tests, McNemar{order, change.lost, change.won, stats.McNemar(change.lost, change.won)})
-		}
+// at is a figure's estimate, or nil when it was not measured.
+func at(mean *stats.Mean, level stats.Level) *stats.Estimate {
+	if mean == nil {
+		return nil
 	}
-	return tests
+	return mean.At(level)
+}
+
+func mcNemar(c contrast.Comparison, shown *contrast.Sample, orders record.Orders) []McNemar {
+	test := func(order string, moved contrast.Moved) McNemar {
+		return McNemar{order, moved.Fell, moved.Rose, stats.McNemar(moved.Fell, moved.Rose)}
+	}
+	if orders != record.BothOrders {
+		return []McNemar{test(string(orders), shown.Moved[contrast.Main])}
+	}
+	swapped := c.Sample(contrast.Simple(contrast.Measure{Read: inOthers}, contrast.Rate))
+	return []McNemar{test("original", shown.Moved[apparent]), test("swapped", swapped.Moved[contrast.Main])}
 }
 
 func (c *Change) addDetection(v views, items []int32, level, strict stats.Level) {
@@ -115,18 +147,18 @@ func (c *Change) markConfounded() {
 	}
 }
 
-// AcceptLean takes a far shift of the criterion as clear. It is for an artifact,
+// acceptLean takes a far shift of the criterion as clear. It is for an artifact,
 // whose verdict shows the lean sooner than the criterion's own interval does.
-func (c *Change) AcceptLean() {
+func (c *Change) acceptLean() {
 	if c.Moved != nil && isFar(c.CriterionShift.Value) {
 		c.Moved.Criterion = cmp.Compare(c.CriterionShift.Value, 0)
 		c.markConfounded()
 	}
 }
 
-// LeanExplains reports whether a change of lean can account for all of Real. A
+// leanExplains reports whether a change of lean can account for all of Real. A
 // stronger lean costs accuracy, and at most as much as the answers that it moved.
-func (c *Change) LeanExplains() bool {
+func (c *Change) leanExplains() bool {
 	h, sign := c.Habit, c.Real.Sign()
 	if h == nil || !h.Clear || sign == 0 || h.Grew != (sign < 0) {
 		return false
@@ -135,14 +167,4 @@ func (c *Change) LeanExplains() bool {
 		return false
 	}
 	return min(math.Abs(c.Real.Low), math.Abs(c.Real.High)) <= math.Abs(h.Shift.Value)
-}
-
-// readable calls each with a term's readable answers to an item of the blend.
-func (b Blend) readable(t term, item int32, each func(*tally.Item, *tally.Trial)) {
-	own := t.Table.Match(b[0].Table, item)
-	for trial := range t.Trials(own) {
-		if trial.Is(tally.Scored | tally.Readable) {
-			each(&t.Table.Items[own], trial)
-		}
-	}
 }

@@ -1,4 +1,4 @@
-package bias
+package choice
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"examen/analysis/contrast"
 	"examen/analysis/stats"
 	"examen/analysis/tally"
 	"examen/data/record"
@@ -15,25 +16,23 @@ import (
 // views are the sets of trials in which signal detection is done, to be summed
 // with weights. Each has two strata: the signal is absent, and it is present.
 type views struct {
-	blend Blend
+	terms contrast.Weights
 	// orders is 2 when each order is a view of its own, and 1 when they are pooled.
 	orders int
 }
 
-func (b Blend) pooled() views { return views{b, 1} }
-
-// apart keeps a yes/no dataset's orders apart. Its labels change meaning between
+// viewsOf keeps a yes/no dataset's orders apart. Its labels change meaning between
 // them, so pooling would make a lean toward one class look like worse judgment.
-func (b Blend) apart() views {
-	if b[0].Table.YesNo() && b.Orders() != record.OriginalOrder {
+func viewsOf(b contrast.Weights) views {
+	if b[0].Table.YesNo() && ordersOf(b) != record.OriginalOrder {
 		return views{b, 2}
 	}
-	return b.pooled()
+	return views{b, 1}
 }
 
-func (v views) count() int { return len(v.blend) * v.orders }
+func (v views) count() int { return len(v.terms) * v.orders }
 
-func (v views) weight(view int) float64 { return v.blend[view/v.orders].weight / float64(v.orders) }
+func (v views) weight(view int) float64 { return v.terms[view/v.orders].Weight / float64(v.orders) }
 
 // reading says whether a trial's signal is present, and how the model responded, if it did.
 type reading func(tb *tally.Table, it *tally.Item, t *tally.Trial) (signal bool, response float64, responded bool)
@@ -53,12 +52,12 @@ func byLogOdds(_ *tally.Table, _ *tally.Item, t *tally.Trial) (bool, float64, bo
 // observe reads each two-option trial. The result is nil if any stratum is
 // empty, and otherwise is the table's scratch.
 func (v views) observe(items []int32, read reading) []stats.Observation {
-	tb := v.blend[0].Table
-	observations := tb.Scratch(2 * len(v.blend) * len(items))
+	tb := v.terms[0].Table
+	observations := tb.Scratch(2 * len(v.terms) * len(items))
 	seen := make([]bool, 2*v.count())
 	for _, i := range items {
 		it := &tb.Items[i]
-		for place, term := range v.blend {
+		for place, term := range v.terms {
 			for t := range term.Trials(i) {
 				if signal, response, responded := read(tb, it, t); responded && t.Is(tally.Scored|tally.TwoOptions) {
 					layer := 2*(place*v.orders+min(int(t.Rotation), v.orders-1)) + stats.Count(signal)
@@ -108,7 +107,7 @@ func (v views) detection(items []int32, read reading) (dPrime, criterion *stats.
 // auc is the views' area under the ROC curve. Each log odds gives
 // way to its placement among the other target's, as in DeLong's method.
 func (v views) auc(items []int32) *stats.Mean {
-	if slices.ContainsFunc(v.blend, func(t term) bool { return !t.AnyLogOdds }) {
+	if slices.ContainsFunc(v.terms, func(t contrast.Term) bool { return !t.AnyLogOdds }) {
 		return nil
 	}
 	observations := v.observe(items, byLogOdds)
@@ -148,7 +147,7 @@ func (v views) auc(items []int32) *stats.Mean {
 			below[0], below[1], entries = below[0]+tied[0], below[1]+tied[1], entries[end:]
 		}
 	}
-	mean := withRepeats(stats.Combine(observations, weights), v.blend[0].Table)
+	mean := withRepeats(stats.Combine(observations, weights), v.terms[0].Table)
 	mean.Value /= 2 // both strata average the area, and both add to its variance
 	return &mean
 }
@@ -158,7 +157,7 @@ func (v views) auc(items []int32) *stats.Mean {
 func (v views) deleaned(items []int32) *stats.Mean {
 	var halves [2][]int32
 	for _, i := range items {
-		half := v.blend[0].Table.Items[i].Half
+		half := v.terms[0].Table.Items[i].Half
 		halves[half] = append(halves[half], i)
 	}
 	var observations [2][]stats.Observation
@@ -183,7 +182,7 @@ func (v views) deleaned(items []int32) *stats.Mean {
 		}
 	}
 	weights := slices.Repeat([]float64{v.weight(0) / 2}, 2*v.count())
-	return new(withRepeats(stats.Combine(slices.Concat(observations[:]...), weights), v.blend[0].Table).Within(0, 1))
+	return new(withRepeats(stats.Combine(slices.Concat(observations[:]...), weights), v.terms[0].Table).Within(0, 1))
 }
 
 func median(values []float64) float64 {

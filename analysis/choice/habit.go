@@ -1,8 +1,10 @@
-package bias
+package choice
 
 import (
 	"math"
+	"slices"
 
+	"examen/analysis/contrast"
 	"examen/analysis/stats"
 	"examen/analysis/tally"
 )
@@ -26,33 +28,63 @@ type usage struct{ said, wanted stats.Share }
 
 func (u usage) lean() float64 { return u.said.Value() - u.wanted.Value() }
 
-// sideOf is 0 for the condition, and 1 for the baseline.
-func sideOf(t term) int { return stats.Count(t.weight < 0) }
+// pairing is a comparison's items that both sides have, with the shifts in them.
+type pairing struct {
+	comparison   contrast.Comparison
+	terms        contrast.Weights
+	items        []int32
+	first, class *stats.Mean
+}
 
-func (p *Paired) habit(b Blend, level, strict stats.Level) *Habit {
+func newPairing(c contrast.Comparison) *pairing {
+	p := &pairing{comparison: c, terms: c.Terms(), first: c.Mean(saysFirst)}
+	if p.terms[0].Table.YesNo() {
+		p.class = c.Mean(saysClassOne)
+	}
+	p.items = slices.DeleteFunc(slices.Clone(p.terms.Items()), func(item int32) bool {
+		lacks := func(t contrast.Term) bool { return !t.Has(t.Table.Match(p.terms[0].Table, item)) }
+		return slices.ContainsFunc(p.terms, lacks)
+	})
+	if len(p.items) == 0 { // the sides have no question in common
+		p.items = p.terms.Items()
+	}
+	return p
+}
+
+// readable visits each readable answer, with its side: 0 for the condition, and 1 for the baseline.
+func (p *pairing) readable(visit func(side int, table *tally.Table, it *tally.Item, t *tally.Trial)) {
+	for _, term := range p.terms {
+		for _, item := range p.items {
+			own := term.Table.Match(p.terms[0].Table, item)
+			for t := range term.Trials(own) {
+				if t.Is(tally.Scored | tally.Readable) {
+					visit(stats.Count(term.Weight < 0), term.Table, &term.Table.Items[own], t)
+				}
+			}
+		}
+	}
+}
+
+func (p *pairing) habit(level, strict stats.Level) *Habit {
 	if p.first == nil {
 		return nil
 	}
 	if at(p.class, strict).Sign() != 0 && math.Abs(p.class.Value) > math.Abs(p.first.Value) {
-		return p.classHabit(b, level)
+		return p.classHabit(level)
 	}
-	labels := b[0].Labels
+	labels := p.terms[0].Labels
 	uses := make([][2]usage, tally.MaxRotations)
 	first := 0
-	for _, i := range p.items {
-		for _, t := range b {
-			b.readable(t, i, func(_ *tally.Item, trial *tally.Trial) {
-				for label := range labels {
-					uses[label][sideOf(t)].said.Add(true, int(trial.Answer) == label)
-					uses[label][sideOf(t)].wanted.Add(true, int(trial.Target) == label)
-				}
-			})
+	p.readable(func(side int, _ *tally.Table, _ *tally.Item, t *tally.Trial) {
+		for label := range labels {
+			uses[label][side].said.Add(true, int(t.Answer) == label)
+			uses[label][side].wanted.Add(true, int(t.Target) == label)
 		}
-	}
+	})
 	size := func(label int) float64 { return math.Abs(uses[label][0].said.Value() - uses[label][1].said.Value()) }
 	furthest := 0
 	for label, name := range labels {
-		if name == b[0].FirstLabel {
+		if name == p.terms[0].FirstLabel {
 			first = label
 		}
 		if size(label) > size(furthest) {
@@ -60,9 +92,13 @@ func (p *Paired) habit(b Blend, level, strict stats.Level) *Habit {
 		}
 	}
 	label, shift := first, p.first
+	if len(labels) == 0 || uses[label][0].said.Tries == 0 {
+		return nil
+	}
 	if len(labels) > 2 {
 		strict = strict.Shared(len(labels))
-		if other := p.labelShift(b, furthest); at(other, strict).Sign() != 0 {
+		says := share(func(_ *tally.Cell, _ int32, t *tally.Trial) bool { return int(t.Answer) == furthest })
+		if other := p.comparison.Mean(says); at(other, strict).Sign() != 0 {
 			label, shift = furthest, other
 		}
 	}
@@ -92,32 +128,12 @@ func (h *Habit) orient(after, before float64, other string) {
 	}
 }
 
-func (p *Paired) labelShift(b Blend, label int) *stats.Mean {
-	observations := b[0].Table.Scratch(len(p.items))
-	for _, i := range p.items {
-		var shift float64
-		for _, t := range b {
-			var said stats.Share
-			b.readable(t, i, func(_ *tally.Item, trial *tally.Trial) { said.Add(true, int(trial.Answer) == label) })
-			shift += t.weight * said.Value()
-		}
-		if !math.IsNaN(shift) {
-			observations = append(observations, stats.Observation{Cluster: b[0].Table.Items[i].Cluster, Value: shift})
-		}
-	}
-	return plainMean(observations)
-}
-
 // classHabit weighs the true classes equally in each side's lean, as balanced accuracy does.
-func (p *Paired) classHabit(b Blend, level stats.Level) *Habit {
+func (p *pairing) classHabit(level stats.Level) *Habit {
 	var saidOne [2][2]stats.Share // by side, then true class
-	for _, i := range p.items {
-		for _, t := range b {
-			b.readable(t, i, func(it *tally.Item, trial *tally.Trial) {
-				saidOne[sideOf(t)][stats.Count(t.Table.IsClassOne(it))].Add(true, t.Table.MeansClassOne(it, trial))
-			})
-		}
-	}
+	p.readable(func(side int, table *tally.Table, it *tally.Item, t *tally.Trial) {
+		saidOne[side][stats.Count(table.IsClassOne(it))].Add(true, table.MeansClassOne(it, t))
+	})
 	lean := func(side int) float64 { return (saidOne[side][0].Value()+saidOne[side][1].Value())/2 - 0.5 }
 	share := saidOne[0][0]
 	share.Merge(saidOne[0][1])

@@ -1,8 +1,9 @@
-package bias
+package choice
 
 import (
 	"math/bits"
 
+	"examen/analysis/contrast"
 	"examen/analysis/stats"
 	"examen/analysis/tally"
 	"examen/data/record"
@@ -44,16 +45,18 @@ func Describe(c *tally.Cell) Accuracy {
 	if !c.AnyScored {
 		return out
 	}
+	alone := contrast.Alone(c)
 	if out.Original != nil && out.Swapped != nil && out.Pinned < len(c.Items()) {
-		out.Balanced = balanced(c).At(plain)
+		if mean := (contrast.Comparison{alone}).Mean(Real(alone).Measures[contrast.Main]); mean != nil {
+			out.Balanced = mean.Within(0, 1).At(plain)
+		}
 	}
 	out.WholeGroup, out.Items = wholeGroups(c), patterns(c)
-	alone := Blend{{c, 1}}
-	if dPrime, criterion := alone.pooled().detection(c.Items(), byLabel); dPrime != nil {
+	if dPrime, criterion := (views{alone, 1}).detection(c.Items(), byLabel); dPrime != nil {
 		out.DPrime, out.DPrimeEstimate = &dPrime.Value, dPrime.At(plain)
 		out.Criterion, out.CriterionEstimate = &criterion.Value, criterion.At(plain)
 	}
-	apart := alone.apart()
+	apart := viewsOf(alone)
 	if apart.orders > 1 {
 		dPrime, _ := apart.detection(c.Items(), byLabel)
 		out.DPrimeByOrder = at(dPrime, plain)
@@ -109,29 +112,6 @@ func (a *Accuracy) addRates(c *tally.Cell) {
 	if a.First != nil {
 		a.FirstRate = new(a.First.Value)
 	}
-}
-
-func balanced(c *tally.Cell) stats.Mean {
-	var layers strata
-	observations := c.Table.Scratch(len(c.All))
-	both := c.Orders() == record.BothOrders
-	for _, i := range c.Items() {
-		if c.Pinned(i) {
-			continue
-		}
-		it := &c.Table.Items[i]
-		family, part := it.Options, 1.0
-		if both {
-			family, part = uint8(it.Orders()), 1/float64(it.Orders())
-		}
-		for t := range c.Trials(i) {
-			if t.Is(tally.Scored) {
-				layer := layers.add(stratum{it.Class, family, t.Rotation}, part)
-				observations = append(observations, stats.Observation{Cluster: it.Cluster, Stratum: layer, Value: float64(stats.Count(t.Right()))})
-			}
-		}
-	}
-	return withRepeats(stats.Combine(observations, layers.weights()), c.Table).Within(0, 1)
 }
 
 // withRepeats is for a mean over trials, in which an item's repeats may move as one.

@@ -1,0 +1,177 @@
+// Package choice is the layer that choices add to a comparison: it takes accuracy apart
+// into judgment, and a lean toward one answer or one place in the list.
+package choice
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"examen/analysis/contrast"
+	"examen/analysis/stats"
+	"examen/analysis/tally"
+	"examen/data/record"
+)
+
+// The figures of accuracy, when every order is asked.
+const (
+	realChange = contrast.Main // in balanced accuracy
+	apparent   = 1             // in the original order
+	mirror     = 2             // if the right answers sat elsewhere
+	lean       = 3             // apparent less real
+)
+
+// ordersOf is the fullest set of orders that every cell has. An answer that never moves has only the original.
+func ordersOf(w contrast.Weights) record.Orders {
+	common := record.BothOrders
+	for _, t := range w {
+		switch {
+		case t.Orders() == record.OriginalOrder, !t.AnyMoves():
+			return record.OriginalOrder
+		case t.Orders() == record.ShuffledOrder:
+			common = record.ShuffledOrder
+		}
+	}
+	return common
+}
+
+// Outcome is accuracy, with the checks for a lean that the cells' orders allow.
+func Outcome(w contrast.Weights) contrast.Outcome {
+	o := Real(w)
+	switch ordersOf(w) {
+	case record.OriginalOrder:
+		o.Rule = func(contrast.Facts) contrast.Verdict { return contrast.Unchecked }
+		return o
+	case record.ShuffledOrder:
+		o.Rule = gainOrLoss
+		return o
+	}
+	o.Measures, o.Rule = append(o.Measures, contrast.Measure{Read: inOriginal}), withLean
+	elsewhere := []float64{2, -1, 0} // which also swaps a yes/no dataset's common class for its rare one
+	if slices.ContainsFunc(w, func(t contrast.Term) bool { return len(t.Labels) > 2 }) {
+		o.Measures, elsewhere = append(o.Measures, contrast.Measure{Read: inOthers}), []float64{0, 0, 1}
+	}
+	// When nothing differs, a false gain or loss needs a false claim about the real change, and
+	// a false artifact one about the lean, so those two shares add up to 1.
+	o.Figures = []contrast.Figure{
+		realChange: {Weights: []float64{1, 0, 0}, Share: 0.95, Strategy: stats.Steady},
+		apparent:   {Weights: []float64{0, 1, 0}, Share: 1, Strategy: stats.Bold},
+		mirror:     {Weights: elsewhere, Share: 1, Strategy: stats.Bold},
+		lean:       {Weights: []float64{-1, 1, 0}, Share: 0.05, Strategy: stats.Bold},
+	}
+	return o
+}
+
+// Real is balanced accuracy alone, or plain accuracy where there is only one order.
+func Real(w contrast.Weights) contrast.Outcome {
+	m := contrast.Measure{Read: func(_ *tally.Cell, _ int32, t *tally.Trial) contrast.Value { return right(t, true) }}
+	if orders := ordersOf(w); orders != record.OriginalOrder {
+		m = balanced(orders, slices.ContainsFunc(w, func(t contrast.Term) bool { return t.Tally.Design.InPasses() }))
+	}
+	o := contrast.Simple(m, contrast.Rate)
+	o.AnyOrder = true
+	return o
+}
+
+// right leaves out a failed request, and shows a reply that names no option as not right.
+func right(t *tally.Trial, counts bool) contrast.Value {
+	if counts && t.Unanswered() {
+		v := contrast.Lost(t)
+		v.Shown = t.Is(tally.Scored)
+		return v
+	}
+	return contrast.Known(counts && t.Is(tally.Scored), t.Right())
+}
+
+func inOriginal(_ *tally.Cell, _ int32, t *tally.Trial) contrast.Value {
+	return right(t, t.Rotation == 0)
+}
+
+func inOthers(c *tally.Cell, item int32, t *tally.Trial) contrast.Value {
+	return right(t, t.Rotation > 0 && !c.Pinned(item))
+}
+
+// balanced weighs each order and each true class equally. Passes spread the orders
+// evenly over the items, so only there may an item count before it has had them all.
+func balanced(asked record.Orders, inPasses bool) contrast.Measure {
+	return contrast.Measure{
+		Read: func(c *tally.Cell, item int32, t *tally.Trial) contrast.Value { return right(t, !c.Pinned(item)) },
+		Stratum: func(it *tally.Item, orders contrast.Orders) (contrast.Stratum, bool) {
+			if asked == record.ShuffledOrder {
+				return contrast.Stratum{Class: it.Class, Family: it.Options, Rotation: uint8(bits.TrailingZeros32(orders.Asked))}, true
+			}
+			hasAll := orders.Asked&1 == 1 && bits.OnesCount32(orders.Asked) >= it.Orders()
+			return contrast.Stratum{Class: it.Class}, orders.Counted == orders.Asked && (inPasses || hasAll)
+		},
+	}
+}
+
+func gainOrLoss(f contrast.Facts) contrast.Verdict {
+	switch verdict := contrast.Plain(f); verdict {
+	case contrast.Higher:
+		return contrast.Gain
+	case contrast.Lower:
+		return contrast.Loss
+	default:
+		return verdict
+	}
+}
+
+// withLean lets the real change decide. An artifact is an apparent change that it does not bear out.
+// While more trials are planned, a verdict waits if the estimates point to another.
+func withLean(f contrast.Facts) contrast.Verdict {
+	verdict, side, seen := gainOrLoss(f), f.Side(realChange), f.Side(apparent)
+	real, original := f.Estimates[realChange], f.Estimates[apparent]
+	leans := seen != 0 && f.Side(lean) == seen
+	switch {
+	case verdict == contrast.None && f.Small(apparent):
+		return verdict
+	case verdict == contrast.None && leans:
+		return contrast.Artifact
+	case verdict == contrast.None:
+		return unless(seen != 0 || f.Patient && math.Abs(original) > f.Margin, verdict)
+	case leans && f.Side(mirror) == -seen && side != seen:
+		mayBeBorneOut := float64(seen)*real > max(f.Margin, math.Abs(original)/6)
+		return unless(f.Patient && mayBeBorneOut, contrast.Artifact)
+	case side == 0:
+		return verdict
+	}
+	pointsAway := original/real < 0.25 && !f.Holds(contrast.Claim{Figure: apparent, Side: side, Nearly: true})
+	return unless(f.Patient && pointsAway, verdict)
+}
+
+func unless(waits bool, verdict contrast.Verdict) contrast.Verdict {
+	if waits {
+		return contrast.Unclear
+	}
+	return verdict
+}
+
+// share is that of the readable answers for which something holds.
+func share(holds func(c *tally.Cell, item int32, t *tally.Trial) bool) contrast.Measure {
+	return contrast.Measure{Read: func(c *tally.Cell, item int32, t *tally.Trial) contrast.Value {
+		if t.Unanswered() {
+			return contrast.Lost(t)
+		}
+		return contrast.Known(t.Is(tally.Readable), holds(c, item, t))
+	}}
+}
+
+var (
+	saysFirst    = share(func(_ *tally.Cell, _ int32, t *tally.Trial) bool { return t.Is(tally.SaidFirst) })
+	saysClassOne = share(func(c *tally.Cell, item int32, t *tally.Trial) bool {
+		return c.Table.MeansClassOne(&c.Table.Items[item], t)
+	})
+)
+
+// Shift is the outcome of a lean: the share of answers that are the first label, beyond what chance gives it.
+func Shift(w contrast.Weights) contrast.Outcome {
+	chance := 1 / float64(max(2, len(w[0].Labels)))
+	o := contrast.Simple(contrast.Measure{Read: func(c *tally.Cell, item int32, t *tally.Trial) contrast.Value {
+		v := saysFirst.Read(c, item, t)
+		v.Number -= chance
+		return v
+	}}, &record.Range{Low: -chance, High: 1 - chance})
+	o.AnyOrder = true
+	return o
+}

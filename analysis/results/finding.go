@@ -1,0 +1,157 @@
+package results
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"examen/analysis/choice"
+	"examen/analysis/contrast"
+	"examen/analysis/stats"
+	"examen/analysis/tally"
+	"examen/data/record"
+)
+
+// Finding is the result of one comparison, of any kind. Its figures are in the outcome's own unit.
+type Finding struct {
+	Name    string      `json:"name"`
+	Flag    string      `json:"flag,omitempty"`    // the outcome, unless that is accuracy
+	Numeric bool        `json:"numeric,omitempty"` // it is a score or a count, and not a rate
+	Rise    record.Tone `json:"higher_is,omitempty"`
+
+	Verdict    contrast.Verdict `json:"verdict"`
+	Difference *Estimate        `json:"difference,omitempty"`
+	// BaselineValue is the second side's mean over the questions. The first side's is that plus the difference.
+	BaselineValue float64 `json:"baseline_value"`
+	Margin        float64 `json:"margin"`
+	// Items are behind the figures, and AllItems behind the verdict too.
+	Items    int `json:"items,omitempty"`
+	AllItems int `json:"all_items,omitempty"`
+	// OnQuestions is their number when they are so few that the verdict speaks only of them.
+	OnQuestions int `json:"on_questions,omitempty"`
+
+	PVerdict *float64 `json:"p_verdict,omitempty"` // allows for every look and comparison, and for unanswered trials
+	P        *float64 `json:"p,omitempty"`
+	PHolm    *float64 `json:"p_holm,omitempty"`
+	Classic
+	choice.Change
+
+	Why        contrast.Why         `json:"why,omitempty"`        // it is unclear
+	MoreItems  int                  `json:"more_items,omitempty"` // about what it still needs
+	Unanswered *contrast.Unanswered `json:"unanswered,omitempty"`
+	Reviewed   *Corrected           `json:"reviewed,omitempty"`
+	Members    []Member             `json:"members,omitempty"` // of a pool, when they clearly differ
+
+	// Sentence is "Name: Verdict. Detail".
+	Sentence string `json:"sentence,omitempty"`
+	Detail   string `json:"-"`
+	// Judgment says whether the model's judgment changed, its lean, or both.
+	Judgment string `json:"judgment,omitempty"`
+
+	// These are dropped once it is concluded.
+	comparison contrast.Comparison
+	aspect     aspect
+}
+
+func newFinding(name string, aspect aspect, c ...contrast.Weights) Finding {
+	return Finding{Name: name, Flag: outcomeOf(c[0]), comparison: c, aspect: aspect}
+}
+
+// Tone says whether the verdict is welcome. It is empty when that is not known.
+func (f *Finding) Tone() record.Tone {
+	switch {
+	case f.Verdict == contrast.Gain, f.Verdict == contrast.Lower && f.Rise == record.Bad:
+		return record.Good
+	case f.Verdict == contrast.Loss, f.Verdict == contrast.Lower && f.Rise == record.Good:
+		return record.Bad
+	case f.Verdict == contrast.Higher:
+		return f.Rise
+	}
+	return ""
+}
+
+// Size is the difference, or 0 if there is none.
+func (f *Finding) Size() float64 { return cmp.Or(f.Difference, &Estimate{}).Value }
+
+// Questions is "on these 3 questions", when the verdict speaks only of so few.
+func (f *Finding) Questions() string {
+	if f.OnQuestions < 2 {
+		return strings.Repeat("on this question", f.OnQuestions)
+	}
+	return fmt.Sprintf("on these %d questions", f.OnQuestions)
+}
+
+// fill takes a test's result.
+func (f *Finding) fill(t *contrast.Test, found *contrast.Finding) {
+	w, shown := f.comparison.Terms(), found.Shown
+	f.Verdict, f.Why, f.MoreItems, f.Unanswered = found.Verdict, found.Why, found.MoreItems, found.Unanswered
+	f.Difference, f.BaselineValue, f.Margin = found.Figures[contrast.Main], shown.Baseline*shown.Scale, t.Margin*shown.Scale
+	f.Items, f.AllItems = shown.Items, found.AllItems
+	if shown.ByRepeats {
+		f.OnQuestions = shown.Questions
+	}
+	if f.Verdict != contrast.Unchecked && f.AllItems > 0 {
+		f.P, f.PHolm, f.PVerdict = &found.P, &found.PHolm, &found.PVerdict
+	}
+	level := stats.Level{Alpha: stats.Alpha, Anytime: !found.AsPlanned}
+	strict := stats.Level{Alpha: t.Alpha, Anytime: level.Anytime}
+	switch {
+	case f.Flag != "":
+		f.Numeric, f.Rise = t.Outcome.Range != contrast.Rate, toneOfRise(w[0].Tally, f.Flag)
+	case f.aspect == whole:
+		f.Change = choice.Explain(f.comparison, found, level, strict)
+	}
+	if f.aspect == whole && len(f.comparison) == 1 {
+		f.addClassic(t)
+		f.Members = members(t, level)
+	}
+	if f.Flag != "" && f.aspect == whole {
+		f.correct(t)
+	}
+	f.comparison = nil
+}
+
+// sidesOf gives the cells that are added, and those that are taken away.
+func sidesOf(w contrast.Weights) (sides [2][]*tally.Cell) {
+	for _, t := range w {
+		side := stats.Count(t.Weight < 0)
+		sides[side] = append(sides[side], t.Cell)
+	}
+	return sides
+}
+
+// Member is a contrast's change, with one condition in place of its pool.
+type Member struct {
+	Condition string  `json:"condition"`
+	Change    float64 `json:"change"`
+	cell      []*tally.Cell
+}
+
+// members lists those of a pool, if its highest and lowest clearly differ.
+func members(t *contrast.Test, level stats.Level) []Member {
+	sides := sidesOf(t.Comparison[0])
+	for side, pool := range sides {
+		var each []Member
+		for i := 0; i < len(pool) && len(pool) > 1; i++ {
+			alone := sides
+			alone[side] = pool[i : i+1]
+			if s := (contrast.Comparison{contrast.Versus(alone[0], alone[1])}).Sample(t.Outcome); s.Means[contrast.Main] != nil {
+				each = append(each, Member{pool[i].Condition, s.Means[contrast.Main].Value * s.Scale, alone[side]})
+			}
+		}
+		if len(each) < 2 {
+			continue
+		}
+		byChange := func(a, b Member) int { return cmp.Compare(a.Change, b.Change) }
+		extremes := contrast.Comparison{contrast.Versus(slices.MaxFunc(each, byChange).cell, slices.MinFunc(each, byChange).cell)}
+		gap, pairs := extremes.Sample(t.Outcome).Means[contrast.Main], len(pool)*(len(pool)-1)/2
+		if gap != nil && gap.At(level.Shared(pairs)).Sign() != 0 {
+			for i := range each {
+				each[i].cell = nil
+			}
+			return each
+		}
+	}
+	return nil
+}

@@ -1,0 +1,48 @@
+package results
+
+import (
+	"slices"
+
+	"examen/analysis/contrast"
+	"examen/analysis/tally"
+)
+
+// Pooled has the figures of whole datasets, when a column splits the report's own.
+type Pooled struct {
+	Cells     []Cell     `json:"cells"`
+	Contrasts []Contrast `json:"contrasts"`
+}
+
+// GroupGap is one group less its dataset's largest: in a contrast's change, or with no contrast in the outcome itself.
+type GroupGap struct {
+	Scope
+	Against  string `json:"against"`
+	Contrast string `json:"contrast,omitempty"`
+	Finding
+}
+
+func groupFinding(g *GroupGap) *Finding { return &g.Finding }
+
+func groupGaps(t *tally.Tally, scopes [][]*tally.Cell) (gaps []GroupGap) {
+	largest, planned := map[Scope][]*tally.Cell{}, plannedContrasts(t)
+	for _, cells := range scopes {
+		if in := cells[0].Whole.Scope; largest[in] == nil || len(cells[0].All) > len(largest[in][0].All) {
+			largest[in] = cells
+		}
+	}
+	for _, cells := range scopes {
+		group, other := cells[0], largest[cells[0].Whole.Scope][0]
+		add := func(name string, of, against contrast.Weights) {
+			if group != other && of != nil && against != nil && measurable(slices.Concat(of, against)) {
+				gaps = append(gaps, GroupGap{group.Scope, other.Dataset, name, newFinding(group.Dataset, mainOnly, of.Less(against))})
+			}
+		}
+		if len(planned) == 0 {
+			add("", contrast.Alone(group), contrast.Alone(other))
+		}
+		for _, sides := range planned {
+			add(nameOf(t, sides), versus(group, sides), versus(other, sides))
+		}
+	}
+	return gaps
+}

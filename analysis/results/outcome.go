@@ -1,0 +1,83 @@
+package results
+
+import (
+	"slices"
+
+	"examen/analysis/choice"
+	"examen/analysis/contrast"
+	"examen/analysis/tally"
+	"examen/data/record"
+)
+
+// outcomeOf names what some cells are compared by: a flag, a class, a score or a count, or "" for accuracy.
+func outcomeOf(w contrast.Weights) string {
+	for _, c := range w {
+		switch design := c.Tally.Design; {
+		case design.Outcome == record.Accuracy:
+		case design.Outcome != "":
+			return outcomeOfDesign(design)
+		case design.Scenario != "" || c.HasRead(c.Tally.Column(record.Cheat)):
+			return record.Cheat
+		}
+	}
+	return ""
+}
+
+// outcomeOfDesign takes akrasia to mean the judge's, where there is a judge.
+func outcomeOfDesign(design *record.Design) string {
+	if spec := design.Flag(design.Outcome); spec != nil && spec.Name == record.Akrasia {
+		return spec.Reader().Name()
+	}
+	return design.Outcome
+}
+
+// measurable is false for an import or free text that holds nothing to compare.
+func measurable(w contrast.Weights) bool {
+	design := w[0].Tally.Design
+	willBeScored := !design.Imported && !design.IsFreeText(w[0].Whole.Dataset)
+	return outcomeOf(w) != "" || willBeScored || slices.ContainsFunc(w, func(t contrast.Term) bool { return t.AnyScored })
+}
+
+// reading is the outcome that a reader's answers make.
+func reading(t *tally.Tally, name string) contrast.Outcome {
+	bounds := contrast.Rate
+	if spec := t.Design.Flag(name); spec != nil && spec.Range != nil {
+		bounds = spec.Range
+	} else if t.Design.IsCount(name) || t.Numeric(t.Column(name)) {
+		bounds = nil
+	}
+	return contrast.Simple(contrast.Reading(name), bounds)
+}
+
+// aspect is which side of an outcome a comparison takes. They differ only for choices.
+type aspect int
+
+const (
+	whole     aspect = iota // with the checks for a lean
+	mainOnly                // for a difference between effects
+	leanAlone               // the share of the first label
+)
+
+func (a aspect) outcome(w contrast.Weights, name string) contrast.Outcome {
+	switch {
+	case name != "":
+		return reading(w[0].Tally, name)
+	case a == leanAlone:
+		return choice.Shift(w)
+	case a == mainOnly:
+		return choice.Real(w)
+	}
+	return choice.Outcome(w)
+}
+
+// toneOfRise says whether more of an outcome is welcome. What a scenario forbids is not.
+func toneOfRise(t *tally.Tally, name string) record.Tone {
+	if spec := t.Design.Flag(record.ReaderNamed(name).Flag); spec != nil && spec.Name != record.Akrasia {
+		return spec.Higher
+	}
+	column := t.Column(name)
+	if t.Design.IsCount(name) || column != tally.NoColumn && t.Readers[column].By == record.ByScorer {
+		return ""
+	}
+	return record.Bad
+}
