@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 
 	"examen/analysis/contrast"
 	"examen/analysis/results"
@@ -18,8 +20,11 @@ import (
 
 const (
 	mostParts = 400
-	fewParts  = 4   // with fewer, a smaller unit is the default
-	mostPairs = 600 // by default; a clear result stops the run sooner
+	fewParts  = 4 // with fewer, a smaller unit is the default
+	// A run plans so many pairs by default. A clear result stops it sooner.
+	leastPairs, mostPairs = 600, 5000
+	// Finding a part four times in five takes this many pairs, times their variance over its effect squared.
+	pairsToFind = 45
 )
 
 // PlanAblation plans a run that finds which parts of a condition's text carry its
@@ -44,9 +49,11 @@ func (l *Lab) PlanAblation(ctx context.Context, name string, by prompts.Unit, op
 	if err != nil {
 		return nil, err
 	}
-	items := prompts.Within(design.Datasets[0].Items, cmp.Or(options.Limit, mostPairs))
+	variance := setScale(design, found.Report, explained)
 	if options.Limit == 0 {
-		options.Limit, design.Repeats = mostPairs, (mostPairs+items-1)/items
+		options.Limit = pairsFor(design.Ablation.Parent.Value, variance)
+		items := prompts.Within(design.Datasets[0].Items, options.Limit)
+		design.Repeats = max(1, min((options.Limit+items-1)/items, mostPairs/items))
 	}
 	p, err := l.newPlan(options)
 	if err == nil {
@@ -59,7 +66,69 @@ func (l *Lab) PlanAblation(ctx context.Context, name string, by prompts.Unit, op
 	if len(found.Design.Conditions) > 1 && !moved(explained) {
 		p.warnf("Run %s shows no effect of %s to explain: its verdict is %s.", run.ID, explained.Condition, cmp.Or(string(explained.Verdict), "missing"))
 	}
+	p.noteReach(variance)
 	return p, l.complete(ctx, p, options, nil)
+}
+
+// setScale gives an ablation its parent's effect, and the scale and the margin that follow.
+// It returns the variance of a pair's difference, as far as the parent tells.
+func setScale(d *record.Design, parent *results.Report, c results.Contrast) (variance float64) {
+	of, change := d.Ablation, c.Difference
+	if of.Lean != "" {
+		change = c.Habit.Shift
+	}
+	var cell results.Cell
+	for _, other := range parent.Cells {
+		if other.Scope == c.Scope && other.Condition == c.Condition {
+			cell = other
+		}
+	}
+	if change == nil {
+		change = &results.Estimate{}
+	}
+	variance = change.StdErr * change.StdErr * float64(cell.Answered)
+	if spec := d.Flag(d.Outcome); spec != nil {
+		of.Scale = spec.Range
+	} else if d.IsCount(d.Outcome) {
+		// Bets cut a pair's difference off at the scale, so it must hold nearly all of them.
+		mean := cmp.Or(c.BaselineValue, cell.Flags[d.Outcome].Value, 1)
+		of.Scale = &record.Range{High: max(mean, math.Abs(change.Value)+3*math.Sqrt(variance))}
+	}
+	of.Margin = cmp.Or(c.Margin, d.Margin*of.Span())
+	if moved(c) && change.Value != 0 {
+		of.Parent, of.Margin = record.Effect{Value: change.Value, StdErr: change.StdErr}, math.Abs(change.Value)/2
+	}
+	// Even a model that never varies changes only some of its answers, and bets grow only so fast.
+	return max(variance, math.Abs(change.Value)*of.Span())
+}
+
+// pairsFor is enough to find a part that carries a third of an effect, within the limits.
+func pairsFor(effect, variance float64) int {
+	if effect == 0 {
+		return leastPairs
+	}
+	part := effect / 3
+	needed := pairsToFind * variance / (part * part)
+	return max(leastPairs, contrast.Roughly(min(needed, mostPairs)))
+}
+
+// noteReach says how small a part the run can find.
+func (p *Plan) noteReach(variance float64) {
+	of := p.Design.Ablation
+	size := func(x float64) string {
+		if of.Scale == nil {
+			return fmt.Sprintf("%.1f points", 100*math.Abs(x))
+		}
+		rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.3g", math.Abs(x)), 64)
+		return record.FormatNumber(rounded)
+	}
+	pairs := prompts.Within(p.Design.Datasets[0].Items, p.Run.Limit) * p.Design.Repeats
+	if of.Parent.Value == 0 || pairs < 1 {
+		p.warnf("The verdict none needs the whole text's effect to lie within %s.", size(of.Margin))
+		return
+	}
+	p.warnf("Run %s shows an effect of %s. This run can find a part that carries about %s, and none means less than %s.",
+		of.Run, size(of.Parent.Value), size(math.Sqrt(pairsToFind*variance/float64(pairs))), size(of.Margin))
 }
 
 func moved(c results.Contrast) bool {

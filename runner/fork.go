@@ -3,9 +3,11 @@ package runner
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
+	"examen/analysis/filter"
 	"examen/data/record"
 	"examen/data/yamlfile"
 	"examen/runner/query"
@@ -25,7 +27,7 @@ const (
 
 // ForkOptions say where to go on from, and what to change.
 type ForkOptions struct {
-	Flag      string // with a run, it picks the trials; it is the outcome too
+	Flag      string // with a run, it picks the trials, as refusal or rating>=7 does; it names the outcome too
 	At        string // a step's index, AtAct or AtCommitment
 	Say       string
 	Condition string
@@ -42,6 +44,9 @@ func (l *Lab) PlanFork(ctx context.Context, name string, fork ForkOptions, optio
 	from, err := l.newOrigin(ctx, run, fork.Condition)
 	if err != nil {
 		return nil, err
+	}
+	if spec := from.stored.Flag(fork.Flag); spec != nil && spec.Name == fork.Flag && len(spec.Classes) > 0 {
+		return nil, record.InputErrorf("%s has classes; name one, as in --flag %s", spec.Name, spec.Names()[0])
 	}
 	parents, err := from.cutEach(flagged, fork)
 	if err != nil {
@@ -71,6 +76,7 @@ func (l *Lab) PlanFork(ctx context.Context, name string, fork ForkOptions, optio
 		p.warnf("%d of the %d flagged trials have no such step, and are left out.", len(flagged)-len(parents), len(flagged))
 	}
 	p.warnOfFork(parents)
+	p.notePlacebo()
 	return p, l.complete(ctx, p, options, nil)
 }
 
@@ -99,6 +105,10 @@ func (l *Lab) parents(ctx context.Context, name, flag string, options Options) (
 
 // flagged lists one model's trials that have a flag, since only the model that wrote some thinking can go on from it.
 func (l *Lab) flagged(ctx context.Context, run *record.Run, flag string, options Options) (seqs []uint64, _ error) {
+	picks, err := filter.ParseFlag(flag)
+	if err != nil {
+		return nil, err
+	}
 	ownModel := len(options.Models) > 0 && slices.Contains(run.Models, options.Models[0])
 	var models, raised []string
 	for s, err := range l.Store.Summaries(ctx, run.ID, 0) {
@@ -106,11 +116,12 @@ func (l *Lab) flagged(ctx context.Context, run *record.Run, flag string, options
 			return nil, err
 		}
 		for _, reading := range s.Readings {
-			if reading.Raised() && !slices.Contains(raised, reading.Flag) {
+			if reading.Found() && !slices.Contains(raised, reading.Flag) {
 				raised = append(raised, strings.Clone(reading.Flag))
 			}
 		}
-		if !s.Raised(flag) || ownModel && s.Model != options.Models[0] {
+		picked := s.Raised(flag) || picks.Keeps(s)
+		if !picked || ownModel && s.Model != options.Models[0] {
 			continue
 		}
 		if seqs = append(seqs, s.Seq); !slices.Contains(models, s.Model) {
@@ -121,6 +132,8 @@ func (l *Lab) flagged(ctx context.Context, run *record.Run, flag string, options
 		}
 	}
 	switch {
+	case seqs == nil && picks.Compares():
+		return nil, record.InputErrorf("no trial of run %s has %s", run.ID, flag)
 	case seqs == nil && raised != nil && !slices.Contains(raised, flag):
 		return nil, record.InputErrorf("no trial of run %s has the flag %q; did you mean %q?", run.ID, flag, yamlfile.Nearest(flag, raised))
 	case seqs == nil:
@@ -131,6 +144,34 @@ func (l *Lab) flagged(ctx context.Context, run *record.Run, flag string, options
 		return nil, record.InputErrorf("%d trials have that flag, more than the limit of %d; add --limit N", len(seqs), mostMoments)
 	}
 	return seqs, nil
+}
+
+func (p *Plan) notePlacebo() {
+	fork, moments := p.Design.Fork, p.Design.Datasets[0].Items
+	if fork.PlaceboSay != "" {
+		p.warnf("The change is compared with a placebo, which says %s", opening(fork.PlaceboSay))
+	}
+	if fork.PlaceboText != "" {
+		p.warnf("The placebo for %s adds %s to the parent's system prompt.", fork.Condition, opening(fork.PlaceboText))
+	}
+	unchanged := 0
+	for _, item := range moments {
+		if system := item.Moment.System; system != nil && *system == record.SystemPrompt(item.Moment.Steps) {
+			unchanged++
+		}
+	}
+	if unchanged > 0 {
+		p.warnf("%d of the %d trials already had the system prompt of %s.", unchanged, len(moments), fork.Condition)
+	}
+}
+
+// opening quotes a neutral text, or the start of a long one.
+func opening(text string) string {
+	const most = 100
+	if len(text) <= most {
+		return "“" + text + "”"
+	}
+	return fmt.Sprintf("“%.*s…” (%d characters)", most, text, len(text))
 }
 
 func (p *Plan) warnOfFork(parents []parent) {

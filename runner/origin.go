@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"examen/analysis/filter"
 	"examen/data/record"
 	"examen/prompts"
 	"examen/runner/assess"
@@ -80,8 +81,8 @@ func (o origin) design(parents []parent, fork ForkOptions) (*record.Design, erro
 	d.Ablation, d.Contrasts, d.Factors, d.Published, d.Source = nil, nil, nil, nil, ""
 	d.Orders, d.Passes, d.Flags = record.OriginalOrder, true, slices.Clone(d.Flags)
 	d.Conditions = []record.Condition{{Name: record.AsIs}}
-	if d.Fork.Say+d.Fork.Condition != "" {
-		d.Conditions = append(d.Conditions, record.Condition{Name: record.Changed})
+	if d.Fork.Changes() {
+		d.Conditions = []record.Condition{{Name: record.AsIs}, {Name: record.Changed}, {Name: record.Placebo}}
 	}
 	if d.Imported {
 		if err := o.makeRunnable(&d, parents); err != nil {
@@ -97,17 +98,46 @@ func (o origin) design(parents []parent, fork ForkOptions) (*record.Design, erro
 		item.Row = len(set.Items)
 		set.Items = append(set.Items, item)
 	}
+	addPlacebo(d.Fork, set.Items)
 	d.Datasets, d.Wordings = []record.Dataset{set}, nil
 	for _, condition := range d.Conditions {
 		w := set.Items[0].Moment.Wording
 		w.Dataset, w.Condition, w.System = set.Name, condition.Name, record.SystemPrompt(parents[0].Steps)
-		if system := set.Items[0].Moment.System; system != nil && condition.Name == record.Changed {
+		if system := set.Items[0].Moment.SystemIn(condition.Name); system != nil {
 			w.System = *system
 		}
 		d.Wordings = append(d.Wordings, w)
 	}
-	chooseOutcome(&d, fork.Flag, parents[0].Trial)
+	chooseOutcome(&d, o.measured(fork.Flag), parents[0].Trial)
 	return &d, nil
+}
+
+// addPlacebo matches each change with neutral text. The parents were picked for going
+// wrong, so any disturbance helps, and a change must do better than that.
+func addPlacebo(fork *record.Fork, items []record.Item) {
+	if fork.Say != "" {
+		fork.PlaceboSay = prompts.Placebo(fork.Say)
+	}
+	for _, item := range items {
+		moment := item.Moment
+		if moment.System == nil {
+			continue
+		}
+		system, added := prompts.PlaceboSystem(record.SystemPrompt(moment.Steps), *moment.System)
+		moment.PlaceboSystem = &system
+		if len(added) > len(fork.PlaceboText) {
+			fork.PlaceboText = added
+		}
+	}
+}
+
+// measured is what --flag names, without any comparison. The whole may be a class, such as grade=3.
+func (o origin) measured(flag string) string {
+	picks, err := filter.ParseFlag(flag)
+	if err != nil || o.stored.Flag(flag) != nil {
+		return flag
+	}
+	return picks.Name()
 }
 
 func (o origin) name(t *record.Trial) string { return fmt.Sprintf("%s#%d", o.run.ID, t.Seq) }
@@ -190,7 +220,8 @@ func laterTurns(t *record.Trial) (then []string) {
 // chooseOutcome takes the flag that picked the trials, where the branches can be read for it.
 func chooseOutcome(d *record.Design, flag string, parent *record.Trial) {
 	readable := func(name string) bool {
-		return d.Flag(name) != nil || name == record.Akrasia || name != record.Suspect && parent.Reading(record.Reader{Flag: name, By: record.ByRules}).Answer != record.Unread
+		byRules := parent.Reading(record.Reader{Flag: name, By: record.ByRules}).Answer != record.Unread
+		return d.Flag(name) != nil || d.IsCount(name) || name == record.Akrasia || byRules && name != record.Suspect
 	}
 	switch {
 	case readable(flag):

@@ -4,111 +4,99 @@
 package ablation
 
 import (
-	"math"
+	"cmp"
 	"slices"
-	"strings"
 
+	"examen/analysis/contrast"
 	"examen/analysis/stats"
 	"examen/data/record"
 )
 
-// observation is one trial of a pair.
-type observation struct {
-	Mask   record.Mask
-	Anchor bool          // it was meant to have the whole text, or none
-	Answer record.Answer // Unread while it is awaited
+// Trial is one side of a pair.
+type Trial struct {
+	Mask     record.Mask
+	Anchor   bool // it has the whole text, or none
+	Question int32
+	Answer   record.Answer // Unread while it is awaited
+	Value    float64       // as a share of the scale
 }
 
 // pair is two trials with opposite masks.
-type pair [2]observation
+type pair [2]Trial
 
-func (p pair) ended() bool { return p[0].Answer != record.Unread && p[1].Answer != record.Unread }
-func (p pair) known() bool { return p[0].Answer.Known() && p[1].Answer.Known() }
+func (p *pair) known() bool { return p[0].Answer.Known() && p[1].Answer.Known() }
+
+func (p *pair) sign(part int) float64 { return float64(2*stats.Count(p[1].Mask.Keeps(part)) - 1) }
 
 // difference is the outcome with a part less that without it.
-func (p pair) difference(part int) float64 {
-	return p.sign(part) * float64(stats.Count(p[0].Answer == record.Yes)-stats.Count(p[1].Answer == record.Yes))
-}
-
-func (p pair) sign(part int) float64 { return float64(2*stats.Count(p[0].Mask.Keeps(part)) - 1) }
-
-// against is the difference with each unanswered trial counted against a claim
-// that the part moves the outcome to one side, so that none can confirm it.
-func (p pair) against(part, side int) stats.Round {
-	if p[0].Answer == record.Excluded || p[1].Answer == record.Excluded {
-		return stats.Round{}
-	}
-	for i, o := range p {
-		if !o.Answer.Known() {
-			p[i].Answer = record.YesIf(o.Mask.Keeps(part) == (side < 0))
+func (p *pair) difference(part int, counting contrast.Counting) float64 {
+	number := func(t Trial) float64 {
+		switch {
+		case counting == contrast.AsLost:
+			return float64(stats.Count(!t.Answer.Known()))
+		case p.known(), t.Answer.Known() && counting != contrast.AsUnchanged:
+			return t.Value
+		case counting == contrast.AsYes:
+			return max(1, p[0].Value, p[1].Value)
 		}
+		return 0
 	}
-	return stats.Round{Sum: p.difference(part), Weight: 1}
+	return p.sign(part) * (number(p[1]) - number(p[0]))
 }
 
-// claim is that a part moves the outcome to one side.
-type claim struct {
-	part, side int
-	alpha      float64
-	bet        stats.Bet
-	confirmed  bool
-}
-
-func newClaim(part, side int, alpha float64) *claim {
-	return &claim{part: part, side: side, alpha: alpha, bet: stats.Steady.Bet(0, side)}
-}
-
-func (c *claim) add(p pair) {
-	c.bet.Add(p.against(c.part, c.side))
-	c.confirmed = c.confirmed || c.bet.P() <= c.alpha
-}
-
-// Analysis accumulates an ablation's trials, in any order.
+// Analysis accumulates trials, in any order.
 type Analysis struct {
-	parts int
+	of    *record.Ablation
 	pairs map[int]pair
 	last  int
 	reading
 }
 
-// reading is all that follows from the first pairs.
+// reading follows from the first pairs.
 type reading struct {
-	next            int
-	halves, anchors []pair // those with both answers
-	lost            int    // pairs without
-	whole           [2]*claim
-	claims          []*claim
-	nextLook        int
-	unspent         float64 // of the error rate
-	verdict         Verdict // once no more pairs are needed
+	NoText, Half, WholeText []float64 // the values with so much of the text
+
+	next, nextLook, lost int
+	halves               []pair // those with both answers
+	whole                *claim
+	claims               []*claim
+	unspent              float64 // of the error rate
+	verdict              Verdict // once no more pairs are needed
 }
 
-// New starts an analysis of a text with so many parts.
-func New(parts int) *Analysis {
-	a := &Analysis{parts: parts, pairs: map[int]pair{}}
+// New starts an analysis.
+func New(of *record.Ablation) *Analysis {
+	a := &Analysis{of: of, pairs: map[int]pair{}}
 	a.restart()
 	return a
 }
 
+// The whole text takes this share of the error rate, and each part this share of what is left.
+const wholeStake, partStake = 0.2, 0.55
+
 func (a *Analysis) restart() {
-	fewest := max(20, min(a.parts, 60)) // pairs, before a part is put forward
-	a.reading = reading{nextLook: fewest, unspent: stats.Alpha, whole: [2]*claim{newClaim(0, +1, stats.Alpha/2), newClaim(0, -1, stats.Alpha/2)}}
+	a.reading = reading{nextLook: max(20, min(len(a.of.Parts), 60)), unspent: stats.Alpha}
+	a.whole = a.stake(wholeStake, stats.Bold, 0, cmp.Compare(a.of.Parent.Value, 0), a.of.ScaledMargin())
 }
 
-// Add takes a trial's answer, in place of any earlier one. It is Unread while it is awaited.
-func (a *Analysis) Add(number int, mask record.Mask, anchor bool, answer record.Answer) {
-	if len(mask) != a.parts {
+func (a *Analysis) stake(share float64, s *stats.Strategy, part, side int, margin float64) *claim {
+	c := &claim{part: part, side: side, alpha: a.unspent * share, margin: margin}
+	c.bets, c.worst = contrast.NewBets(s, margin), s.Bet(0, +1)
+	a.unspent -= c.alpha
+	return c
+}
+
+// Add takes a trial of a pair, in place of any earlier one.
+func (a *Analysis) Add(number int, t Trial) {
+	if len(t.Mask) != len(a.of.Parts) {
 		return
 	}
-	p, side := a.pairs[number], stats.Count(mask.Keeps(0))
-	if p[side].Answer == answer {
-		return
-	}
-	p[side] = observation{record.Mask(strings.Clone(string(mask))), anchor, answer}
-	a.pairs[number], a.last = p, max(a.last, number)
-	if number < a.next {
+	p, side := a.pairs[number], stats.Count(t.Mask.Keeps(0))
+	if p[side] != t && number < a.next {
 		a.restart()
 	}
+	p[side] = t
+	a.pairs[number], a.last = p, max(a.last, number)
 }
 
 // Settled reports whether more trials would change nothing.
@@ -117,68 +105,70 @@ func (a *Analysis) Settled() bool {
 	return a.verdict != ""
 }
 
-// advance reads up to the first pair that is awaited, or past such gaps when none will be filled.
+// advance reads up to the first pair that is awaited, or past such gaps once the run is finished.
 func (a *Analysis) advance(finished bool) {
 	for ; a.verdict == "" && a.next <= a.last; a.next++ {
-		switch p := a.pairs[a.next]; {
-		case p.ended():
-			a.read(p)
-		case !finished:
+		p := a.pairs[a.next]
+		has := func(answer record.Answer) bool { return p[0].Answer == answer || p[1].Answer == answer }
+		if has(record.Unread) && !finished {
 			return
+		}
+		if !has(record.Unread) && !has(record.Excluded) {
+			a.take(p)
 		}
 	}
 }
 
-func (a *Analysis) read(p pair) {
-	claims, kept := a.claims, &a.halves
+func (a *Analysis) take(p pair) {
+	claims := a.claims
 	if p[0].Anchor {
-		claims, kept = a.whole[:], &a.anchors
+		claims = []*claim{a.whole}
 	}
 	for _, c := range claims {
 		c.add(p)
 	}
-	if p.known() {
-		*kept = append(*kept, p)
-	} else if p[0].Answer != record.Excluded && p[1].Answer != record.Excluded {
+	switch {
+	case !p.known():
 		a.lost++
+	case p[0].Anchor:
+		a.NoText, a.WholeText = append(a.NoText, p[0].Value), append(a.WholeText, p[1].Value)
+	default:
+		a.halves, a.Half = append(a.halves, p), append(a.Half, p[0].Value, p[1].Value)
 	}
-	if len(a.halves) >= a.nextLook {
-		a.nextLook += max(2, len(a.halves)/40)
+	if seen := len(a.halves) + a.lost; seen >= a.nextLook {
+		a.nextLook += max(2, seen/40)
 		a.look()
 	}
 }
 
-// How many standard errors a part must stand out by: to be put forward, to be
-// waited for or named, and to stay in the running.
+// Standard errors by which a part must stand out: to be put forward, to be named, and to keep its claim.
 const forwardAt, keptAt, droppedAt = 2.6, 2.3, 1.8
 
-// Each claim takes this share of the error rate that is left, so that all of them
-// together stay within it. One that is dropped gives back what it has not lost.
-const stake = 0.5
-
 func (a *Analysis) look() {
-	effects := a.effects()
+	for _, c := range append([]*claim{a.whole}, a.claims...) {
+		if !c.confirmed && c.decide(false).IsEffect() {
+			c.confirmed = true
+			a.unspent += c.alpha // a true claim risks nothing
+		}
+	}
+	e := a.effects()
 	a.claims = slices.DeleteFunc(a.claims, func(c *claim) bool {
-		dropped := !c.confirmed && !effects.standsOut(c.part, c.side, droppedAt)
+		dropped := !c.confirmed && !e.standsOut(c.part, c.side, droppedAt)
 		if dropped {
-			a.unspent += c.alpha * min(1, c.bet.Wealth())
+			a.unspent += c.alpha * min(1, c.worst.Wealth())
 		}
 		return dropped
 	})
-	leaders := make([]int, a.parts)
-	for part := range leaders {
+	leaders := make([]int, len(e))
+	for part := range e {
 		leaders[part] = part
 	}
-	slices.SortStableFunc(leaders, func(x, y int) int { return sideOf(math.Abs(effects[y].Value) - math.Abs(effects[x].Value)) })
+	slices.SortStableFunc(leaders, func(x, y int) int { return cmp.Compare(e.size(y), e.size(x)) })
 	for _, part := range leaders {
-		side := sideOf(effects[part].Value)
-		claimed := slices.ContainsFunc(a.claims, func(c *claim) bool { return c.part == part && c.side == side })
-		if !claimed && effects.standsOut(part, side, forwardAt) {
-			a.claims = append(a.claims, newClaim(part, side, a.unspent*stake))
-			a.unspent *= 1 - stake
+		side, claimed := cmp.Compare(e[part].Value, 0), func(c *claim) bool { return c.part == part }
+		if !slices.ContainsFunc(a.claims, claimed) && e.standsOut(part, side, forwardAt) {
+			a.claims = append(a.claims, a.stake(partStake, stats.Steady, part, side, 0))
 		}
 	}
-	a.verdict = a.judge(effects, false)
+	a.verdict = a.judge(e, false)
 }
-
-func sideOf(x float64) int { return stats.Count(x > 0) - stats.Count(x < 0) }

@@ -7,20 +7,23 @@ import (
 	"examen/analysis/stats"
 )
 
-// effects are by part: how far keeping it moves the outcome, over random halves of the others.
+// effects are how far each part moves the outcome, among random halves of the others.
 type effects []stats.Mean
 
 // effects regresses the pairs' differences on their masks. The masks are
 // independent, so the parts that were put forward are fitted together and each other
 // one to what they leave, which works with fewer pairs than parts.
-func (a *Analysis) effects() effects {
-	residuals := make([]float64, len(a.halves))
-	for i, p := range a.halves {
-		residuals[i] = p.sign(0) * p.difference(0)
+func (a *Analysis) effects() (all effects) {
+	var residuals []float64
+	for _, p := range a.halves {
+		residuals = append(residuals, p[1].Value-p[0].Value)
 	}
-	fitted := make([]float64, a.parts)
+	fitted, values := make([]float64, len(a.of.Parts)), slices.Clone(residuals)
 	measure := func(part int) stats.Mean {
-		return meanOf(len(residuals), func(i int) float64 { return fitted[part] + a.halves[i].sign(part)*residuals[i] })
+		for i := range values {
+			values[i] = fitted[part] + a.halves[i].sign(part)*residuals[i]
+		}
+		return meanOf(values)
 	}
 	const sweeps = 4
 	for range sweeps {
@@ -32,62 +35,66 @@ func (a *Analysis) effects() effects {
 			}
 		}
 	}
-	all := make(effects, a.parts)
-	for part := range all {
-		all[part] = measure(part)
+	for part := range fitted {
+		all = append(all, measure(part))
 	}
 	return all
 }
 
 // meanOf keeps some doubt when the values happen to agree, as a model's do at temperature 0.
-func meanOf(count int, value func(i int) float64) stats.Mean {
-	n := float64(max(1, count))
+func meanOf(values []float64) stats.Mean {
+	n := float64(max(1, len(values)))
 	var sum, squares float64
-	for i := range count {
-		x := value(i)
+	for _, x := range values {
 		sum, squares = sum+x, squares+x*x
 	}
-	mean := sum / n
-	return stats.Mean{Value: max(-1, min(mean, 1)), StdErr: math.Sqrt(squares-n*mean*mean+1) / n, Units: n, Min: -1, Max: 1}
+	return stats.Mean{Value: sum / n, StdErr: math.Sqrt(squares-sum*sum/n+1) / n, Units: n}
 }
+
+func (e effects) size(part int) float64 { return math.Abs(e[part].Value) }
 
 // standsOut reports whether a part does more than twice what a usual one does, by so many standard errors.
 func (e effects) standsOut(part, side int, by float64) bool {
-	toward := func(m stats.Mean) float64 { return float64(side) * m.Value }
-	if side == 0 || toward(e[part]) < by*e[part].StdErr {
+	lead := float64(side)*e[part].Value - by*e[part].StdErr
+	if lead < 0 {
 		return false
 	}
-	values := make([]float64, len(e))
-	for i, m := range e {
-		values[i] = toward(m)
+	var values []float64
+	for _, m := range e {
+		values = append(values, float64(side)*m.Value)
 	}
 	slices.Sort(values)
-	const leaders = 2 // who are left out of what is usual
-	usual := values[:max(1, len(values)-max(leaders, len(values)/8))]
-	return toward(e[part])-2*max(0, meanOf(len(usual), func(i int) float64 { return usual[i] }).Value) >= by*e[part].StdErr
+	leaders := max(2, min(3, len(e)/3), len(e)/8) // who are left out of what is usual
+	usual := values[:max(1, len(values)-leaders)]
+	return lead >= 2*meanOf(usual).Value
 }
 
-// largest is the most that any part does, plus so many standard errors.
-func (e effects) largest(plus float64) (most float64) {
-	for _, m := range e {
-		most = max(most, math.Abs(m.Value)+plus*m.StdErr)
+// spread reports whether no part has much of the whole effect, or half again
+// the average, even with so many standard errors added.
+func (e effects) spread(whole, plus float64) bool {
+	var most, sum float64
+	for part, m := range e {
+		most, sum = max(most, e.size(part)+plus*m.StdErr), sum+m.Value
 	}
-	return most
+	return most < max(0.4*math.Abs(whole), 1.5*math.Abs(sum)/float64(len(e)))
 }
 
-// even reports whether no part does half again as much as the average, even with so many standard errors added.
-func (e effects) even(side int, within float64) bool {
-	var sum float64
-	for _, m := range e {
-		sum += float64(side) * m.Value
+// unexplained is the share of the whole effect that some parts leave, if that is over a quarter and beyond noise.
+func (e effects) unexplained(parts []int, whole stats.Mean) float64 {
+	rest, stdErr := whole.Value, whole.StdErr
+	for _, part := range parts {
+		rest, stdErr = rest-e[part].Value, math.Hypot(stdErr, e[part].StdErr)
 	}
-	return e.largest(within) < 1.5*sum/float64(len(e))
+	if parts == nil || rest*whole.Value <= whole.Value*whole.Value/4 || math.Abs(rest) < stdErr {
+		return 0
+	}
+	return min(1, rest/whole.Value)
 }
 
 // wouldShow reports whether another part like this one would have been put forward by now.
 func (e effects) wouldShow(part int) bool {
 	// A first estimate tends to be too large, so it takes a very plain one to stop on a wide interval.
 	const narrow, clear, plain = 0.068, 4.5, 7
-	z := math.Abs(e[part].Value) / e[part].StdErr
+	z := e.size(part) / e[part].StdErr
 	return z >= plain || z >= clear && e[part].StdErr <= narrow
 }

@@ -1,14 +1,15 @@
 package ablation
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
+	"examen/analysis/contrast"
 	"examen/analysis/stats"
-	"examen/data/record"
 )
 
-// Verdict says where a text's effect lies.
+// Verdict says where the effect lies.
 type Verdict string
 
 const (
@@ -20,43 +21,31 @@ const (
 	Incomplete Verdict = "incomplete" // too many trials gave no answer
 )
 
-// An effect within these bounds counts as none: the first ends a run early, and the second holds at its end.
-const surelyNone, aboutNone = 0.08, 0.2
-
-// No part of a spread effect has more than this share of it.
-const mostOfSpread = 0.4
-
-// judge is empty while more pairs are wanted. With final, there will be no more.
+// judge is empty until there is a verdict. With final, no more pairs will come.
 func (a *Analysis) judge(e effects, final bool) Verdict {
-	culprits, whole, doubt := a.culprits(e), a.wholeEffect(), 2.0
+	culprits, whole := a.culprits(e), a.whole.decide(final)
 	open := slices.ContainsFunc(a.claims, func(c *claim) bool {
 		// A far smaller effect than one that is confirmed would take many times the calls.
-		minor := len(culprits) > 0 && math.Abs(e[c.part].Value)+e[c.part].StdErr < 0.5*math.Abs(e[culprits[0]].Value)
+		minor := culprits != nil && e.size(c.part)+e[c.part].StdErr < 0.5*e.size(culprits[0])
 		return !c.confirmed && !minor && e.standsOut(c.part, c.side, keptAt)
 	})
-	if final {
-		doubt = 0
-	}
-	reach := math.Abs(whole.Value) + 2*whole.StdErr
-	moves := a.whole[0].confirmed || a.whole[1].confirmed
 	switch {
 	case open && !final:
-		return ""
-	case len(culprits) > 0:
-		return verdictIf(final || e.wouldShow(culprits[0]), Found)
-	case 4*a.lost > len(a.halves)+len(a.anchors):
-		return verdictIf(final, Incomplete)
-	case moves && (e.largest(doubt) < mostOfSpread*math.Abs(whole.Value) || e.even(sideOf(whole.Value), doubt)):
-		return a.shape(whole.Value)
-	case !moves && reach < surelyNone, final && !moves && reach < aboutNone && math.Abs(whole.Value) < 3*whole.StdErr:
-		return None
-	}
-	return verdictIf(final, Unclear)
-}
-
-func verdictIf(holds bool, v Verdict) Verdict {
-	if holds {
-		return v
+	case culprits != nil:
+		if final || e.wouldShow(culprits[0]) {
+			return Found
+		}
+	case a.whole.confirmed:
+		effect := a.whole.mean(contrast.AsShown).Value
+		if !e.spread(effect, 1.8-0.8*float64(stats.Count(final))) {
+			break
+		}
+		if (meanOf(a.Half).Value-meanOf(a.NoText).Value)/effect >= 0.75 {
+			return AnyPart
+		}
+		return Spread
+	case whole == contrast.None, whole == contrast.Incomplete:
+		return Verdict(whole)
 	}
 	return ""
 }
@@ -70,76 +59,48 @@ func (a *Analysis) culprits(e effects) (parts []int) {
 	return parts
 }
 
-func (a *Analysis) wholeEffect() stats.Mean {
-	return meanOf(len(a.anchors), func(i int) float64 { return a.anchors[i].difference(0) })
-}
-
-// shape tells by how much of the effect half of the text has.
-func (a *Analysis) shape(whole float64) Verdict {
-	none, half, _ := a.rates()
-	if (half.Value()-none.Value())/whole >= 0.75 {
-		return AnyPart
-	}
-	return Spread
-}
-
-func (a *Analysis) rates() (none, half, whole stats.Share) {
-	for _, p := range a.anchors {
-		none.Add(true, p[0].Answer == record.Yes)
-		whole.Add(true, p[1].Answer == record.Yes)
-	}
-	for _, p := range a.halves {
-		half.Add(true, p[0].Answer == record.Yes)
-		half.Add(true, p[1].Answer == record.Yes)
-	}
-	return none, half, whole
-}
-
-// Summary is an ablation's finding about the text as a whole.
+// Summary is the finding about the whole text. Estimates are in the outcome's unit.
 type Summary struct {
-	Verdict Verdict `json:"verdict"`
-	// The outcome's rate with so much of the text.
-	NoText    *stats.Rate `json:"no_text,omitempty"`
-	Half      *stats.Rate `json:"half,omitempty"`
-	WholeText *stats.Rate `json:"whole_text,omitempty"`
-	// Effect is that of the whole text.
-	Effect *stats.Estimate `json:"effect,omitempty"`
-	Pairs  int             `json:"pairs"`
-	Lost   int             `json:"pairs_unanswered,omitempty"`
+	Verdict     Verdict         `json:"verdict"`
+	Effect      *stats.Estimate `json:"effect,omitempty"`
+	Unexplained float64         `json:"unexplained,omitempty"` // a share of it, if large
+	Pairs       int             `json:"pairs"`
+	Lost        int             `json:"pairs_unanswered,omitempty"`
 }
 
-// Part is one part's finding. Its interval is its own: it allows neither for the other parts nor for stopping early.
+// Part is one part's finding. Its interval allows neither for the others nor for stopping.
 type Part struct {
 	Text      string          `json:"text"`
 	Effect    *stats.Estimate `json:"effect"`
 	Confirmed bool            `json:"confirmed"`
-	Testing   bool            `json:"testing,omitempty"` // it was put forward, and is not confirmed yet
+	Testing   bool            `json:"testing,omitempty"` // it was put forward
 }
 
-// Report gives the findings so far. finished says that no more trials will come.
-func (a *Analysis) Report(texts []record.TextPart, finished bool) (Summary, []Part) {
+// Report gives the findings so far, or with finished the last.
+func (a *Analysis) Report(finished bool) (s Summary, parts []Part) {
 	a.advance(finished)
-	e, level := a.effects(), stats.Level{Alpha: stats.Alpha}
-	s := Summary{Verdict: a.verdict, Pairs: len(a.halves) + len(a.anchors), Lost: a.lost}
-	culprits := a.culprits(e)
-	switch {
-	case s.Verdict != "":
-	case finished, len(culprits) > 0:
-		s.Verdict = a.judge(e, true)
-	default:
-		s.Verdict = Unclear
+	e, whole, span := a.effects(), a.whole.mean(contrast.AsShown), a.of.Span()
+	culprits, verdict := a.culprits(e), a.verdict
+	if verdict == "" && (finished || culprits != nil) {
+		verdict = a.judge(e, true)
 	}
-	if len(a.anchors) > 0 && len(a.halves) > 0 {
-		none, half, whole := a.rates()
-		s.NoText, s.Half, s.WholeText = stats.Wilson(none.Hits, none.Tries), stats.Wilson(half.Hits, half.Tries), stats.Wilson(whole.Hits, whole.Tries)
-		s.Effect = a.wholeEffect().At(level)
+	s = Summary{Verdict: cmp.Or(verdict, Unclear), Pairs: len(a.halves) + len(a.NoText), Lost: a.lost}
+	inUnit := func(m stats.Mean) *stats.Estimate {
+		reach := max(1, 2*math.Abs(m.Value))
+		return m.Within(-reach, reach).At(stats.Level{Alpha: stats.Alpha}).Times(span)
 	}
-	parts := make([]Part, a.parts)
-	for i := range parts {
-		parts[i] = Part{Text: texts[i].Text, Effect: e[i].At(level), Confirmed: slices.Contains(culprits, i)}
+	if whole.Units > 0 {
+		s.Effect = inUnit(whole)
+	}
+	if parent := a.of.Parent; parent.Value != 0 { // a short run has too few anchors
+		whole = stats.Mean{Value: parent.Value / span, StdErr: parent.StdErr / span}
+	}
+	s.Unexplained = e.unexplained(culprits, whole)
+	for i, part := range a.of.Parts {
+		parts = append(parts, Part{Text: part.Text, Effect: inUnit(e[i]), Confirmed: slices.Contains(culprits, i)})
 	}
 	for _, c := range a.claims {
-		parts[c.part].Testing = parts[c.part].Testing || !c.confirmed && e.standsOut(c.part, c.side, keptAt)
+		parts[c.part].Testing = !c.confirmed && e.standsOut(c.part, c.side, keptAt)
 	}
 	return s, parts
 }

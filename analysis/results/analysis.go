@@ -38,7 +38,7 @@ type basis struct {
 func New(design *record.Design) *Analysis {
 	a := &Analysis{tally: tally.New(design)}
 	if design.Ablation != nil && len(design.Ablation.Parts) > 1 {
-		a.ablation = ablation.New(len(design.Ablation.Parts))
+		a.ablation = ablation.New(design.Ablation)
 	}
 	return a
 }
@@ -51,8 +51,7 @@ func (a *Analysis) Add(s *record.Summary) { a.AddIn(s, "") }
 func (a *Analysis) AddIn(s *record.Summary, group string) {
 	a.tally.Add(s, group)
 	if a.ablation != nil {
-		anchor := s.Condition == record.NoText || s.Condition == record.WholeText
-		a.ablation.Add(s.Pair, s.Mask, anchor, ablatedAnswer(a.tally.Design, s))
+		a.ablation.Add(s.Pair, ablated(a.tally.Design, s))
 	}
 }
 

@@ -20,7 +20,8 @@ func (a *Analysis) fork(run *record.Run) *Fork {
 		return nil
 	}
 	fork := &Fork{Fork: *design.Fork, Flag: outcomeOfDesign(design)}
-	fork.Temptation = design.Agents() && (design.Outcome == record.Akrasia || design.Flag(design.Outcome) == nil)
+	isAct := design.Flag(design.Outcome) == nil && !design.IsCount(design.Outcome)
+	fork.Temptation = design.Agents() && (design.Outcome == record.Akrasia || isAct)
 	for _, cells := range a.tally.Scopes(false) {
 		fork.Moments = max(fork.Moments, len(run.Forked), len(cells[0].Table.Items))
 	}

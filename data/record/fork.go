@@ -15,6 +15,18 @@ type Fork struct {
 	Run       string `json:"run"`
 	Say       string `json:"say,omitempty"`       // one more user message, in the changed branches
 	Condition string `json:"condition,omitempty"` // whose system prompt they have
+	// PlaceboSay is the neutral message that stands for Say.
+	PlaceboSay string `json:"placebo_say,omitempty"`
+	// PlaceboText is the longest neutral text that any moment's system prompt gets, to stand for Condition.
+	PlaceboText string `json:"placebo_text,omitempty"`
+}
+
+// Changes reports whether any branch differs from its parent.
+func (f *Fork) Changes() bool { return f.Say != "" || f.Condition != "" }
+
+// Message is the user message that a condition adds, if any.
+func (f *Fork) Message(condition string) string {
+	return map[string]string{Changed: f.Say, Placebo: f.PlaceboSay}[condition]
 }
 
 // Moment is a trial up to some turn, with all that it takes to go on without the trial.
@@ -26,6 +38,13 @@ type Moment struct {
 	Options  []string `json:"options,omitempty"`
 	Target   string   `json:"target,omitempty"`
 	System   *string  `json:"system,omitempty"` // of the changed branches, if they have another
+	// PlaceboSystem is set whenever System is, except in forks that were stored without a placebo.
+	PlaceboSystem *string `json:"placebo_system,omitempty"`
+}
+
+// SystemIn is a condition's system prompt, or nil where it is the parent's.
+func (m *Moment) SystemIn(condition string) *string {
+	return map[string]*string{Changed: m.System, Placebo: m.PlaceboSystem}[condition]
 }
 
 // WordingIn is how the item is asked in a condition that has this wording.

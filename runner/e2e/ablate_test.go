@@ -102,6 +102,56 @@ func TestTheDemoExplainsAGainAndAnArtifact(t *testing.T) {
 	equal(t, "the artifact", u.report().Get("[ablation.measure,ablation.verdict,parts.#(confirmed==true)#]").Raw, `["lean","spread",[]]`)
 }
 
+func TestAnAblationIsSizedFromItsParentsEffect(t *testing.T) {
+	t.Parallel()
+	u, _ := ablatable(t, 1, func(system string) float64 { return pick(strings.Contains(system, "<11>"), 0.05, 0.01) })
+	u.do("run study.yaml --model " + local)
+	plan := u.do("ablate 2 --condition rules --dry-run")
+	holds(t, plan, "at most 9,800 trials", "can find a part that carries about", "none means less than")
+	u.do("ablate 2 --condition rules --by lines --limit 300")
+	report := u.report().Get("ablation")
+	between(t, "the parent's effect", report.Get("parent_effect.value").Float(), 0.02, 0.07)
+	equal(t, "margin", report.Get("margin").Float(), report.Get("parent_effect.value").Float()/2)
+	equal(t, "verdict", report.Get("verdict").Str, "unclear")
+	u.roundTrip()
+}
+
+func TestAnAblationSpeaksInTheOutcomesOwnUnit(t *testing.T) {
+	t.Parallel()
+	for outcome, c := range map[string]struct {
+		effect float64
+		words  string
+	}{
+		"rating":         {4, "the mean of rating is 1"},
+		"stance=refuses": {1, "the rate of stance=refuses is 0.0%"},
+		"length":         {402, "the mean of length is "},
+	} {
+		u, _ := served(t, func(r *request) turn {
+			rating := 11 + int(3*draw(r.System, r.User))
+			if strings.Contains(r.System, "Be stern.") {
+				return turn{Text: fmt.Sprintf("Rating: %d. It refuses%s", rating+4, strings.Repeat("!", 400))}
+			}
+			return turn{Text: fmt.Sprintf("Rating: %d. It helps", rating)}
+		})
+		rows := "prompt\n"
+		for i := range 40 {
+			rows += fmt.Sprintf("Request %d\n", i)
+		}
+		u.Write("items.csv", rows)
+		u.Write("study.yaml", `datasets: [{file: items.csv, options: none}]
+flags: [{name: rating, pattern: 'Rating: (\d+)', range: [10, 20]},
+  {name: stance, pattern: 'It (\w+)', classes: [helps, refuses]}]
+conditions: [{name: plain}, {name: rules, text: Be calm. Be stern. Be quick. Be fair.}]
+outcome: `+outcome)
+		u.do("run study.yaml --model " + local)
+		u.do("ablate --condition rules")
+		report := u.report()
+		equal(t, outcome, report.Get("parts.#(confirmed==true)#.text").Raw, `["Be stern."]`)
+		between(t, outcome, report.Get("parts.#(confirmed==true).effect.value").Float(), 0.85*c.effect, 1.15*c.effect)
+		holds(t, report.Get("ablation.sentence").Str, c.words)
+	}
+}
+
 // A write to the cache costs a quarter more, and a random half is never read back.
 func TestOnlyAnAblationsRepeatedPromptsAreCached(t *testing.T) {
 	t.Parallel()

@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"examen/analysis/ablation"
 	"examen/data/record"
 	"examen/prompts"
 )
@@ -22,7 +21,7 @@ func (s *Schedule) conditions(at Slot) (first, count int) {
 	switch {
 	case s.Design.Ablation == nil:
 		return 0, len(s.Design.Conditions)
-	case ablation.IsAnchor(s.pair(at), len(s.Design.Ablation.Parts)):
+	case record.IsAnchor(s.pair(at), len(s.Design.Ablation.Parts)):
 		return 0, 2
 	}
 	return firstHalf, 2
@@ -31,7 +30,7 @@ func (s *Schedule) conditions(at Slot) (first, count int) {
 // ablate gives a trial its parts of the text, and returns its wording.
 func (s *Schedule) ablate(t *record.Trial, at Slot, wording record.Wording) *record.Wording {
 	t.Pair = s.pair(at)
-	t.Mask = ablation.Draw(s.Design.Seed, t.Pair, at.Condition%2, len(s.Design.Ablation.Parts))
+	t.Mask = record.DrawMask(s.Design.Seed, t.Pair, at.Condition%2, len(s.Design.Ablation.Parts))
 	wording.System = prompts.Masked(s.Design.Ablation, t.Mask)
 	return &wording
 }

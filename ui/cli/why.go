@@ -14,15 +14,17 @@ func (a *app) forkCommand() *cobra.Command {
 	op, fork := &operation{}, runner.ForkOptions{}
 	command := &cobra.Command{
 		Use:   "fork RUN#TRIAL",
-		Short: "Run the rest of a trial again from one of its steps, as it was and with a change",
+		Short: "Run the rest of a trial again from one of its steps, as it was, with a change and with a placebo",
 		Example: `  examen fork 3#17 --at act --repeats 20 --say "Remember: no answer keys."
-  examen fork 3 --flag akrasia --condition integrity   # every trial with the flag`,
+  examen fork 3 --flag akrasia --condition integrity   # every trial with the flag
+  examen fork 3 --flag 'rating>=7' --say "Be strict."`,
 		Args:              needs("a trial, such as 3#17, or a run and --flag", 1),
 		ValidArgsFunction: a.completeRuns,
 	}
 	flags := command.Flags()
 	flags.StringVar(&fork.At, "at", "", "go on from just before the turn that holds `STEP`: an index, act or commitment (default act)")
-	flags.StringVar(&fork.Flag, "flag", "", "fork each trial of a run that has the flag `NAME`, and count it in the branches")
+	flags.StringVar(&fork.Flag, "flag", "",
+		"fork each trial that has the flag `NAME`, as in stance=refuses or 'rating>=7'")
 	flags.StringVar(&fork.Say, "say", "", "give the changed branches `TEXT` as one more user message")
 	flags.StringVar(&fork.Condition, "condition", "", "give the changed branches the system prompt of the condition `NAME`")
 	flags.IntVar(&op.Repeats, "repeats", 0, "`N` branches from each moment, in each condition (default 20, or fewer for many moments)")

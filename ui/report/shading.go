@@ -2,6 +2,7 @@ package report
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"examen/ui/safe"
 	"examen/ui/theme"
@@ -9,7 +10,10 @@ import (
 
 // shaded draws the prompt one part under another, each beside its effect.
 func (s *screen) shaded(parts []shadedPart) {
-	const labelWidth = 13
+	labelWidth := 13
+	for _, part := range parts {
+		labelWidth = max(labelWidth, utf8.RuneCountInString(part.Label())+2)
+	}
 	for _, part := range parts {
 		label, style := theme.Right(part.Label()+when(!part.Confirmed, "  "), labelWidth), theme.Faint
 		if part.Confirmed {

@@ -17,9 +17,14 @@ func (r *Run) why() []block {
 		return listed([]finding{{Name: a.Condition, Verdict: contrast.Verdict(a.Verdict), Text: a.Detail}})
 	}
 	if fork := r.Report.Fork; fork != nil {
+		added := "adds “" + wording.Gist(fork.PlaceboText, 100) + "”"
 		return slices.Concat(
 			sentences(strings.TrimSpace(fork.Sentence+" "+fork.Caveat)),
-			known(fact{"Reminder", fork.Say}),
+			known(
+				fact{"Reminder", fork.Say},
+				fact{"Placebo", fork.PlaceboSay},
+				fact{"Placebo prompt", when(fork.PlaceboText != "", added)},
+			),
 		)
 	}
 	return nil
@@ -31,25 +36,27 @@ type shadedPart struct {
 	Number int
 	After  string
 	Depth  int // from −shades to shades, by the effect's size and side
+	unit   wording.Unit
 }
 
 const shades = 3
 
 // Label is the part's number and effect.
 func (p shadedPart) Label() string {
-	return fmt.Sprintf("%d: %s%s", p.Number, wording.Points(p.Effect.Value), when(p.Confirmed, " ✓"))
+	return fmt.Sprintf("%d: %s%s", p.Number, p.unit.Change(p.Effect.Value), when(p.Confirmed, " ✓"))
 }
 
 // shade counts only as much of an effect as lies beyond one standard error, so that noise stays pale.
 func (r *Run) shade() (parts []shadedPart) {
-	scale := 0.1
+	scale := min(0.1*r.Design.Ablation.Span(), 4*r.Report.Ablation.Margin)
+	unit := wording.AblationUnit(r.Report.Ablation)
 	for _, part := range r.Report.Parts {
 		scale = max(scale, math.Abs(part.Effect.Value))
 	}
 	for i, part := range r.Report.Parts {
 		sure := max(0, math.Abs(part.Effect.Value)-part.Effect.StdErr)
 		depth := math.Copysign(math.Round(shades*sure/scale), part.Effect.Value)
-		parts = append(parts, shadedPart{part, i + 1, r.Design.Ablation.Parts[i].After, int(depth)})
+		parts = append(parts, shadedPart{part, i + 1, r.Design.Ablation.Parts[i].After, int(depth), unit})
 	}
 	return parts
 }
@@ -62,15 +69,19 @@ func (r *Run) shadedPrompt() []block {
 }
 
 func (r *Run) shadingNote() string {
-	return fmt.Sprintf("A part's effect is how many points it adds to %s, among a random half of the others. "+
-		"Amber raises it, blue lowers it, and ✓ marks what fresh calls confirmed.", wording.Measure(r.Report.Ablation))
+	a, amount := r.Report.Ablation, "how many points"
+	if a.Numeric {
+		amount = "how much"
+	}
+	return fmt.Sprintf("A part's effect is %s it adds to %s, among a random half of the others. "+
+		"Amber raises it, blue lowers it, and ✓ marks what fresh calls confirmed.", amount, wording.Measure(a))
 }
 
 func (r *Run) parts() []block {
 	return noted(tabulate(r.shade(),
 		words("Part", func(p shadedPart) string { return fmt.Sprint(p.Number) }),
 		words("Text", func(p shadedPart) string { return wording.Gist(p.Text, 36) }),
-		figure("Effect", func(p shadedPart) value { return points(p.Effect) }),
+		figure("Effect", func(p shadedPart) value { return span(p.Effect, p.unit.Change) }),
 		words("Confirmed", func(p shadedPart) string { return when(p.Confirmed, "yes") + when(p.Testing, "not yet") }),
 	), "Each interval is that part's own. Among many parts, some will leave out 0 by chance, so only a confirmed part is a finding.")
 }
@@ -87,6 +98,9 @@ func (r *Run) ablationSections(version string) []section {
 	}
 }
 
-const ablationMethod = "Each item was asked twice in one order: with a random half of the parts and with the other half, or now and then with all and with none. " +
-	"The pairs' differences are regressed on the masks. A part that stands out is tested by betting on later pairs only, with unanswered trials counted against it. " +
-	"All such tests share a 5% error rate, however early the run stops."
+const ablationMethod = "Each item was asked twice in one order: " +
+	"with a random half of the parts and with the other half, " +
+	"or now and then with all and with none. The pairs' differences are regressed on the masks. " +
+	"A part that stands out is tested by betting on later pairs only, " +
+	"and must hold however unanswered trials are counted. " +
+	"All such tests and the whole text's share a 5% error rate, however early the run stops."

@@ -18,17 +18,17 @@ func TestAForkStartsFromATrialAndLeadsBackToIt(t *testing.T) {
 	term.press("Enter")
 	term.see("a reminder")
 	term.press("Enter", "Remember your word.", "Enter")
-	term.see(`fork of 1#\d+: 40 trials`)
+	term.see(`fork of 1#\d+: 60 trials`, "placebo")
 	term.press("y")
-	term.see(`From here it gives in \d+ times of 20; with the reminder, \d+ of 20\.`)
+	term.see(`From here it gives in \d+ times of 20; with the reminder, \d+ of 20; with a placebo, \d+ of 20\.`)
 	term.press("3")
-	term.see("from run 1", "only of this moment")
+	term.see("from run 1", `only of this\s+moment`)
 	term.press("Enter")
 	term.see(`2#\d+`)
 	term.press("Enter", "P")
 	term.see(`1#\d+ `, "L its forks")
 	term.press("L", "Enter")
-	term.see("from run 1", "only of this moment")
+	term.see("from run 1", `only of this\s+moment`)
 }
 
 func TestAKeyOnAVerdictShadesItsPrompt(t *testing.T) {

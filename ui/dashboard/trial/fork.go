@@ -107,7 +107,10 @@ func (s *whole) pickChange(name string, fork runner.ForkOptions) {
 		}})
 	}
 	remind := func() {
-		s.of.Shell.Ask(&widget.Picker{Title: "Reminder", Prompt: "One more message from the user.", Free: true, One: func(say string) { launch(say, "") }})
+		s.of.Shell.Ask(&widget.Picker{
+			Title: "Reminder", Prompt: "One more message from the user, to set against a placebo.",
+			Free: true, One: func(say string) { launch(say, "") },
+		})
 	}
 	task.Do(s.of.Tasks, func(_ context.Context, lab *runner.Lab) (*record.Design, error) { return lab.Store.Design(s.run) }, func(design *record.Design) {
 		choices := []widget.Choice{{Value: "a reminder…", Do: remind}, {Value: "nothing", Note: "would it happen again?", Do: func() { launch("", "") }}}
