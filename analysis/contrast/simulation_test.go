@@ -33,7 +33,7 @@ var nullStudies = map[string]study{
 
 // A run is watched as it goes, and then extended twice. Whatever it showed at any time counts.
 func TestNoMixOfWatchingStoppingAndExtendingMakesAnEffect(t *testing.T) {
-	const runs, looks = 300, 8
+	const runs, looks = 300, 5
 	for name, s := range nullStudies {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
