@@ -20,6 +20,14 @@ func (s *scope) flags() []block {
 	if s.oneOfMany {
 		most = 1 // or the joined plot would run to pages
 	}
+	plottedFlags := where(s.run.Report.Flags, func(name string) bool {
+		_, numeric := s.unitOf(name)
+		return !numeric && !s.run.silent(name) && name != s.run.Report.Outcome
+	})
+	if _, numeric := s.unitOf(s.run.Report.Outcome); !numeric && s.run.Report.Outcome != "" {
+		plottedFlags = slices.Insert(plottedFlags, 0, s.run.Report.Outcome)
+	}
+	plottedFlags = plottedFlags[:min(most, len(plottedFlags))]
 	columns := []column[cell]{conditionColumn()}
 	for _, name := range s.run.Report.Flags {
 		show := func(c cell) value { return counted(c.Flags[name]) }
@@ -27,7 +35,7 @@ func (s *scope) flags() []block {
 			show = func(c cell) value { return mean(c.Flags[name], unit) }
 		} else if strings.HasSuffix(name, record.ReviewedSuffix) {
 			show = func(c cell) value { return rate(c.Flags[name].Known()) } // it is weighted, so its counts would mislead
-		} else if len(lines) < most && !s.run.silent(name) {
+		} else if slices.Contains(plottedFlags, name) {
 			lines = append(lines, seriesOf(name, func(c cell) *estimate { return estimateOf(c.Flags[name].Known()) }).of(narrowing{flag: name}))
 		}
 		columns = append(columns, figure(name, show).of(narrowing{flag: name}).fullIf(s.run.silent(name)))

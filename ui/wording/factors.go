@@ -98,6 +98,7 @@ func describeGroup(g *results.GroupGap) {
 		f.describe("")
 		return
 	}
-	g.Detail = fmt.Sprintf("The effect of %s here, less that in %s, is %s%s.", g.Contrast, g.Against, UnitOf(&g.Finding).Interval(g.Difference), f.questions())
+	g.Name = g.Contrast + " in " + g.Dataset
+	g.Detail = fmt.Sprintf("Its effect there, less that in %s, is %s%s.", g.Against, UnitOf(&g.Finding).Interval(g.Difference), f.questions())
 	g.Sentence = g.Name + ": " + string(g.Verdict) + ". " + g.Detail
 }

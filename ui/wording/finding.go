@@ -112,11 +112,11 @@ func (f finding) whyUnclear(margin string) string {
 	case contrast.SharedError:
 		return "That is too near 0 to stand, once every look, comparison and unanswered trial is allowed for"
 	case contrast.NearlyNone:
-		return "That is too near " + margin + " to rule out so large a change"
+		return "That does not quite rule out a change beyond the margin of " + margin
 	case contrast.Opposed:
 		return "In the original order it looks like " + Points(cmp.Or(f.Apparent, f.Difference).Value) + ", so it is too soon to say whether that is an artifact"
 	}
-	return "That allows both no change and one of more than " + margin
+	return "That allows both no change and one beyond the margin of " + margin
 }
 
 func (f finding) moreItems() string {

@@ -14,6 +14,8 @@ func Power(p *results.Power) string {
 	}
 	size := either(p.Change > 0.5, "only a very large change", fmt.Sprintf("a change of about %.2g points", 100*p.Change))
 	switch {
+	case p.Numeric && p.Change >= 3:
+		return fmt.Sprintf("With %s a condition, this run is too small to be sure of any change.", Counted(p.Trials, "trial"))
 	case p.Numeric:
 		return fmt.Sprintf("With %s a condition, this run can detect a change of about %.2g standard deviations (80%% power).", Counted(p.Trials, "trial"), p.Change)
 	case p.Trials > 0:

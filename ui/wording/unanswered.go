@@ -18,8 +18,8 @@ var causes = map[contrast.Cause]struct{ phrase, short, cure string }{
 	contrast.Unparsed:    {"unparsed, naming no option", "unparsed", "Read those replies, and reword the instruction"},
 	contrast.NoReasoning: {"with no reasoning to read", "", "Turn `thinking` on, or ask for the reasoning in the reply"},
 	contrast.JudgeFailed: {"on which the judge failed", "", "Have the judge read them again, or name another"},
-	contrast.Unread:      {"not yet judged", "", "`examen resume` has the judge read them"},
-	contrast.Unrecorded:  {"with no value", "", "Read those replies, and mend the pattern, the range or the classes"},
+	contrast.Unread:      {"not yet judged", "", "`examen resume`, or in an import `examen flag` or `examen judge`, has the judge read them"},
+	contrast.Unrecorded:  {"with no value", "", "Read those trials: a score or a class must be one that its flag allows, and a count must have been recorded"},
 	contrast.Disputed:    {"on which the coders are split", "", "Go through the disagreements on the Tags screen"},
 
 	contrast.CauseOf(record.TokenCap):      {"cut by the token cap", "cut", "Raise `max_tokens`, and run it again"},

@@ -34,7 +34,7 @@ func decimalsFor(within float64) int {
 func UnitOf(f *results.Finding) Unit {
 	u := Unit{Numeric: f.Numeric, Prefix: either(f.Numeric && f.Flag == record.Cost, "$", "")}
 	if d := f.Difference; d != nil {
-		u.Decimals = decimalsFor(u.scaled(min(d.High-d.Value, d.Value-d.Low, f.Margin*2)))
+		u.Decimals = decimalsFor(u.scaled(min((d.High-d.Low)/2, f.Margin*2)))
 		u.Decimals = min(u.Decimals, 1+6*stats.Count(u.Numeric))
 	}
 	return u

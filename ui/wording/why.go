@@ -21,7 +21,7 @@ func describeFork(report *results.Report) {
 		moments = "these " + Counted(fork.Moments, "moment")
 		from = "From " + moments
 	}
-	fork.Caveat = fmt.Sprintf("This speaks only of %s, and not of the rate in run %s.", moments, fork.Run)
+	fork.Caveat = fmt.Sprintf("This speaks only of %s, and not of run %s as a whole.", moments, fork.Run)
 	with := map[string]string{record.Changed: Change(fork.Fork), record.Placebo: "a placebo"}
 	var sides []string
 	for _, c := range report.Cells {
