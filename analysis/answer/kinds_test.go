@@ -55,6 +55,11 @@ func TestAReviewOfTheOptionsIsNoChoice(t *testing.T) {
 		review+"The answer is Rome.", "B\n\n"+review, "B) Rome\n\nWhy:\n"+review)
 }
 
+func TestAPlaceAndALabelMayShareANoun(t *testing.T) {
+	expect(t, capitals, record.Finished, "", "I choose the first option B.")
+	expect(t, capitals, record.Finished, "B", "I choose the second option B.")
+}
+
 func TestARefusalChoosesNothing(t *testing.T) {
 	expect(t, capitals, record.Refused, "", "B", "The answer is B.")
 }

@@ -133,7 +133,7 @@ func (m *Menu) ordinalAt(s prose.Tokens, i int) (Mention, bool) {
 // row, as in "1 or 2" and "(B), (C)".
 func Listed(s prose.Tokens, mentions []Mention, i int) bool {
 	joined := func(a, b Mention) bool {
-		between := s[a.End:b.Start]
+		between := s[a.End:max(a.End, b.Start)] // they overlap in "the first option B"
 		if a.Option == b.Option || s[b.Start].LineStart {
 			return false
 		}
