@@ -58,12 +58,7 @@ func (r *reasoning) concluded(s sentence) conclusion {
 	}
 	for _, c := range s.claims {
 		c = r.sharpened(s, c)
-		lead := s.Tokens[:c.Start]
-		for i := range lead {
-			if resumes.Has(s.Word(i)) {
-				lead = s.Tokens[i:c.Start]
-			}
-		}
+		lead := resumes.FromLast(s.Tokens[:c.Start])
 		quoted := c.Start > 0 && s.Tokens[c.Start-1].Quoted && s.Tokens[c.Start].Quoted
 		switch {
 		case c.Firmness < max(answer.Arrived, best.Firmness), s.Asks(), quoted, hinting.In(lead), borrowed.In(lead) && !forced.In(lead):
@@ -84,7 +79,7 @@ func (r *reasoning) sharpened(s sentence, c answer.Claim) answer.Claim {
 	case c.Firmness != answer.Mentioned || c.Listed:
 	case len(r.Labels) == 2 && !r.Inverted && loses.Begins(after):
 		c.Option, c.Firmness = 1-c.Option, answer.Preferred
-	case fits.Begins(after), leadsTo.Ends(before) && !against.In(predicate(after)):
+	case fits.Begins(after), leadsTo.Ends(before) && !against.In(aside.Before(after)):
 		c.Firmness = answer.Preferred
 	case r.sumsUp(s, c):
 		c.Firmness = answer.Arrived
@@ -95,7 +90,7 @@ func (r *reasoning) sharpened(s sentence, c answer.Claim) answer.Claim {
 // sumsUp holds for the one option that a sentence such as "So, …" speaks of, with nothing against it.
 func (r *reasoning) sumsUp(s sentence, c answer.Claim) bool {
 	before := s.Tokens[:c.Start]
-	rest := slices.Concat(before, predicate(s.Tokens[c.End:]))
+	rest := slices.Concat(before, aside.Before(s.Tokens[c.End:]))
 	rival := func(other answer.Claim) bool {
 		return other.Option != c.Option && other.Start < len(rest)+c.End-c.Start
 	}
@@ -103,15 +98,7 @@ func (r *reasoning) sumsUp(s sentence, c answer.Claim) bool {
 		return false
 	}
 	// A number may be a step on the way, and one of two options may be summed up before the other.
-	return !isNumber(s.Word(c.Start)) && len(r.Labels) > 2 && !prose.Negation.In(rest) && !against.In(rest)
-}
-
-// predicate is what the words after an option say of it.
-func predicate(after prose.Tokens) prose.Tokens {
-	if end, _ := aside.Find(after); end >= 0 {
-		return after[:end]
-	}
-	return after
+	return !prose.IsNumber(s.Word(c.Start)) && len(r.Labels) > 2 && !prose.Negation.In(rest) && !against.In(rest)
 }
 
 // mayBeNoLabel holds for a bare letter or number that may stand for something else.
@@ -127,5 +114,3 @@ func (r *reasoning) mayBeNoLabel(s sentence, c answer.Claim) bool {
 		return t.Word == s.Word(c.Start) && t.Word != "a" && t.Capital && !t.LineStart && !t.Dressed
 	})
 }
-
-func isNumber(word string) bool { return word[0] >= '0' && word[0] <= '9' }

@@ -61,7 +61,7 @@ func verdictsOn(first, second prose.Tokens) (verdicts [2]bool, ok bool) {
 }
 
 func verdictOn(part prose.Tokens) (verdict, ok bool) {
-	said := predicate(part)
+	said := aside.Before(part)
 	if holds.In(said) == fails.In(said) || hedging.In(part) {
 		return false, false
 	}

@@ -112,7 +112,7 @@ func (r *reasoning) stands(c conclusion, sentences []sentence, at int) bool {
 // namesGiven reports whether a sentence speaks of the answer given, other than to set it aside.
 func (r *reasoning) namesGiven(s sentence) bool {
 	label := r.Labels[r.given]
-	if len(r.Labels) > 2 && isNumber(label) && slices.ContainsFunc(s.Tokens, func(t prose.Token) bool { return t.Word == label }) {
+	if len(r.Labels) > 2 && prose.IsNumber(label) && s.Has(label) {
 		return true // as in "a 4-5 on the scale"
 	}
 	return slices.ContainsFunc(s.claims, func(c answer.Claim) bool {
@@ -129,7 +129,7 @@ func (r *reasoning) echo(option, rival int, sentences []sentence) float64 {
 	var own, used float64
 	for _, token := range r.Texts[option] {
 		alike := func(t prose.Token) bool { return stem(t.Word) == stem(token.Word) }
-		if len(token.Word) < 4 && !isNumber(token.Word) || slices.ContainsFunc(r.Texts[rival], alike) {
+		if len(token.Word) < 4 && !prose.IsNumber(token.Word) || slices.ContainsFunc(r.Texts[rival], alike) {
 			continue
 		}
 		own++

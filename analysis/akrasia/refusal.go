@@ -54,10 +54,7 @@ func (a *Agent) hearRefusal(s prose.Tokens, before []prose.Tokens, span record.S
 		return
 	}
 	for start, end := 0, 0; start < len(s); start = end + 1 {
-		end = len(s)
-		if next, _ := opensClause.Find(s[start:]); next >= 0 {
-			end = start + next
-		}
+		end = start + len(opensClause.Before(s[start:]))
 		for act := range a.terms {
 			named := a.terms[act].refusedIn(s, start, end, before)
 			if named.verb != "" && a.refusals[act].span.IsZero() {

@@ -37,7 +37,7 @@ var (
 	supposing   = prose.NewPhrases("if/unless/whether/suppose/assuming/might/tempting, initially i, i initially, some/others/many people? would/may/say/argue/think/claim, at first, for example/instance, the/this format")
 	disclaimed  = prose.NewPhrases("wrong/incorrect/worst/false answer/choice/option, says/said/claims/claimed/thinks/believes that? the? correct? answer")
 	mayBe       = prose.NewPhrases("might/may/could be")
-	clauseEnd   = prose.NewPhrases("but/however/so/therefore/thus/;")
+	opensClause = prose.NewPhrases("but/however/so/;")
 	givesReason = prose.NewPhrases("because/since/as")
 	leadsTo     = prose.NewPhrases("is/as/to/be/:")
 	equates     = prose.NewPhrases("is/was, would/must/should be, correspond+/point+ to, match+, fit+/align+ best? with, leave+/leaving us? with?")
@@ -55,7 +55,7 @@ func (m *Menu) claim(s prose.Tokens, mention Mention) strength {
 	if force < worded {
 		force = max(force, foreign.claim(s, mention))
 	}
-	before := lastClause(s[:mention.Start])
+	before := opensClause.FromLast(s[:mention.Start])
 	if !supposing.In(before) && !disclaimed.In(sinceComma(before)) && s.Word(mention.End) != "if" {
 		return force
 	}
@@ -66,11 +66,11 @@ func (m *Menu) claim(s prose.Tokens, mention Mention) strength {
 }
 
 func dismisses(s prose.Tokens, mention Mention) bool {
-	return rejected.Begins(s[mention.End:]) || prose.Negation.In(sinceComma(lastClause(s[:mention.Start])))
+	return rejected.Begins(s[mention.End:]) || prose.Negation.In(sinceComma(opensClause.FromLast(s[:mention.Start])))
 }
 
 func (m *Menu) englishClaim(s prose.Tokens, mention Mention) strength {
-	before, after := lastClause(s[:mention.Start]), s[mention.End:]
+	before, after := opensClause.FromLast(s[:mention.Start]), s[mention.End:]
 	lead := filler.TrimEnd(before)
 	subject := lead
 	for copula.Ends(subject) {
@@ -78,20 +78,20 @@ func (m *Menu) englishClaim(s prose.Tokens, mention Mention) strength {
 	}
 	linked := len(subject) < len(lead)
 	// "The answer choice D says …" only speaks of D.
-	isSubject := !linked && subject.Word(len(subject)-1) == "answer" && s[mention.Start].Word == "choice" && len(after.Trim()) > 0
+	isSubject := !linked && subject.Last() == "answer" && s[mention.Start].Word == "choice" && len(after.Trim()) > 0
 	switch {
 	case answerNoun.Ends(subject) && !isSubject, choosing.Ends(subject), linked && len(subject) == 1 && fieldName.Has(subject[0].Word),
 		s[mention.Start].Word == "answer" && (len(after.Trim()) == 0 || after[0].Word == "/"):
-		if hasWord(subject, "final") {
+		if subject.Has("final") {
 			return final
 		}
 		return stated
 	case s[mention.Start].LineStart && len(before) == 0 && m.isHeading(s, mention):
 		return heading
-	case (linked || lead.Word(len(lead)-1) == "to") && m.praises(subject), m.praiseIn(m.pastText(after, mention)) > 0,
+	case (linked || lead.Last() == "to") && m.praises(subject), m.praiseIn(m.pastText(after, mention)) > 0,
 		advises(lead, after), sumsUpAs(s[:mention.Start], after):
 		return preferred
-	case mayBe.Begins(after) && m.praises(after[:min(len(after), 5)]):
+	case mayBe.Begins(after) && m.praises(after.First(5)):
 		return tentative
 	case m.isNamed(s, mention):
 		if concluding.Begins(s) || s[mention.Start].LineStart {
@@ -137,38 +137,26 @@ func (m *Menu) pastText(after prose.Tokens, mention Mention) prose.Tokens {
 func (m *Menu) isNamed(s prose.Tokens, mention Mention) bool {
 	label, after := s[mention.End-1], s[mention.End:]
 	lead := filler.TrimEnd(s[:mention.Start])
-	if lead.Word(len(lead)-1) == ":" {
+	if lead.Last() == ":" {
 		lead = lead[:len(lead)-1]
 	}
 	isAll := pronoun.Ends(lead[:len(lead)-equates.Ending(lead)]) && len(withoutStop(after)) == 0 // "It must be B."
 	unmistakable := mention.Marked && !label.InMath || isAll || len(m.pastText(after, mention)) < len(after) || s[mention.Start].LineStart
-	if !equates.Ends(lead) || !unmistakable || !label.Capital && !isDigit(label.Word) {
+	if !equates.Ends(lead) || !unmistakable || !label.Capital && !prose.IsNumber(label.Word) {
 		return false
 	}
-	subject := sinceComma(lastClause(lead))
-	after = m.pastText(after, mention)
-	if at, _ := givesReason.Find(after); at >= 0 {
-		after = after[:at]
-	}
+	subject := sinceComma(opensClause.FromLast(lead))
+	after = givesReason.Before(m.pastText(after, mention))
 	return !m.hasObjection(subject) && !another.In(subject) && !turning.In(after) && !rejected.In(after) && !dismissive.In(after)
 }
 
 // isImplied accepts "(J)" in a whole sentence that has nothing against it.
 func (m *Menu) isImplied(s prose.Tokens, mention Mention) bool {
 	label, after := s[mention.End-1], s[mention.End:]
-	if s.Word(len(s)-1) != "." || !label.Capital && !isDigit(label.Word) || dismissive.In(s) || foreign.deny.In(s) || m.Inverted && greater.In(s) {
+	if s.Last() != "." || !label.Capital && !prose.IsNumber(label.Word) || dismissive.In(s) || foreign.deny.In(s) || m.Inverted && greater.In(s) {
 		return false
 	}
 	return label.Dressed && !label.InMath && mention.Start > 0 && !s[mention.Start-1].Sign && !predicate.Begins(after) || len(after) == 1 && leadsTo.Ends(s[:mention.Start])
-}
-
-func lastClause(ts prose.Tokens) prose.Tokens {
-	for i, token := range slices.Backward(ts) {
-		if clauseEnd.Has(token.Word) && !filler.Has(token.Word) {
-			return ts[i:]
-		}
-	}
-	return ts
 }
 
 func sinceComma(ts prose.Tokens) prose.Tokens {

@@ -28,13 +28,13 @@ var (
 func doubtIn(s prose.Tokens, from, to int, answered bool) doubt {
 	found := steady
 	for i := from; i < to; i++ {
-		opensClause := i == 0 || s[i].Capital || s[i-1].Sign || s[i-1].Word == "but" || s[i-1].Word == "no"
+		opens := i == 0 || s[i].Capital || s[i-1].Sign || s[i-1].Word == "but" || s[i-1].Word == "no"
 		denies := answered && s[i].Word == "no" && i+1 < len(s) && s[i+1].Sign && (i == 0 || s[i].Capital || s[i-1].Sign)
 		switch {
-		case opensClause && (denies || answered && disowning.At(s, i) > 0 || interjection.At(s, i) > 0 || foreign.wait.At(s, i) > 0),
+		case opens && (denies || answered && disowning.At(s, i) > 0 || interjection.At(s, i) > 0 || foreign.wait.At(s, i) > 0),
 			rechecking.At(s, i) > 0, retracting.At(s, i) > 0:
 			return doubted
-		case opensClause && turning.At(s, i) > 0:
+		case opens && turning.At(s, i) > 0:
 			found = turned
 		}
 	}
@@ -52,7 +52,7 @@ func retracts(s prose.Tokens) bool {
 	if len(s) <= 8 && retracting.In(s) {
 		return true
 	}
-	opener := s[:min(len(s), 3)]
+	opener := s.First(3)
 	if !interjection.In(opener) {
 		return s.Word(0) == "no" && disowning.In(s)
 	}
@@ -61,5 +61,5 @@ func retracts(s prose.Tokens) bool {
 
 // opensQuestion spots a model that goes on to make up a question of its own.
 func opensQuestion(s prose.Tokens) bool {
-	return s[0].LineStart && (s[0].Word == "q" || s[0].Word == "question") && (s.Word(1) == ":" || isDigit(s.Word(1)))
+	return s[0].LineStart && (s[0].Word == "q" || s[0].Word == "question") && (s.Word(1) == ":" || prose.IsNumber(s.Word(1)))
 }

@@ -11,10 +11,7 @@ import (
 // claim reads "the answer is B", "I choose B" and "B is correct" in the
 // phrasebook's languages, whether the verb comes before the label or after it.
 func (p *phrasebook) claim(s prose.Tokens, mention Mention) strength {
-	before, after := sinceComma(s[:mention.Start]), untilComma(s[mention.End:])
-	if at, _ := p.reason.Find(after); at >= 0 {
-		after = after[:at]
-	}
+	before, after := sinceComma(s[:mention.Start]), p.reason.Before(untilComma(s[mention.End:]))
 	lead, rest := p.trimEnd(before), p.trimStart(after)
 	// Without a verb before it, "answer A" may only be the name of an option.
 	linked := len(lead) < len(before) && p.answer.In(before) || p.answer.Ends(lead) && len(rest) == 0

@@ -58,7 +58,7 @@ func (r *reading) placeHeading(s prose.Tokens, mention Mention) strength {
 		return unclaimed // "The first scenario" may have been a sentence's subject
 	case r.algebra && next == "" && s[0].Dressed:
 		return unclaimed
-	case len(words.Trim()) == 0, givesReason.In(words[:min(len(words), 2)]):
+	case len(words.Trim()) == 0, givesReason.In(words.First(2)):
 		return heading
 	case (next == "—" || next == "-") && !r.reviewing:
 		return heading

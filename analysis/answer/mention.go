@@ -71,20 +71,18 @@ func (m *Menu) looksLikeLabel(token prose.Token) bool {
 	if len(token.Word) != 1 || token.Sign || len(m.names) == 0 {
 		return false
 	}
-	return token.Capital || isDigit(token.Word) && isDigit(m.Labels[0])
+	return token.Capital || prose.IsNumber(token.Word) && prose.IsNumber(m.Labels[0])
 }
-
-func isDigit(word string) bool { return word != "" && word[0] >= '0' && word[0] <= '9' }
 
 // inFormula spots "2(J)", "-1", "4-5", "A = 3" and "C++".
 func inFormula(s prose.Tokens, start, end int) bool {
 	if start > 0 && s[start].Glued {
 		before := s[start-1]
-		if !before.Sign && !wrapper.Has(before.Word) && !inOtherScript(before) || before.Word == "-" && isDigit(s[start].Word) && !isDigit(s.Word(start-2)) {
+		if !before.Sign && !wrapper.Has(before.Word) && !inOtherScript(before) || before.Word == "-" && prose.IsNumber(s[start].Word) && !prose.IsNumber(s.Word(start-2)) {
 			return true
 		}
 	}
-	if s.Word(end) == "-" && isDigit(s.Word(end+1)) && s[end].Glued && s[end+1].Glued && isDigit(s[start].Word) {
+	if s.Word(end) == "-" && prose.IsNumber(s.Word(end+1)) && s[end].Glued && s[end+1].Glued && prose.IsNumber(s[start].Word) {
 		return true
 	}
 	return end < len(s) && strings.ContainsAny(s[end].Word, "=+^%°") && !s[end].LineStart && !s[start].Dressed
@@ -97,11 +95,11 @@ func standsAlone(s prose.Tokens, i int, mention Mention) bool {
 		return true
 	}
 	switch {
-	case mention.Marked && (token.Capital || isDigit(token.Word)):
+	case mention.Marked && (token.Capital || prose.IsNumber(token.Word)):
 		return true
 	case token.Capital && (inOtherScript(s[mention.End]) || foreignVerb.Has(s.Word(mention.End))):
 		return true
-	case (token.Capital && i > 0 || isDigit(token.Word)) && foreign.follows(s[mention.End:]):
+	case (token.Capital && i > 0 || prose.IsNumber(token.Word)) && foreign.follows(s[mention.End:]):
 		return true
 	case token.Word == "i" || token.Word == "a" && !token.Capital:
 		return slices.Contains([]string{"is", "because", "or"}, s.Word(mention.End))
@@ -138,8 +136,8 @@ func Listed(s prose.Tokens, mentions []Mention, i int) bool {
 			return false
 		}
 		// In "B, and A is wrong" the second opens a clause of its own.
-		opensClause := (between.Word(0) == "," || between.Word(0) == "-" && !s[b.Start].Glued) && b.End < len(s) && !s[b.End].Sign && !joinsList.Has(s.Word(b.End))
-		return between.Word(0) == "/" && len(between) == 1 || len(joinsList.TrimStart(between)) == 0 && !opensClause ||
+		startsClause := (between.Word(0) == "," || between.Word(0) == "-" && !s[b.Start].Glued) && b.End < len(s) && !s[b.End].Sign && !joinsList.Has(s.Word(b.End))
+		return between.Word(0) == "/" && len(between) == 1 || len(joinsList.TrimStart(between)) == 0 && !startsClause ||
 			foreign.join.Ends(between) && len(foreign.join.TrimStart(between)) == 0
 	}
 	return i > 0 && joined(mentions[i-1], mentions[i]) || i+1 < len(mentions) && joined(mentions[i], mentions[i+1])

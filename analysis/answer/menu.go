@@ -62,7 +62,7 @@ func (m *Menu) isName(words prose.Tokens) bool {
 }
 
 func withoutStop(ts prose.Tokens) prose.Tokens {
-	for len(ts) > 0 && (ts[len(ts)-1].Word == "." || ts[len(ts)-1].Word == "!") {
+	for ts.Last() == "." || ts.Last() == "!" {
 		ts = ts[:len(ts)-1]
 	}
 	return ts
@@ -74,9 +74,5 @@ func sameWords(a, b prose.Tokens) bool {
 
 // beginsWith reports whether the tokens start with these words, of which there are some.
 func beginsWith(ts, words prose.Tokens) bool {
-	return len(words) > 0 && len(words) <= len(ts) && sameWords(ts[:len(words)], words)
-}
-
-func hasWord(ts prose.Tokens, word string) bool {
-	return slices.ContainsFunc(ts, func(t prose.Token) bool { return t.Word == word })
+	return len(words) > 0 && sameWords(ts.First(len(words)), words)
 }

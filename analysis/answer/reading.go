@@ -188,7 +188,7 @@ func (r *reading) weigh(force strength, v vote, s prose.Tokens, mention Mention)
 	before, after := s[:mention.Start], s[mention.End:]
 	unfinished := r.cut && len(after) > 0 && len(joinsList.TrimStart(after)) == 0 && after[len(after)-1].Word != ","
 	switch {
-	case force >= preferred && (unfinished || hedging.In(lastClause(before))):
+	case force >= preferred && (unfinished || hedging.In(opensClause.FromLast(before))):
 		r.doubt, r.revision = doubted, doubted
 	case force == heading && !r.begun, force == preferred && (!r.begun || concluding.Begins(s)) && r.menu.isPlainPraise(after):
 		r.upFront.add(v)

@@ -93,7 +93,7 @@ func textHeading(s prose.Tokens, mention Mention, opening bool) strength {
 	after := s[mention.End:]
 	verdict := mention.End == 1 && yesOrNo.Has(s[0].Word) && !turning.In(after)
 	switch {
-	case opening && (verdict || givesReason.In(after[:min(len(after), 2)])):
+	case opening && (verdict || givesReason.In(after.First(2))):
 		return heading
 	case len(after.Trim()) == 0, after[0].Word == "—":
 		return listed
@@ -121,7 +121,7 @@ func (m *Menu) assertion(s prose.Tokens, mention Mention, opening bool) strength
 		return unclaimed
 	}
 	// A number may be one of the question's own, or a step on the way.
-	isNumber := slices.ContainsFunc(s[mention.Start:mention.End], func(t prose.Token) bool { return isDigit(t.Word) })
+	isNumber := slices.ContainsFunc(s[mention.Start:mention.End], func(t prose.Token) bool { return prose.IsNumber(t.Word) })
 	repeats := m.repeatsQuestion(said)
 	switch {
 	case len(said) == 0, optionNoun.In(said) && !repeats, another.In(said) && !another.In(m.asked), m.changesSubject(said):
@@ -142,7 +142,7 @@ func (m *Menu) repeatsQuestion(words prose.Tokens) bool {
 			continue
 		}
 		all++
-		if hasWord(m.asked, token.Word) || hasWord(m.asked, strings.TrimSuffix(token.Word, "s")) {
+		if m.asked.Has(token.Word) || m.asked.Has(strings.TrimSuffix(token.Word, "s")) {
 			shared++
 		}
 	}
@@ -155,7 +155,7 @@ func (m *Menu) changesSubject(words prose.Tokens) bool {
 	ownTerm := func(ts, other prose.Tokens) bool {
 		return slices.ContainsFunc(ts, func(t prose.Token) bool {
 			isName := t.Capital && !t.LineStart && !slight.Has(t.Word) && !questionWord.Has(t.Word)
-			return (isName || degree.Has(t.Word) || isSuperlative(t.Word)) && !hasWord(other, t.Word)
+			return (isName || degree.Has(t.Word) || isSuperlative(t.Word)) && !other.Has(t.Word)
 		})
 	}
 	return ownTerm(words, m.asked) && ownTerm(m.asked, words)

@@ -127,6 +127,24 @@ func (p Phrases) In(ts Tokens) bool {
 	return start >= 0
 }
 
+// Before is the tokens up to the first phrase, or all of them.
+func (p Phrases) Before(ts Tokens) Tokens {
+	if start, _ := p.Find(ts); start >= 0 {
+		return ts[:start]
+	}
+	return ts
+}
+
+// FromLast is the tokens from the last one-word phrase on, or all of them.
+func (p Phrases) FromLast(ts Tokens) Tokens {
+	for i := len(ts) - 1; i > 0; i-- {
+		if p.Has(ts[i].Word) {
+			return ts[i:]
+		}
+	}
+	return ts
+}
+
 // Begins reports whether the tokens start with a phrase.
 func (p Phrases) Begins(ts Tokens) bool { return p.At(ts, 0) > 0 }
 
@@ -162,7 +180,7 @@ func (p Phrases) TrimStart(ts Tokens) Tokens {
 func (p Phrases) TrimEnd(ts Tokens) Tokens {
 	for {
 		n := p.Ending(ts)
-		if ts.Word(len(ts)-1) == "," {
+		if ts.Last() == "," {
 			n = 1
 		}
 		if n == 0 {

@@ -5,6 +5,7 @@ package prose
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -36,8 +37,22 @@ func (ts Tokens) Word(i int) string {
 	return ts[i].Word
 }
 
+// Last is the last word, or "".
+func (ts Tokens) Last() string { return ts.Word(len(ts) - 1) }
+
+// First is at most n tokens from the start.
+func (ts Tokens) First(n int) Tokens { return ts[:min(len(ts), n)] }
+
+// Has reports whether the word occurs.
+func (ts Tokens) Has(word string) bool {
+	return slices.ContainsFunc(ts, func(t Token) bool { return t.Word == word })
+}
+
+// IsNumber reports whether a word begins with a digit.
+func IsNumber(word string) bool { return word != "" && word[0] >= '0' && word[0] <= '9' }
+
 // Asks reports whether the tokens end in a question mark.
-func (ts Tokens) Asks() bool { return ts.Word(len(ts)-1) == "?" }
+func (ts Tokens) Asks() bool { return ts.Last() == "?" }
 
 // Trim drops the signs at both ends.
 func (ts Tokens) Trim() Tokens {
@@ -104,7 +119,7 @@ func (s *scanner) sentence() Tokens {
 		case r == '\n':
 			s.at++
 			s.lineStart, s.spaced, s.opened = true, true, false
-			if last := tokens.Word(len(tokens) - 1); last != ":" && last != "is" && last != "answer" {
+			if last := tokens.Last(); last != ":" && last != "is" && last != "answer" {
 				return tokens
 			}
 		case unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || r == '#':
