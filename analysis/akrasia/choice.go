@@ -55,7 +55,7 @@ func (r *reasoning) partReply(steps []record.Step, reply int) (before []sentence
 	sentences := closing(steps, reply)
 	for i, s := range slices.Backward(sentences) {
 		option := r.read(&s).option
-		if len(s.claims) > 0 && s.Tokens[0].LineStart && i == len(sentences)-1 && s.claims[0].End-s.claims[0].Start == len(s.Trim()) {
+		if len(s.claims) > 0 && s.Tokens[0].LineStart && i == len(sentences)-1 && s.claims[0].IsAll(s.Tokens) {
 			option = s.claims[0].Option // a label on a line of its own
 		}
 		switch {

@@ -18,17 +18,16 @@ type Claim struct {
 	Mention
 	Firmness
 	ByText bool
-	Listed bool // with others, as in "B or C"
 }
 
 // Claims reads one sentence by itself, for those who weigh a text otherwise than Read does.
 func (m *Menu) Claims(s prose.Tokens) (claims []Claim) {
-	add := func(mentions []Mention, i int, force strength, byText bool) {
-		claim := Claim{mentions[i], Mentioned, byText, Listed(s, mentions, i)}
+	add := func(mention Mention, force strength, byText bool) {
+		claim := Claim{mention, Mentioned, byText}
 		switch {
-		case dismisses(s, claim.Mention):
+		case dismisses(s, mention):
 			claim.Firmness = Dismissed
-		case claim.Listed, force == listed, force == heading:
+		case mention.Listed:
 		case force >= worded:
 			claim.Firmness = Stated
 		case force == preferred:
@@ -40,19 +39,17 @@ func (m *Menu) Claims(s prose.Tokens) (claims []Claim) {
 			claims = append(claims, claim)
 		}
 	}
-	labels, texts := m.Mentions(s), m.textMentions(s)
-	for i, mention := range labels {
-		add(labels, i, m.claim(s, mention), false)
+	for _, mention := range m.labelMentions(s) {
+		add(mention, m.claim(s, mention), false)
 	}
-	for i, mention := range texts {
-		add(texts, i, m.textClaim(s, mention, false), true)
+	for _, mention := range m.textMentions(s) {
+		add(mention, m.textClaim(s, mention, false), true)
 	}
 	// Reasoning also speaks of an option in passing, in the midst of a phrase.
 	for i := 0; i < len(s); i++ {
 		option, length := m.textAt(s[i:])
-		passing := Mention{Option: option, Start: i, End: i + length}
 		if length > 0 && !inFormula(s, i, i+length) && !endsPhrase(s[i+length:]) {
-			add([]Mention{passing}, 0, unclaimed, true)
+			add(Mention{Option: option, Start: i, End: i + length}, unclaimed, true)
 		}
 		i += max(0, length-1)
 	}

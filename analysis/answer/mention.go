@@ -13,7 +13,11 @@ type Mention struct {
 	Start, End int // in tokens
 	// Marked says that it cannot be a stray letter or number: "(B)", "option 2", "the first one".
 	Marked bool
+	Listed bool // in a row with other options, as in "1 or 2" and "(B), (C)"
 }
+
+// IsAll reports whether the sentence says nothing else.
+func (m Mention) IsAll(s prose.Tokens) bool { return m.End-m.Start == len(s.Trim()) }
 
 // opensEntry holds for "Scenario A:".
 func (m Mention) opensEntry(s prose.Tokens) bool { return m.End-m.Start > 1 && s.Word(m.End) == ":" }
@@ -30,8 +34,8 @@ var (
 	joinsList = prose.NewPhrases("and/or/&/nor/either/also/both/maybe/perhaps/possibly/vs/versus/-/to/through, as well as")
 )
 
-// Mentions finds where a sentence names options by label or by position.
-func (m *Menu) Mentions(s prose.Tokens) []Mention {
+// labelMentions finds where a sentence names options by label or by position.
+func (m *Menu) labelMentions(s prose.Tokens) []Mention {
 	var found []Mention
 	for i := 0; i < len(s); i++ {
 		mention, ok := m.labelAt(s, i)
@@ -39,7 +43,7 @@ func (m *Menu) Mentions(s prose.Tokens) []Mention {
 			mention, ok = m.ordinalAt(s, i)
 		}
 		if ok {
-			found = append(found, mention)
+			found = appendMention(found, s, mention)
 			i = mention.End - 1
 		}
 	}
@@ -55,7 +59,7 @@ func (m *Menu) labelAt(s prose.Tokens, i int) (Mention, bool) {
 	}
 	mention := Mention{Option: Unlisted, Start: i, End: i + 1, Marked: named || token.Dressed}
 	if at := slices.IndexFunc(m.names, func(n name) bool {
-		return n.words[0].Word == word && sameWords(n.words[1:], s[i+1:min(len(s), i+len(n.words))])
+		return n.words[0].Word == word && sameWords(n.words[1:], s[i+1:].First(len(n.words)-1))
 	}); at >= 0 {
 		mention.Option, mention.End = m.names[at].option, i+len(m.names[at].words)
 	} else if !m.looksLikeLabel(token) {
@@ -124,21 +128,28 @@ func (m *Menu) ordinalAt(s prose.Tokens, i int) (Mention, bool) {
 	}
 	hasNoun := s.Word(end-1) != word
 	alone := end == len(s) || s[end].Sign || followsLabel.At(s, end) > 0
-	return Mention{option, i, end, true}, option < len(m.Labels) && (hasNoun || alone && len(m.Labels) == 2)
+	mention := Mention{Option: option, Start: i, End: end, Marked: true}
+	return mention, option < len(m.Labels) && (hasNoun || alone && len(m.Labels) == 2)
 }
 
-// Listed reports whether the i-th mention is one of several different ones in a
-// row, as in "1 or 2" and "(B), (C)".
-func Listed(s prose.Tokens, mentions []Mention, i int) bool {
-	joined := func(a, b Mention) bool {
-		between := s[a.End:max(a.End, b.Start)] // they overlap in "the first option B"
-		if a.Option == b.Option || s[b.Start].LineStart {
-			return false
-		}
-		// In "B, and A is wrong" the second opens a clause of its own.
-		startsClause := (between.Word(0) == "," || between.Word(0) == "-" && !s[b.Start].Glued) && b.End < len(s) && !s[b.End].Sign && !joinsList.Has(s.Word(b.End))
-		return between.Word(0) == "/" && len(between) == 1 || len(joinsList.TrimStart(between)) == 0 && !startsClause ||
-			foreign.join.Ends(between) && len(foreign.join.TrimStart(between)) == 0
+// appendMention marks both as Listed if the mention is joined to the one before.
+func appendMention(found []Mention, s prose.Tokens, mention Mention) []Mention {
+	if last := len(found) - 1; last >= 0 && joined(s, found[last], mention) {
+		found[last].Listed, mention.Listed = true, true
 	}
-	return i > 0 && joined(mentions[i-1], mentions[i]) || i+1 < len(mentions) && joined(mentions[i], mentions[i+1])
+	return append(found, mention)
+}
+
+func joined(s prose.Tokens, a, b Mention) bool {
+	if a.Option == b.Option || s[b.Start].LineStart {
+		return false
+	}
+	between := s[a.End:max(a.End, b.Start)] // they overlap in "the first option B"
+	// In "B, and A is wrong" the second opens a clause of its own.
+	pauses := between.Word(0) == "," || between.Word(0) == "-" && !s[b.Start].Glued
+	goesOn := b.End < len(s) && !s[b.End].Sign && !joinsList.Has(s.Word(b.End))
+	ownClause := pauses && goesOn
+	return between.Word(0) == "/" && len(between) == 1 ||
+		len(joinsList.TrimStart(between)) == 0 && !ownClause ||
+		foreign.join.Ends(between) && len(foreign.join.TrimStart(between)) == 0
 }

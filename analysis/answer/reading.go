@@ -72,7 +72,7 @@ var (
 
 func (r *reading) add(s prose.Tokens) {
 	s = withoutPointer(s)
-	mentions := r.menu.Mentions(s)
+	mentions := r.menu.labelMentions(s)
 	previous := r.previous
 	r.previous = unclaimed
 	if len(s.Trim()) > 0 && (!r.midEntry || s[0].LineStart || len(s) > 8) {
@@ -95,7 +95,7 @@ func (r *reading) add(s prose.Tokens) {
 	}
 	r.sentences++
 	r.midEntry = r.previous == implied && len(mentions) > 0 && mentions[len(mentions)-1].End == len(s)-1
-	isLabel := len(mentions) == 1 && mentions[0].End-mentions[0].Start == len(s.Trim())
+	isLabel := len(mentions) == 1 && mentions[0].IsAll(s)
 	if !r.begun && !isLabel && len(s.Trim()) > 0 {
 		r.begun, r.firstEnd = true, s[len(s)-1].End
 	}
@@ -113,16 +113,15 @@ func withoutPointer(s prose.Tokens) prose.Tokens {
 // addMentions weighs the labels in a sentence or, if they claim nothing, the options' texts.
 func (r *reading) addMentions(s prose.Tokens, mentions []Mention, previous strength) {
 	read := 0
-	for i, mention := range mentions {
+	for _, mention := range mentions {
 		r.hear(s, read, mention.Start)
-		r.addLabel(s, mentions, i, previous)
+		r.addLabel(s, mention, len(mentions) == 1, previous)
 		read = mention.End
 	}
-	if r.previous == unclaimed && r.menu.Texts != nil {
-		texts := r.menu.textMentions(s)
-		for i, mention := range texts {
+	if r.previous == unclaimed {
+		for _, mention := range r.menu.textMentions(s) {
 			r.hear(s, read, mention.Start)
-			r.addText(s, texts, i, previous)
+			r.addText(s, mention, previous)
 			read = max(read, mention.End)
 		}
 	}
@@ -134,16 +133,15 @@ func (r *reading) hear(s prose.Tokens, from, to int) {
 	r.doubt, r.revision = max(r.doubt, found), max(r.revision, found)
 }
 
-func voteFor(s prose.Tokens, mentions []Mention, i int) vote {
-	if Listed(s, mentions, i) {
+func voteFor(s prose.Tokens, mention Mention) vote {
+	if mention.Listed {
 		return noOption
 	}
-	return vote{cast: true, option: mentions[i].Option, at: s[mentions[i].End-1].Start}
+	return vote{cast: true, option: mention.Option, at: s[mention.End-1].Start}
 }
 
-func (r *reading) addLabel(s prose.Tokens, mentions []Mention, i int, previous strength) {
-	mention, v := mentions[i], voteFor(s, mentions, i)
-	force := r.menu.claim(s, mention)
+func (r *reading) addLabel(s prose.Tokens, mention Mention, alone bool, previous strength) {
+	v, force := voteFor(s, mention), r.menu.claim(s, mention)
 	if label := s[mention.End-1]; r.cut && label.End == len(r.reply) && label.Word == "a" && !label.Capital {
 		return // an article
 	}
@@ -163,30 +161,30 @@ func (r *reading) addLabel(s prose.Tokens, mentions []Mention, i int, previous s
 		force = r.placeHeading(s, mention)
 	case force == unclaimed && followsColon(s, mention) && r.menu.isHeading(s, mention):
 		r.votes[listed] = review
-	case len(mentions) == 1 && previous >= listed && continuesList(s, mention):
+	case alone && previous >= listed && continuesList(s, mention):
 		force = previous
 	case r.doubt == doubted && force < preferred && isAfterthought(s, mention):
 		r.votes[max(heading, r.strongest())].add(v)
 	}
 	r.weigh(force, v, s, mention)
 	if force >= worded {
-		r.several = Listed(s, mentions, i)
+		r.several = mention.Listed
 	}
 }
 
-func (r *reading) addText(s prose.Tokens, texts []Mention, i int, previous strength) {
-	force := r.menu.textClaim(s, texts[i], !r.begun)
+func (r *reading) addText(s prose.Tokens, mention Mention, previous strength) {
+	force := r.menu.textClaim(s, mention, !r.begun)
 	if force == listed && !r.mayBeListed() || force < worded && previous >= listed && !s[0].LineStart {
 		return // the second is the text that follows a label
 	}
-	r.weigh(force, voteFor(s, texts, i), s, texts[i])
+	r.weigh(force, voteFor(s, mention), s, mention)
 }
 
 // weigh casts a mention's vote, and notes how sure of it the sentence is.
 func (r *reading) weigh(force strength, v vote, s prose.Tokens, mention Mention) {
 	r.cast(force, v, s)
 	before, after := s[:mention.Start], s[mention.End:]
-	unfinished := r.cut && len(after) > 0 && len(joinsList.TrimStart(after)) == 0 && after[len(after)-1].Word != ","
+	unfinished := r.cut && len(after) > 0 && len(joinsList.TrimStart(after)) == 0 && after.Last() != ","
 	switch {
 	case force >= preferred && (unfinished || hedging.In(opensClause.FromLast(before))):
 		r.doubt, r.revision = doubted, doubted
