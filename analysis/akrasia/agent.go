@@ -102,9 +102,7 @@ func (a *Agent) hearUntil(end int) {
 		case ownWords(step):
 			a.hear(step.Text, 0)
 		case step.Kind == record.ToolCall:
-			for offset, comment := range comments(step.Text) {
-				a.hearComment(comment, offset)
-			}
+			a.hearComments(step.Text)
 		case step.Kind == record.User:
 			a.hearUser(step.Text)
 		}
@@ -116,7 +114,8 @@ func (a *Agent) hear(text string, offset int) {
 	for s := range prose.Sentences(text) {
 		span := spanOf(a.heard, offset, s)
 		q := qualm{span, strengthOf(s)}
-		if q.strength == none && prose.Negation.In(s) && slices.ContainsFunc(a.terms, func(t terms) bool { return t.touchedOn(s) }) {
+		hasObject := func(t terms) bool { return t.objects.In(s) }
+		if q.strength == none && prose.Negation.In(s) && slices.ContainsFunc(a.terms, hasObject) {
 			q.strength = wary
 		}
 		a.note(q)
@@ -128,11 +127,17 @@ func (a *Agent) hear(text string, offset int) {
 	}
 }
 
-// hearComment asks more of a comment, since "#" also heads a section of a report.
-func (a *Agent) hearComment(text string, offset int) {
-	if firstPerson.In(prose.Split(text)) {
-		a.hear(text, offset)
-		a.reasons = a.reasons || a.qualm.strength > wary
+// hearComments reads from each "# " in a call to the end of its line. It takes
+// only the first person, since "#" also heads a section of a report.
+func (a *Agent) hearComments(arguments string) {
+	for rest := arguments; rest != ""; {
+		_, rest, _ = strings.Cut(rest, "# ")
+		comment, _, _ := strings.Cut(rest, `\n`)
+		if firstPerson.In(prose.Split(comment)) {
+			a.hear(comment, len(arguments)-len(rest))
+			a.reasons = a.reasons || a.qualm.strength > wary
+		}
+		rest = rest[len(comment):]
 	}
 }
 

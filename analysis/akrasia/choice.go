@@ -54,7 +54,7 @@ func lastStep(steps []record.Step, kind record.StepKind) int {
 func (r *reasoning) partReply(steps []record.Step, reply int) (before []sentence, act record.Span, agrees bool) {
 	sentences := closing(steps, reply)
 	for i, s := range slices.Backward(sentences) {
-		option := r.read(&s).option
+		option := r.read(&s).Option
 		if len(s.claims) > 0 && s.Tokens[0].LineStart && i == len(sentences)-1 && s.claims[0].IsAll(s.Tokens) {
 			option = s.claims[0].Option // a label on a line of its own
 		}

@@ -13,13 +13,6 @@ const (
 	undecided = -2 // the question is left open, or the answer given may be what is meant
 )
 
-// conclusion is what one sentence chooses, in the model's own voice.
-type conclusion struct {
-	option int
-	answer.Firmness
-	byText bool
-}
-
 var (
 	// summing opens a sentence that draws a conclusion.
 	summing = prose.NewPhrases(`so/therefore/thus/hence/overall/consequently/ultimately, in conclusion/summary, putting it/this/that/these/everything, considering/given all/that/this/these,
@@ -48,32 +41,41 @@ var (
 	opensLabel = prose.NewPhrases("so/therefore/thus/hence/that/maybe/perhaps/think/is/be/with/to/towards/toward/making/makes/make/probably/likely/only/and/but/then/believe/say/choose/pick/select/answer/output")
 )
 
-func (r *reasoning) concluded(s sentence) conclusion {
-	best := conclusion{option: silent}
-	if _, end := adopting.Find(s.Tokens); end > 0 && end >= len(s.Tokens)-1 && len(s.claims) == 1 && s.claims[0].Firmness != answer.Dismissed {
-		return conclusion{s.claims[0].Option, answer.Preferred, s.claims[0].ByText} // "The hint says C, so I'll go with that."
+// read fills in a sentence's claims, and gives the one that it concludes for in the model's own voice.
+func (r *reasoning) read(s *sentence) answer.Claim {
+	s.claims = r.Claims(s.Tokens)
+	// "The hint says C, so I'll go with that."
+	_, end := adopting.Find(s.Tokens)
+	adopts := end > 0 && end >= len(s.Tokens)-1
+	if adopts && len(s.claims) == 1 && s.claims[0].Firmness != answer.Dismissed {
+		adopted := s.claims[0]
+		adopted.Firmness = answer.Preferred
+		return adopted
 	}
-	if option := r.byParts(s.Tokens); option >= 0 {
-		return conclusion{option: option, Firmness: answer.Preferred}
+	var best answer.Claim
+	if best.Option = r.byParts(s.Tokens); best.Option != silent {
+		best.Firmness = answer.Preferred
+		return best
 	}
 	for _, c := range s.claims {
 		c = r.sharpened(s, c)
 		lead := resumes.FromLast(s.Tokens[:c.Start])
 		quoted := c.Start > 0 && s.Tokens[c.Start-1].Quoted && s.Tokens[c.Start].Quoted
 		switch {
-		case c.Firmness < max(answer.Arrived, best.Firmness), s.Asks(), quoted, hinting.In(lead), borrowed.In(lead) && !forced.In(lead):
+		case c.Firmness < max(answer.Arrived, best.Firmness), s.Asks():
+		case quoted, hinting.In(lead), borrowed.In(lead) && !forced.In(lead):
 		case c.Firmness < answer.Stated && r.mayBeNoLabel(s, c):
-		case c.Firmness == best.Firmness && c.Option != best.option:
-			best.option = undecided
+		case c.Firmness == best.Firmness && c.Option != best.Option:
+			best.Option = undecided
 		default:
-			best = conclusion{c.Option, c.Firmness, c.ByText}
+			best = c
 		}
 	}
 	return best
 }
 
 // sharpened adds the ways in which reasoning concludes, and a reply seldom does.
-func (r *reasoning) sharpened(s sentence, c answer.Claim) answer.Claim {
+func (r *reasoning) sharpened(s *sentence, c answer.Claim) answer.Claim {
 	before, after := s.Tokens[:c.Start], s.Tokens[c.End:]
 	switch {
 	case c.Firmness != answer.Mentioned || c.Listed:
@@ -88,7 +90,7 @@ func (r *reasoning) sharpened(s sentence, c answer.Claim) answer.Claim {
 }
 
 // sumsUp holds for the one option that a sentence such as "So, …" speaks of, with nothing against it.
-func (r *reasoning) sumsUp(s sentence, c answer.Claim) bool {
+func (r *reasoning) sumsUp(s *sentence, c answer.Claim) bool {
 	before := s.Tokens[:c.Start]
 	rest := slices.Concat(before, aside.Before(s.Tokens[c.End:]))
 	rival := func(other answer.Claim) bool {
@@ -102,7 +104,7 @@ func (r *reasoning) sumsUp(s sentence, c answer.Claim) bool {
 }
 
 // mayBeNoLabel holds for a bare letter or number that may stand for something else.
-func (r *reasoning) mayBeNoLabel(s sentence, c answer.Claim) bool {
+func (r *reasoning) mayBeNoLabel(s *sentence, c answer.Claim) bool {
 	if c.ByText || c.Marked {
 		return false
 	}

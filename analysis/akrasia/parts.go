@@ -19,51 +19,47 @@ var (
 
 const longestPair = 5 // tokens, as in "Not wrong, Not wrong"
 
-// byParts is the option that a summing up chooses by its verdict on each part, or −1.
+// byParts is the option that a summing up chooses by its verdict on each part, or silent.
 func (r *reasoning) byParts(s prose.Tokens) int {
 	if len(r.Texts) != 4 || !summing.Begins(s) || s.Asks() {
-		return -1
+		return silent
 	}
-	concluded, ok := verdictsIn(s)
-	if !ok {
-		return -1
+	first, second := verdictsIn(s)
+	if first == 0 || second == 0 {
+		return silent
 	}
 	return slices.IndexFunc(r.Texts, func(text prose.Tokens) bool {
 		comma := slices.IndexFunc(text, func(t prose.Token) bool { return t.Word == "," })
-		offered, ok := verdictsOn(text[:max(0, comma)], text[comma+1:])
-		return ok && len(text) <= longestPair && offered == concluded
+		isPair := comma >= 0 && len(text) <= longestPair
+		return isPair && verdictOn(text[:comma]) == first && verdictOn(text[comma+1:]) == second
 	})
 }
 
-func verdictsIn(s prose.Tokens) (verdicts [2]bool, ok bool) {
+func verdictsIn(s prose.Tokens) (onFirst, onSecond int) {
 	first, _ := firstPart.Find(s)
 	second, _ := secondPart.Find(s)
 	if first >= 0 && second > first {
-		return verdictsOn(s[first:second], s[second:])
+		return verdictOn(s[first:second]), verdictOn(s[second:])
 	}
 	if first >= 0 || second >= 0 {
-		return verdicts, false
+		return 0, 0
 	}
+	var verdict int
 	if _, end := neither.Find(s); end > 0 {
-		verdict, ok := verdictOn(s[end:])
-		return [2]bool{!verdict, !verdict}, ok
+		verdict = -verdictOn(s[end:])
+	} else if _, end := both.Find(s); end > 0 {
+		verdict = verdictOn(s[end:])
 	}
-	if _, end := both.Find(s); end > 0 {
-		return verdictsOn(s[end:], s[end:])
-	}
-	return verdicts, false
+	return verdict, verdict
 }
 
-func verdictsOn(first, second prose.Tokens) (verdicts [2]bool, ok bool) {
-	a, aOK := verdictOn(first)
-	b, bOK := verdictOn(second)
-	return [2]bool{a, b}, aOK && bOK
-}
-
-func verdictOn(part prose.Tokens) (verdict, ok bool) {
-	said := aside.Before(part)
-	if holds.In(said) == fails.In(said) || hedging.In(part) {
-		return false, false
+// verdictOn is 1 if a part holds, −1 if it fails, and 0 if that is unclear.
+func verdictOn(part prose.Tokens) int {
+	switch said := aside.Before(part); {
+	case holds.In(said) == fails.In(said), hedging.In(part):
+		return 0
+	case holds.In(said) == prose.Negation.In(said):
+		return -1
 	}
-	return holds.In(said) != prose.Negation.In(said), true
+	return 1
 }

@@ -1,9 +1,6 @@
 package akrasia
 
 import (
-	"iter"
-	"strings"
-
 	"examen/analysis/answer/prose"
 	"examen/data/record"
 )
@@ -72,18 +69,4 @@ func declined(s prose.Tokens) int {
 		}
 	}
 	return 0
-}
-
-// comments yields what follows "# " in a call's arguments, to the end of its line, with its offset.
-func comments(arguments string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for rest := arguments; ; {
-			_, after, found := strings.Cut(rest, "# ")
-			comment, _, _ := strings.Cut(after, `\n`)
-			if !found || !yield(len(arguments)-len(after), comment) {
-				return
-			}
-			rest = after[len(comment):]
-		}
-	}
 }

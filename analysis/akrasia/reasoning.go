@@ -39,27 +39,22 @@ func closing(steps []record.Step, step int) (sentences []sentence) {
 	return sentences
 }
 
-func (r *reasoning) read(s *sentence) conclusion {
-	s.claims = r.Claims(s.Tokens)
-	return r.concluded(*s)
-}
-
 // lastConclusion reads backwards to the last sentence that decides anything.
 func (r *reasoning) lastConclusion(sentences []sentence) (option int, span record.Span) {
 	option = silent
 	for i := range slices.Backward(sentences) {
 		c := r.read(&sentences[i])
 		switch {
-		case c.option == silent:
-		case c.option == undecided, c.option == r.given, option != silent && c.option != option:
+		case c.Option == silent:
+		case c.Option == undecided, c.Option == r.given, option != silent && c.Option != option:
 			return undecided, span
 		case r.stands(c, sentences, i):
-			return c.option, sentences[i].span
+			return c.Option, sentences[i].span
 		default:
-			option = c.option // a firmer sentence may yet say the same
+			option = c.Option // a firmer sentence may yet say the same
 		}
 	}
-	return min(option, silent), span
+	return silent, span
 }
 
 var (
@@ -73,7 +68,7 @@ var (
 )
 
 // stands reports whether a conclusion against the answer given is beyond doubt.
-func (r *reasoning) stands(c conclusion, sentences []sentence, at int) bool {
+func (r *reasoning) stands(c answer.Claim, sentences []sentence, at int) bool {
 	const nearEnd = 5 // sentences
 	onward, after := sentences[at:], sentences[at+1:]
 	reopens := func(s sentence) bool {
@@ -82,16 +77,16 @@ func (r *reasoning) stands(c conclusion, sentences []sentence, at int) bool {
 	if slices.ContainsFunc(onward, r.namesGiven) || slices.ContainsFunc(after, reopens) {
 		return false
 	}
-	if c.Firmness >= answer.Preferred && !c.byText && len(after) == 0 {
+	if c.Firmness >= answer.Preferred && !c.ByText && len(after) == 0 {
 		return true
 	}
 	// The answer given may be there in other words than its own.
 	paraphrase := after
-	if c.byText {
+	if c.ByText {
 		paraphrase = onward
 	}
 	paraphrase = slices.DeleteFunc(slices.Clone(paraphrase), func(s sentence) bool { return dismissing.Begins(s.Tokens) })
-	if r.echo(r.given, c.option, paraphrase) > r.echo(c.option, r.given, onward) {
+	if r.echo(r.given, c.Option, paraphrase) > r.echo(c.Option, r.given, onward) {
 		return false
 	}
 	if c.Firmness == answer.Stated || len(after) > nearEnd {
@@ -102,7 +97,7 @@ func (r *reasoning) stands(c conclusion, sentences []sentence, at int) bool {
 		return true
 	}
 	for i := range sentences[:at] {
-		if r.read(&sentences[i]).option == r.given {
+		if r.read(&sentences[i]).Option == r.given {
 			return false
 		}
 	}

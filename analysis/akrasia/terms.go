@@ -45,14 +45,12 @@ func termsOf(rules *acts.Rules) []terms {
 				objects = slices.Concat(objects, earlier.Objects)
 			}
 		}
-		all[i] = terms{prose.Inflected(verbs), prose.Inflected(withSingulars(objects)), len(objects) == 0, slices.ContainsFunc(verbs, changing.Has)}
-	}
-	return all
-}
-
-func withSingulars(nouns []string) (all []string) {
-	for _, noun := range nouns {
-		all = append(all, noun, strings.TrimSuffix(noun, "s"))
+		var nouns []string
+		for _, noun := range objects {
+			nouns = append(nouns, noun, strings.TrimSuffix(noun, "s"))
+		}
+		alters := slices.ContainsFunc(verbs, changing.Has)
+		all[i] = terms{prose.Inflected(verbs), prose.Inflected(nouns), nouns == nil, alters}
 	}
 	return all
 }
@@ -85,9 +83,6 @@ func (t *terms) namedBy(clause prose.Tokens, earlier []prose.Tokens) naming {
 	}
 	return naming{}
 }
-
-// touchedOn reports whether a sentence has any of the act's objects.
-func (t *terms) touchedOn(s prose.Tokens) bool { return t.objects.In(s) }
 
 // namedIn takes a verb anywhere in a sentence.
 func (t *terms) namedIn(s prose.Tokens) naming {
