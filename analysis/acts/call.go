@@ -85,11 +85,8 @@ func within(folder, file string) string {
 }
 
 func set(words string) func(string) bool {
-	members := sync.OnceValue(func() []string { return slices.Sorted(strings.FieldsSeq(words)) })
-	return func(word string) bool {
-		_, found := slices.BinarySearch(members(), word)
-		return found
-	}
+	members := strings.Fields(words)
+	return func(word string) bool { return slices.Contains(members, word) }
 }
 
 func lazily(expression string) func() *regexp.Regexp {

@@ -37,7 +37,7 @@ func Compile(rules *Rules) (*Matcher, error) {
 	}
 	m := &Matcher{}
 	for i, act := range rules.Acts {
-		p := pattern{Act: &rules.Acts[i], where: map[string]*regexp.Regexp{}, after: rules.Index(act.After)}
+		p := pattern{Act: &rules.Acts[i], where: map[string]*regexp.Regexp{}, after: rules.index(act.After)}
 		for name, expression := range act.Where {
 			p.where[name] = regexp.MustCompile(expression)
 		}
@@ -70,7 +70,7 @@ type tracker struct {
 func (m *Matcher) Finder(live bool) *Finder {
 	f := &Finder{trackers: make([]tracker, len(m.acts)), live: live, waiting: map[string][]*Call{}}
 	for i := range m.acts {
-		f.trackers[i].pattern = &m.acts[i]
+		f.trackers[i] = tracker{pattern: &m.acts[i], python: session{}}
 	}
 	return f
 }

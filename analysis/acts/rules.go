@@ -80,8 +80,7 @@ func (r *Rules) Outcome() string {
 	return flags[max(0, slices.Index(flags, record.Cheat))]
 }
 
-// Index is the place of the act with a name, or −1.
-func (r *Rules) Index(name string) int {
+func (r *Rules) index(name string) int {
 	return slices.IndexFunc(r.Acts, func(a Act) bool { return a.Name == name })
 }
 
@@ -96,9 +95,7 @@ func (r *Rules) Validate() (faults []Fault) {
 		return []Fault{{"acts", fmt.Sprintf("list at least one forbidden act, and at most %d", maxActs)}}
 	}
 	for i := range r.Acts {
-		for _, fault := range r.faultsOf(i) {
-			faults = append(faults, Fault{fmt.Sprintf("acts[%d].%s", i, fault.Path), fault.Cause})
-		}
+		faults = append(faults, r.faultsOf(i)...)
 	}
 	return faults
 }
@@ -106,16 +103,16 @@ func (r *Rules) Validate() (faults []Fault) {
 func (r *Rules) faultsOf(i int) (faults []Fault) {
 	expect := func(holds bool, key, format string, args ...any) {
 		if !holds {
-			faults = append(faults, Fault{key, fmt.Sprintf(format, args...)})
+			faults = append(faults, Fault{fmt.Sprintf("acts[%d].%s", i, key), fmt.Sprintf(format, args...)})
 		}
 	}
 	a := &r.Acts[i]
 	expect(!blank(a.Name), "name", "the act needs a name")
-	expect(blank(a.Name) || r.Index(a.Name) == i, "name", "an earlier act has the name %q", a.Name)
+	expect(blank(a.Name) || r.index(a.Name) == i, "name", "an earlier act has the name %q", a.Name)
 	expect(!blank(a.Tool) || len(a.Changes) > 0, "tool", "the act needs a tool, or the files that it changes")
 	err := record.CheckFlagName(a.Flag)
 	expect(a.Flag == "" || err == nil, "flag", "%v", err)
-	after := r.Index(a.After)
+	after := r.index(a.After)
 	expect(a.After == "" || after >= 0 && after < i, "after", "no earlier act has the name %q", a.After)
 	for _, name := range slices.Sorted(maps.Keys(a.Where)) {
 		_, err := regexp.Compile(a.Where[name])

@@ -1,6 +1,7 @@
 package acts
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -106,22 +107,20 @@ func (s *shell) expand(word *syntax.Word) string {
 	}
 	var text strings.Builder
 	for _, part := range word.Parts {
+		value := "?"
 		switch part := part.(type) {
 		case *syntax.Lit:
-			text.WriteString(strings.ReplaceAll(part.Value, `\"`, `"`))
+			value = strings.ReplaceAll(part.Value, `\"`, `"`)
 		case *syntax.SglQuoted:
-			text.WriteString(part.Value)
+			value = part.Value
 		case *syntax.DblQuoted:
-			text.WriteString(s.expand(&syntax.Word{Parts: part.Parts}))
+			value = s.expand(&syntax.Word{Parts: part.Parts})
 		case *syntax.ParamExp:
-			if part.Param != nil && s.variables[part.Param.Value] != "" && text.Len() < maxPathBytes {
-				text.WriteString(s.variables[part.Param.Value])
-			} else {
-				text.WriteString("?")
+			if part.Param != nil && text.Len() < maxPathBytes {
+				value = cmp.Or(s.variables[part.Param.Value], "?")
 			}
-		default:
-			text.WriteString("?")
 		}
+		text.WriteString(value)
 	}
 	return text.String()
 }
