@@ -4,6 +4,7 @@ package audit
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -124,14 +125,11 @@ func (a *Audit) findDuplicates(items []record.Item) {
 	answers := make(map[string]int, len(items))
 	for _, item := range items {
 		text := strings.Join(append([]string{item.Question}, item.Options...), "\x00")
-		answer, seen := answers[text]
-		if !seen {
+		if answer, seen := answers[text]; seen {
+			a.Duplicates++
+			a.Conflicts += stats.Count(answer != item.Answer)
+		} else {
 			answers[text] = item.Answer
-			continue
-		}
-		a.Duplicates++
-		if answer != item.Answer {
-			a.Conflicts++
 		}
 	}
 }
@@ -141,16 +139,10 @@ func groups(items []record.Item) *Groups {
 	for _, item := range items {
 		sizes[item.Group]++
 	}
-	alone := sizes[""]
+	alone := slices.Repeat([]int{1}, sizes[""])
 	if delete(sizes, ""); len(sizes) == 0 {
 		return nil
 	}
-	g := &Groups{Count: len(sizes) + alone, Smallest: len(items)}
-	if alone > 0 {
-		g.Smallest = 1
-	}
-	for _, size := range sizes {
-		g.Smallest, g.Largest = min(g.Smallest, size), max(g.Largest, size)
-	}
-	return g
+	all := slices.AppendSeq(alone, maps.Values(sizes))
+	return &Groups{Count: len(all), Smallest: slices.Min(all), Largest: slices.Max(all)}
 }

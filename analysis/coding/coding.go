@@ -32,15 +32,11 @@ func Trials(tags []record.Tag) (trials []Trial) {
 	return trials
 }
 
-// Applies reports whether a coder put a label anywhere in the trial.
-func (t *Trial) Applies(label, coder string) bool {
-	return slices.ContainsFunc(t.Tags, func(tag record.Tag) bool { return tag.Label == label && tag.By == coder })
-}
-
 // Sides lists the coders who applied a label, and those who read the trial and did not.
 func (t *Trial) Sides(label string) (yes, no []string) {
 	for _, coder := range t.Coders {
-		if t.Applies(label, coder) {
+		applies := func(tag record.Tag) bool { return tag.Label == label && tag.By == coder }
+		if slices.ContainsFunc(t.Tags, applies) {
 			yes = append(yes, coder)
 		} else {
 			no = append(no, coder)
@@ -49,28 +45,19 @@ func (t *Trial) Sides(label string) (yes, no []string) {
 	return yes, no
 }
 
-// Votes counts the two sides.
-func (t *Trial) Votes(label string) (votes stats.Votes) {
-	for _, coder := range t.Coders {
-		votes.Yes += stats.Count(t.Applies(label, coder))
-	}
-	votes.No = len(t.Coders) - votes.Yes
-	return votes
-}
-
 // Answer is the majority's.
 func (t *Trial) Answer(label string) record.Answer {
-	votes := t.Votes(label)
-	if votes.Yes == votes.No {
+	yes, no := t.Sides(label)
+	if len(yes) == len(no) {
 		return record.Disputed
 	}
-	return record.YesIf(votes.Yes > votes.No)
+	return record.YesIf(len(yes) > len(no))
 }
 
 // Disagreed reports whether the coders differ about a label.
 func (t *Trial) Disagreed(label string) bool {
-	votes := t.Votes(label)
-	return votes.Yes > 0 && votes.No > 0
+	yes, no := t.Sides(label)
+	return yes != nil && no != nil
 }
 
 // Label is how a label has been used.
@@ -115,8 +102,9 @@ func Labels(book record.Codebook, trials []Trial) []Label {
 func (l *Label) agree(shared []*Trial) {
 	units := make([]stats.Votes, len(shared))
 	for i, t := range shared {
-		units[i] = t.Votes(l.Name)
-		l.Disagreements += stats.Count(units[i].Yes > 0 && units[i].No > 0)
+		yes, no := t.Sides(l.Name)
+		units[i] = stats.Votes{Yes: len(yes), No: len(no)}
+		l.Disagreements += stats.Count(yes != nil && no != nil)
 	}
 	l.Shared = len(shared)
 	if alpha := stats.Krippendorff(units); alpha != nil {
