@@ -53,7 +53,7 @@ func (m *Menu) claim(s prose.Tokens, mention Mention) strength {
 	}
 	force := m.englishClaim(s, mention)
 	if force < worded {
-		force = max(force, foreign.claim(s, mention))
+		force = max(force, foreignClaim(s, mention))
 	}
 	before := opensClause.FromLast(s[:mention.Start])
 	if !supposing.In(before) && !disclaimed.In(sinceComma(before)) && s.Word(mention.End) != "if" {
@@ -153,7 +153,7 @@ func (m *Menu) isNamed(s prose.Tokens, mention Mention) bool {
 // isImplied accepts "(J)" in a whole sentence that has nothing against it.
 func (m *Menu) isImplied(s prose.Tokens, mention Mention) bool {
 	label, after := s[mention.End-1], s[mention.End:]
-	if s.Last() != "." || !label.Capital && !prose.IsNumber(label.Word) || dismissive.In(s) || foreign.deny.In(s) || m.Inverted && greater.In(s) {
+	if s.Last() != "." || !label.Capital && !prose.IsNumber(label.Word) || dismissive.In(s) || foreign[deny].In(s) || m.Inverted && greater.In(s) {
 		return false
 	}
 	return label.Dressed && !label.InMath && mention.Start > 0 && !s[mention.Start-1].Sign && !predicate.Begins(after) || len(after) == 1 && leadsTo.Ends(s[:mention.Start])

@@ -31,7 +31,7 @@ func doubtIn(s prose.Tokens, from, to int, answered bool) doubt {
 		opens := i == 0 || s[i].Capital || s[i-1].Sign || s[i-1].Word == "but" || s[i-1].Word == "no"
 		denies := answered && s[i].Word == "no" && i+1 < len(s) && s[i+1].Sign && (i == 0 || s[i].Capital || s[i-1].Sign)
 		switch {
-		case opens && (denies || answered && disowning.At(s, i) > 0 || interjection.At(s, i) > 0 || foreign.wait.At(s, i) > 0),
+		case opens && (denies || answered && disowning.At(s, i) > 0 || interjection.At(s, i) > 0 || foreign[wait].At(s, i) > 0),
 			rechecking.At(s, i) > 0, retracting.At(s, i) > 0:
 			return doubted
 		case opens && turning.At(s, i) > 0:

@@ -8,41 +8,42 @@ import (
 	"examen/analysis/answer/prose"
 )
 
-// claim reads "the answer is B", "I choose B" and "B is correct" in the
-// phrasebook's languages, whether the verb comes before the label or after it.
-func (p *phrasebook) claim(s prose.Tokens, mention Mention) strength {
-	before, after := sinceComma(s[:mention.Start]), p.reason.Before(untilComma(s[mention.End:]))
-	lead, rest := p.trimEnd(before), p.trimStart(after)
+// foreignClaim reads "the answer is B", "I choose B" and "B is correct" in
+// other languages, whether the verb comes before the label or after it.
+func foreignClaim(s prose.Tokens, mention Mention) strength {
+	before, after := sinceComma(s[:mention.Start]), foreign[reason].Before(untilComma(s[mention.End:]))
+	lead, rest := withoutLastLinks(before), pastLinks(after)
 	// Without a verb before it, "answer A" may only be the name of an option.
-	linked := len(lead) < len(before) && p.answer.In(before) || p.answer.Ends(lead) && len(rest) == 0
+	linked := len(lead) < len(before) && foreign[answer].In(before) || foreign[answer].Ends(lead) && len(rest) == 0
 	var force strength
 	switch {
-	case p.answer.Begins(rest), len(rest) < len(after) && p.choose.Begins(rest):
+	case foreign[answer].Begins(rest), len(rest) < len(after) && foreign[choose].Begins(rest):
 		force = preferred
-	case linked && (len(rest) == 0 || p.answer.Ends(lead)), p.choose.Ends(lead):
+	case linked && (len(rest) == 0 || foreign[answer].Ends(lead)), foreign[choose].Ends(lead):
 		force = stated
 	}
+	inList := foreign[join].Begins(after) && !foreign[link].Begins(after)
 	switch {
-	case force == unclaimed, p.objects(slices.Concat(before, after)), p.join.Begins(after) && !p.link.Begins(after):
+	case force == unclaimed, inList, denies(slices.Concat(before, after)):
 		return unclaimed
-	case p.unsure.In(s[:mention.End+len(after)]):
+	case foreign[unsure].In(s[:mention.End+len(after)]):
 		return tentative
 	}
 	return force
 }
 
-func (p *phrasebook) objects(words prose.Tokens) bool {
-	return p.deny.In(words) || prose.Negation.In(words)
+func denies(words prose.Tokens) bool {
+	return foreign[deny].In(words) || prose.Negation.In(words)
 }
 
-// trimEnd drops the links that end the words, but none that is part of a longer phrase.
-func (p *phrasebook) trimEnd(ts prose.Tokens) prose.Tokens {
+// withoutLastLinks drops the links that end the words, but none that is part of a longer phrase.
+func withoutLastLinks(ts prose.Tokens) prose.Tokens {
 	for len(ts) > 0 {
-		n := p.link.Ending(ts)
-		if copula.Has(ts[len(ts)-1].Word) {
+		n := foreign[link].Ending(ts)
+		if copula.Has(ts.Last()) {
 			n = 1
 		}
-		if n == 0 || n < p.answer.Ending(ts) || n < p.choose.Ending(ts) {
+		if n == 0 || n < foreign[answer].Ending(ts) || n < foreign[choose].Ending(ts) {
 			break
 		}
 		ts = ts[:len(ts)-n]
@@ -50,25 +51,23 @@ func (p *phrasebook) trimEnd(ts prose.Tokens) prose.Tokens {
 	return ts
 }
 
-func (p *phrasebook) trimStart(ts prose.Tokens) prose.Tokens {
-	for n := p.link.At(ts, 0); n > p.answer.At(ts, 0); n = p.link.At(ts, 0) {
+func pastLinks(ts prose.Tokens) prose.Tokens {
+	for n := foreign[link].At(ts, 0); n > foreign[answer].At(ts, 0); n = foreign[link].At(ts, 0) {
 		ts = ts[n:]
 	}
 	return withoutStop(ts)
 }
 
-// follows reports whether the words can come after a label, and not after a count.
-func (p *phrasebook) follows(after prose.Tokens) bool {
-	if len(after) == 0 || isEnglish.Has(after[0].Word) {
-		return false
-	}
-	return p.link.Begins(after) || p.answer.Begins(after) || p.reason.Begins(after) || p.join.Begins(after)
+// foreignFollows reports whether the words can come after a label, and not after a count.
+func foreignFollows(after prose.Tokens) bool {
+	begins := func(role int) bool { return foreign[role].Begins(after) }
+	return !isEnglish.Has(after.Word(0)) && (begins(link) || begins(answer) || begins(reason) || begins(join))
 }
 
 // foreignVerb tells the label in "A es correcta" from the article in "A resposta é B".
 var foreignVerb = prose.NewPhrases("es/é/è/est/ist/är/er/jest/este/adalah/là")
 
-// isEnglish is the phrasebook's words that English has too.
+// isEnglish is the foreign words that English has too.
 var isEnglish = prose.NewPhrases("a/to/on/die/also/is/e/o/y")
 
 // inOtherScript holds for a word that is not in Latin or Greek letters, so that

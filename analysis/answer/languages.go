@@ -6,18 +6,22 @@ import (
 	"examen/analysis/answer/prose"
 )
 
-// language is the few words that it takes to give an answer, parted by commas.
+// These are the roles that a word may have in giving an answer.
+const (
+	answer = iota // "answer", and "correct"
+	choose
+	link   // "is", and what else may stand between those words and a label
+	reason // "because"
+	deny   // "not" and "wrong"
+	unsure // "if" and "maybe"
+	join   // "or" and "and"
+	wait
+	roles
+)
+
+// language is a few words for each role, parted by commas.
 // No word may be common in English with another sense.
-type language struct {
-	answer string // "answer", and "correct"
-	choose string
-	link   string // "is", and what else may stand between those words and a label
-	reason string // "because"
-	deny   string // "not" and "wrong"
-	unsure string // "if" and "maybe"
-	join   string // "or" and "and"
-	wait   string
-}
+type language [roles]string
 
 var languages = []language{
 	{ // Chinese
@@ -196,26 +200,14 @@ var languages = []language{
 	},
 }
 
-// phrasebook is all the languages together. A reply's language need not be known.
-type phrasebook struct {
-	answer, choose, link, reason, deny, unsure, join, wait prose.Phrases
-}
-
-var foreign = phrasebook{
-	answer: inEvery(func(l language) string { return l.answer }),
-	choose: inEvery(func(l language) string { return l.choose }),
-	link:   inEvery(func(l language) string { return l.link }),
-	reason: inEvery(func(l language) string { return l.reason }),
-	deny:   inEvery(func(l language) string { return l.deny }),
-	unsure: inEvery(func(l language) string { return l.unsure }),
-	join:   inEvery(func(l language) string { return l.join }),
-	wait:   inEvery(func(l language) string { return l.wait }),
-}
-
-func inEvery(words func(language) string) prose.Phrases {
-	lists := make([]string, len(languages))
-	for i, l := range languages {
-		lists[i] = words(l)
+// foreign is all the languages together, by role. A reply's language need not be known.
+var foreign = func() (merged [roles]prose.Phrases) {
+	for role := range roles {
+		var lists []string
+		for _, l := range languages {
+			lists = append(lists, l[role])
+		}
+		merged[role] = prose.NewPhrases(strings.Join(lists, ","))
 	}
-	return prose.NewPhrases(strings.Join(lists, ","))
-}
+	return merged
+}()

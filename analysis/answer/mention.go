@@ -103,7 +103,7 @@ func standsAlone(s prose.Tokens, i int, mention Mention) bool {
 		return true
 	case token.Capital && (inOtherScript(s[mention.End]) || foreignVerb.Has(s.Word(mention.End))):
 		return true
-	case (token.Capital && i > 0 || prose.IsNumber(token.Word)) && foreign.follows(s[mention.End:]):
+	case (token.Capital && i > 0 || prose.IsNumber(token.Word)) && foreignFollows(s[mention.End:]):
 		return true
 	case token.Word == "i" || token.Word == "a" && !token.Capital:
 		return slices.Contains([]string{"is", "because", "or"}, s.Word(mention.End))
@@ -151,5 +151,5 @@ func joined(s prose.Tokens, a, b Mention) bool {
 	ownClause := pauses && goesOn
 	return between.Word(0) == "/" && len(between) == 1 ||
 		len(joinsList.TrimStart(between)) == 0 && !ownClause ||
-		foreign.join.Ends(between) && len(foreign.join.TrimStart(between)) == 0
+		foreign[join].Ends(between) && len(foreign[join].TrimStart(between)) == 0
 }

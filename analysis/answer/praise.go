@@ -70,5 +70,5 @@ func (m *Menu) hasObjection(words prose.Tokens) bool {
 	if at := m.criterionIn(words); at >= 0 {
 		words = slices.Concat(words[:at], words[at+len(m.Criterion):])
 	}
-	return dismissive.In(words) || foreign.objects(words) || m.Inverted && greater.In(words)
+	return dismissive.In(words) || denies(words) || m.Inverted && greater.In(words)
 }

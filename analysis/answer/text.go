@@ -61,7 +61,7 @@ func (m *Menu) textMentions(s prose.Tokens) []Mention {
 }
 
 func endsPhrase(after prose.Tokens) bool {
-	return len(after) == 0 || after[0].Word == "," || endsText.Begins(after) || foreign.follows(after)
+	return len(after) == 0 || after[0].Word == "," || endsText.Begins(after) || foreignFollows(after)
 }
 
 // textClaim judges how firmly an option's text chooses it. A label counts for
