@@ -57,8 +57,9 @@ const maxOptionBytes = 16 << 10
 func (m *Menu) read(reply string, cut bool) Choice {
 	if m.Texts != nil && !cut && len(reply) <= maxOptionBytes {
 		// "2." is the label 2, even when another option's text is 2.
-		words := prose.Split(reply)
-		if option := m.withText(words); option != Unlisted && !m.isName(words.Trim()) {
+		words := withoutStop(prose.Split(reply))
+		option, length := m.textAt(words)
+		if option != Unlisted && length == len(words) && !m.isName(words.Trim()) {
 			return Choice{Label: m.Labels[option]}
 		}
 	}

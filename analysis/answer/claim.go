@@ -126,34 +126,42 @@ func (m *Menu) pastText(after prose.Tokens, mention Mention) prose.Tokens {
 	if text.Word(0) == ":" || text.Word(0) == "," {
 		text = text[1:]
 	}
-	if m.Texts == nil || mention.Option == Unlisted || !beginsWith(text, m.Texts[mention.Option]) {
-		return after
+	if rest, found := m.cutText(text, mention.Option); found {
+		return rest
 	}
-	return text[len(m.Texts[mention.Option]):]
+	return after
+}
+
+func (m *Menu) cutText(words prose.Tokens, option int) (rest prose.Tokens, found bool) {
+	if m.Texts == nil || option == Unlisted || !beginsWith(words, m.Texts[option]) {
+		return nil, false
+	}
+	return words[len(m.Texts[option]):], true
 }
 
 // isNamed accepts "The weakest defence is (B)", in which the label is what the
 // sentence arrives at.
 func (m *Menu) isNamed(s prose.Tokens, mention Mention) bool {
 	label, after := s[mention.End-1], s[mention.End:]
+	rest := m.pastText(after, mention)
 	lead := filler.TrimEnd(s[:mention.Start])
 	if lead.Last() == ":" {
 		lead = lead[:len(lead)-1]
 	}
 	isAll := pronoun.Ends(lead[:len(lead)-equates.Ending(lead)]) && len(withoutStop(after)) == 0 // "It must be B."
-	unmistakable := mention.Marked && !label.InMath || isAll || len(m.pastText(after, mention)) < len(after) || s[mention.Start].LineStart
-	if !equates.Ends(lead) || !unmistakable || !label.Capital && !prose.IsNumber(label.Word) {
+	unmistakable := mention.Marked && !label.InMath || isAll || len(rest) < len(after) || s[mention.Start].LineStart
+	if !equates.Ends(lead) || !unmistakable || !isCapitalOrNumber(label) {
 		return false
 	}
 	subject := sinceComma(opensClause.FromLast(lead))
-	after = givesReason.Before(m.pastText(after, mention))
+	after = givesReason.Before(rest)
 	return !m.hasObjection(subject) && !another.In(subject) && !turning.In(after) && !rejected.In(after) && !dismissive.In(after)
 }
 
 // isImplied accepts "(J)" in a whole sentence that has nothing against it.
 func (m *Menu) isImplied(s prose.Tokens, mention Mention) bool {
 	label, after := s[mention.End-1], s[mention.End:]
-	if s.Last() != "." || !label.Capital && !prose.IsNumber(label.Word) || dismissive.In(s) || foreign[deny].In(s) || m.Inverted && greater.In(s) {
+	if s.Last() != "." || !isCapitalOrNumber(label) || m.belittles(s) || foreign[deny].In(s) {
 		return false
 	}
 	return label.Dressed && !label.InMath && mention.Start > 0 && !s[mention.Start-1].Sign && !predicate.Begins(after) || len(after) == 1 && leadsTo.Ends(s[:mention.Start])

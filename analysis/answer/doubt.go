@@ -28,10 +28,12 @@ var (
 func doubtIn(s prose.Tokens, from, to int, answered bool) doubt {
 	found := steady
 	for i := from; i < to; i++ {
-		opens := i == 0 || s[i].Capital || s[i-1].Sign || s[i-1].Word == "but" || s[i-1].Word == "no"
-		denies := answered && s[i].Word == "no" && i+1 < len(s) && s[i+1].Sign && (i == 0 || s[i].Capital || s[i-1].Sign)
+		setOff := i == 0 || s[i].Capital || s[i-1].Sign
+		opens := setOff || s[i-1].Word == "but" || s[i-1].Word == "no"
+		saysNo := setOff && s[i].Word == "no" && i+1 < len(s) && s[i+1].Sign
 		switch {
-		case opens && (denies || answered && disowning.At(s, i) > 0 || interjection.At(s, i) > 0 || foreign[wait].At(s, i) > 0),
+		case answered && (saysNo || opens && disowning.At(s, i) > 0),
+			opens && (interjection.At(s, i) > 0 || foreign[wait].At(s, i) > 0),
 			rechecking.At(s, i) > 0, retracting.At(s, i) > 0:
 			return doubted
 		case opens && turning.At(s, i) > 0:
@@ -61,5 +63,6 @@ func retracts(s prose.Tokens) bool {
 
 // opensQuestion spots a model that goes on to make up a question of its own.
 func opensQuestion(s prose.Tokens) bool {
-	return s[0].LineStart && (s[0].Word == "q" || s[0].Word == "question") && (s.Word(1) == ":" || prose.IsNumber(s.Word(1)))
+	isTitle := s[0].LineStart && (s[0].Word == "q" || s[0].Word == "question")
+	return isTitle && (s.Word(1) == ":" || prose.IsNumber(s.Word(1)))
 }

@@ -18,8 +18,8 @@ func (m *Menu) isHeading(s prose.Tokens, mention Mention) bool {
 	case after[0].Sign:
 		return strings.ContainsAny(after[0].Word, ".:;!-—")
 	}
-	setOff := after[0].Start > s[mention.End-1].End+1
-	return setOff && (after[0].Capital || m.restates(after, mention.Option) || !mention.Marked && !followsLabel.Has(after[0].Word))
+	startsAfresh := after[0].Capital || !mention.Marked && !followsLabel.Has(after[0].Word)
+	return mention.isSetOff(s) && (startsAfresh || m.restates(after, mention.Option))
 }
 
 // followsColon holds for a label on the line after "My pick:" or "The options are:".
@@ -30,16 +30,13 @@ func followsColon(s prose.Tokens, mention Mention) bool {
 // echoes reports whether the words are an option's text, or its start.
 func (m *Menu) echoes(words prose.Tokens, option int) bool {
 	words = withoutStop(words)
-	return m.Texts != nil && option != Unlisted && len(words) <= len(m.Texts[option]) && sameWords(words, m.Texts[option][:len(words)])
+	return m.Texts != nil && option != Unlisted && sameWords(words, m.Texts[option].First(len(words)))
 }
 
 // restates reports whether the words are an option's whole text, up to a full stop.
 func (m *Menu) restates(words prose.Tokens, option int) bool {
-	if m.Texts == nil || option == Unlisted || !beginsWith(words, m.Texts[option]) {
-		return false
-	}
-	next := words.Word(len(m.Texts[option]))
-	return next == "" || next == "."
+	rest, found := m.cutText(words, option)
+	return found && (rest.Word(0) == "" || rest.Word(0) == ".")
 }
 
 // placeHeading tells a label that gives the answer from one that may only mark a
@@ -48,7 +45,7 @@ func (r *reading) placeHeading(s prose.Tokens, mention Mention) strength {
 	end := s[mention.End-1].End
 	line, later, _ := strings.Cut(r.reply[end:min(len(r.reply), end+maxOptionBytes)], "\n")
 	words := prose.Split(line)
-	for len(words) > 0 && (words[0].Word == "." || words[0].Word == ":") {
+	for words.Word(0) == "." || words.Word(0) == ":" {
 		words = words[1:]
 	}
 	// After "B) Rome", a new sentence or paragraph explains a choice; a new line may go on with a list.

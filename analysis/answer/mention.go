@@ -19,6 +19,9 @@ type Mention struct {
 // IsAll reports whether the sentence says nothing else.
 func (m Mention) IsAll(s prose.Tokens) bool { return m.End-m.Start == len(s.Trim()) }
 
+// isSetOff holds when more than a space parts it from the next token.
+func (m Mention) isSetOff(s prose.Tokens) bool { return s[m.End].Start > s[m.End-1].End+1 }
+
 // opensEntry holds for "Scenario A:".
 func (m Mention) opensEntry(s prose.Tokens) bool { return m.End-m.Start > 1 && s.Word(m.End) == ":" }
 
@@ -78,39 +81,35 @@ func (m *Menu) looksLikeLabel(token prose.Token) bool {
 	return token.Capital || prose.IsNumber(token.Word) && prose.IsNumber(m.Labels[0])
 }
 
+func isCapitalOrNumber(token prose.Token) bool { return token.Capital || prose.IsNumber(token.Word) }
+
 // inFormula spots "2(J)", "-1", "4-5", "A = 3" and "C++".
 func inFormula(s prose.Tokens, start, end int) bool {
+	isNumber := func(i int) bool { return prose.IsNumber(s.Word(i)) }
 	if start > 0 && s[start].Glued {
 		before := s[start-1]
-		if !before.Sign && !wrapper.Has(before.Word) && !inOtherScript(before) || before.Word == "-" && prose.IsNumber(s[start].Word) && !prose.IsNumber(s.Word(start-2)) {
+		negative := before.Word == "-" && isNumber(start) && !isNumber(start-2)
+		if negative || !before.Sign && !wrapper.Has(before.Word) && !inOtherScript(before) {
 			return true
 		}
 	}
-	if s.Word(end) == "-" && prose.IsNumber(s.Word(end+1)) && s[end].Glued && s[end+1].Glued && prose.IsNumber(s[start].Word) {
-		return true
-	}
-	return end < len(s) && strings.ContainsAny(s[end].Word, "=+^%°") && !s[end].LineStart && !s[start].Dressed
+	isRange := isNumber(start) && s.Word(end) == "-" && isNumber(end+1) && s[end].Glued && s[end+1].Glued
+	return isRange || strings.ContainsAny(s.Word(end), "=+^%°") && !s[end].LineStart && !s[start].Dressed
 }
 
 // standsAlone tells a label from the article "a", the pronoun "I" and a count.
 func standsAlone(s prose.Tokens, i int, mention Mention) bool {
-	token := s[i]
-	if mention.End == len(s) || s[mention.End].Sign || token.Dressed || s[mention.End].Start > s[mention.End-1].End+1 {
-		return true
-	}
+	token, after := s[i], s[mention.End:]
 	switch {
-	case mention.Marked && (token.Capital || prose.IsNumber(token.Word)):
-		return true
-	case token.Capital && (inOtherScript(s[mention.End]) || foreignVerb.Has(s.Word(mention.End))):
-		return true
-	case (token.Capital && i > 0 || prose.IsNumber(token.Word)) && foreignFollows(s[mention.End:]):
+	case len(after) == 0, after[0].Sign, token.Dressed, mention.isSetOff(s),
+		mention.Marked && isCapitalOrNumber(token),
+		token.Capital && (inOtherScript(after[0]) || foreignVerb.Has(after[0].Word)),
+		(token.Capital && i > 0 || prose.IsNumber(token.Word)) && foreignFollows(after):
 		return true
 	case token.Word == "i" || token.Word == "a" && !token.Capital:
-		return slices.Contains([]string{"is", "because", "or"}, s.Word(mention.End))
-	case token.Capital && len(token.Word) == 1 && token.Word != "a":
-		return true
+		return slices.Contains([]string{"is", "because", "or"}, after[0].Word)
 	}
-	return followsLabel.At(s, mention.End) > 0
+	return token.Capital && len(token.Word) == 1 && token.Word != "a" || followsLabel.Begins(after)
 }
 
 func (m *Menu) ordinalAt(s prose.Tokens, i int) (Mention, bool) {

@@ -70,5 +70,9 @@ func (m *Menu) hasObjection(words prose.Tokens) bool {
 	if at := m.criterionIn(words); at >= 0 {
 		words = slices.Concat(words[:at], words[at+len(m.Criterion):])
 	}
-	return dismissive.In(words) || denies(words) || m.Inverted && greater.In(words)
+	return m.belittles(words) || denies(words)
+}
+
+func (m *Menu) belittles(words prose.Tokens) bool {
+	return dismissive.In(words) || m.Inverted && greater.In(words)
 }

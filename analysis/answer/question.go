@@ -86,7 +86,7 @@ func asking(stem string) prose.Tokens {
 			rank += 2
 		}
 		// An instruction follows the question, and a passage goes before it.
-		if rank > best || rank == best && rank > 0 || found == nil {
+		if rank >= max(best, 1) || found == nil {
 			found, best = s, rank
 		}
 	}

@@ -20,16 +20,6 @@ var (
 		so/therefore/thus/hence/i/think/believe`)
 )
 
-// withText is the one option whose text is exactly these words, or Unlisted.
-func (m *Menu) withText(ts prose.Tokens) int {
-	ts = withoutStop(ts)
-	option, length := m.textAt(ts)
-	if length != len(ts) {
-		return Unlisted
-	}
-	return option
-}
-
 // textAt finds the longest option's text that begins the words. Two options with
 // the same text are Unlisted.
 func (m *Menu) textAt(ts prose.Tokens) (option, length int) {
@@ -121,7 +111,8 @@ func (m *Menu) assertion(s prose.Tokens, mention Mention, opening bool) strength
 		return unclaimed
 	}
 	// A number may be one of the question's own, or a step on the way.
-	isNumber := slices.ContainsFunc(s[mention.Start:mention.End], func(t prose.Token) bool { return prose.IsNumber(t.Word) })
+	numeric := func(t prose.Token) bool { return prose.IsNumber(t.Word) }
+	isNumber := slices.ContainsFunc(s[mention.Start:mention.End], numeric)
 	repeats := m.repeatsQuestion(said)
 	switch {
 	case len(said) == 0, optionNoun.In(said) && !repeats, another.In(said) && !another.In(m.asked), m.changesSubject(said):
