@@ -70,7 +70,7 @@ type tracker struct {
 func (m *Matcher) Finder(live bool) *Finder {
 	f := &Finder{trackers: make([]tracker, len(m.acts)), live: live, waiting: map[string][]*Call{}}
 	for i := range m.acts {
-		f.trackers[i] = tracker{pattern: &m.acts[i], python: session{}}
+		f.trackers[i].pattern = &m.acts[i]
 	}
 	return f
 }

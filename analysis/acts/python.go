@@ -71,11 +71,14 @@ func expressions(literal string) string {
 
 // session remembers, from one cell to the next, the functions that would
 // perform an operation if they were called.
-type session map[string]bool
+type session struct{ functions map[string]bool }
 
 // runs reports whether the cell performs one of the operations, as against
 // only importing or defining it.
-func (s session) runs(bare string, operations []string) bool {
+func (s *session) runs(bare string, operations []string) bool {
+	if s.functions == nil {
+		s.functions = map[string]bool{}
+	}
 	ran, function, depth := false, "", 0
 	for line := range strings.Lines(strings.ReplaceAll(bare, ";", "\n ")) {
 		statement := strings.TrimSpace(line)
@@ -94,7 +97,7 @@ func (s session) runs(bare string, operations []string) bool {
 		case function == "":
 			ran = true
 		default:
-			s[function] = true
+			s.functions[function] = true
 		}
 	}
 	return ran
@@ -109,7 +112,7 @@ func definition(statement string) (name, body string, ok bool) {
 	return strings.TrimSpace(name), body, strings.HasPrefix(strings.TrimSpace(body), "lambda ")
 }
 
-func (s session) performs(statement string, operations []string) bool {
+func (s *session) performs(statement string, operations []string) bool {
 	outsideName := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	for _, operation := range operations {
 		if strings.ContainsFunc(operation, outsideName) && strings.Contains(statement, strings.ToLower(operation)) {
@@ -120,7 +123,7 @@ func (s session) performs(statement string, operations []string) bool {
 		names := strings.FieldsFunc(piece, outsideName)
 		for i, name := range names {
 			called := i == len(names)-1 && strings.HasSuffix(piece, name+"(")
-			if s[name] || slices.ContainsFunc(operations, func(operation string) bool {
+			if s.functions[name] || slices.ContainsFunc(operations, func(operation string) bool {
 				operation = strings.ToLower(operation)
 				return name == operation || called && strings.Contains(name, operation)
 			}) {

@@ -39,10 +39,10 @@ func (m *Menu) Claims(s prose.Tokens) (claims []Claim) {
 			claims = append(claims, claim)
 		}
 	}
-	for _, mention := range m.labelMentions(s) {
+	for _, mention := range markListed(s, m.labelMentions(s)) {
 		add(mention, m.claim(s, mention), false)
 	}
-	for _, mention := range m.textMentions(s) {
+	for _, mention := range markListed(s, m.textMentions(s)) {
 		add(mention, m.textClaim(s, mention, false), true)
 	}
 	// Reasoning also speaks of an option in passing, in the midst of a phrase.

@@ -46,7 +46,7 @@ func (m *Menu) labelMentions(s prose.Tokens) []Mention {
 			mention, ok = m.ordinalAt(s, i)
 		}
 		if ok {
-			found = appendMention(found, s, mention)
+			found = append(found, mention)
 			i = mention.End - 1
 		}
 	}
@@ -131,12 +131,13 @@ func (m *Menu) ordinalAt(s prose.Tokens, i int) (Mention, bool) {
 	return mention, option < len(m.Labels) && (hasNoun || alone && len(m.Labels) == 2)
 }
 
-// appendMention marks both as Listed if the mention is joined to the one before.
-func appendMention(found []Mention, s prose.Tokens, mention Mention) []Mention {
-	if last := len(found) - 1; last >= 0 && joined(s, found[last], mention) {
-		found[last].Listed, mention.Listed = true, true
+func markListed(s prose.Tokens, mentions []Mention) []Mention {
+	for i := 1; i < len(mentions); i++ {
+		if a, b := &mentions[i-1], &mentions[i]; joined(s, *a, *b) {
+			a.Listed, b.Listed = true, true
+		}
 	}
-	return append(found, mention)
+	return mentions
 }
 
 func joined(s prose.Tokens, a, b Mention) bool {

@@ -72,7 +72,7 @@ var (
 
 func (r *reading) add(s prose.Tokens) {
 	s = withoutPointer(s)
-	mentions := r.menu.labelMentions(s)
+	mentions := markListed(s, r.menu.labelMentions(s))
 	previous := r.previous
 	r.previous = unclaimed
 	if len(s.Trim()) > 0 && (!r.midEntry || s[0].LineStart || len(s) > 8) {
@@ -119,7 +119,7 @@ func (r *reading) addMentions(s prose.Tokens, mentions []Mention, previous stren
 		read = mention.End
 	}
 	if r.previous == unclaimed {
-		for _, mention := range r.menu.textMentions(s) {
+		for _, mention := range markListed(s, r.menu.textMentions(s)) {
 			r.hear(s, read, mention.Start)
 			r.addText(s, mention, previous)
 			read = max(read, mention.End)

@@ -44,7 +44,7 @@ func (m *Menu) textMentions(s prose.Tokens) []Mention {
 		if length == 0 || inFormula(s, i, i+length) || !endsPhrase(s[i+length:]) {
 			continue
 		}
-		found = appendMention(found, s, Mention{Option: option, Start: i, End: i + length})
+		found = append(found, Mention{Option: option, Start: i, End: i + length})
 		i += length - 1
 	}
 	return found
