@@ -40,6 +40,10 @@ func (m *modelRun) order() iter.Seq[schedule.Slot] {
 		began := time.Now()
 		size := func(done int) int {
 			slow = slow || done > 0 && time.Since(began) > slowBlock
+			if slow && m.stopping != nil {
+				// The last block may bring the verdicts. If the run is stopped meanwhile, the next trial says so.
+				_ = m.window.drain(m.dispatcher.Context())
+			}
 			began = time.Now()
 			switch {
 			case m.stopping == nil:

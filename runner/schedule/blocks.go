@@ -20,7 +20,7 @@ func (s *Schedule) InBlocks(size func(done int) int) iter.Seq[Slot] {
 			}
 			block, left = append(block, at), left-1
 			// A short last block would not repay its changes of prompt, so it joins this one.
-			if left > 0 && (len(block) < wanted || left < wanted) {
+			if left > 0 && (len(block) < wanted || 2*left < wanted) {
 				continue
 			}
 			if !s.acrossConditions(block, yield) {
