@@ -8,7 +8,7 @@ import (
 
 	"examen/analysis/contrast"
 	"examen/analysis/results"
-	planted "examen/analysis/results/resultstest"
+	"examen/analysis/results/testdata/planted"
 	"examen/data/record"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"examen/analysis/contrast"
 	"examen/analysis/results"
-	planted "examen/analysis/results/resultstest"
+	"examen/analysis/results/testdata/planted"
 	"examen/data/record"
 	"examen/data/seeded"
 )

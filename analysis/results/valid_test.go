@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"examen/analysis/results"
-	planted "examen/analysis/results/resultstest"
+	"examen/analysis/results/testdata/planted"
 	"examen/data/record"
 )
 

@@ -20,7 +20,7 @@ import (
 
 	"examen/analysis/audit"
 	"examen/analysis/results"
-	planted "examen/analysis/results/resultstest"
+	"examen/analysis/results/testdata/planted"
 	"examen/data/record"
 	"examen/runner/query"
 	"examen/ui/report"

@@ -1,5 +1,5 @@
-// Package resultstest makes trials with planted effects, for tests.
-package resultstest
+// Package planted makes trials with planted effects, for tests.
+package planted
 
 import (
 	"cmp"
