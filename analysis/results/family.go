@@ -49,7 +49,7 @@ func (t *tester) tests(families []family, alpha float64) [][]*contrast.Test {
 func (t *tester) test(f *Finding, alpha float64) *contrast.Test {
 	w, key := f.comparison.Terms(), ""
 	if t.kept != nil {
-		key = fmt.Sprint(f.aspect, alpha)
+		key = fmt.Sprint(f.Flag, f.aspect, alpha)
 		for _, term := range w {
 			key += fmt.Sprint(term.Key, term.Weight)
 		}
