@@ -80,8 +80,7 @@ func (a *Analysis) restart() {
 }
 
 func (a *Analysis) stake(share float64, s *stats.Strategy, part, side int, margin float64) *claim {
-	c := &claim{part: part, side: side, alpha: a.unspent * share, margin: margin}
-	c.bets, c.worst = contrast.NewBets(s, margin), s.Bet(0, +1)
+	c := &claim{part: part, side: side, alpha: a.unspent * share, margin: margin, bets: contrast.NewBets(s, margin)}
 	a.unspent -= c.alpha
 	return c
 }
@@ -135,7 +134,8 @@ func (a *Analysis) take(p pair) {
 	default:
 		a.halves, a.Half = append(a.halves, p), append(a.Half, p[0].Value, p[1].Value)
 	}
-	if seen := len(a.halves) + a.lost; seen >= a.nextLook {
+	seen := len(a.halves) + a.lost
+	if seen >= a.nextLook {
 		a.nextLook += max(2, seen/40)
 		a.look()
 	}
@@ -155,7 +155,7 @@ func (a *Analysis) look() {
 	a.claims = slices.DeleteFunc(a.claims, func(c *claim) bool {
 		dropped := !c.confirmed && !e.standsOut(c.part, c.side, droppedAt)
 		if dropped {
-			a.unspent += c.alpha * min(1, c.worst.Wealth())
+			a.unspent += c.unspent()
 		}
 		return dropped
 	})

@@ -14,22 +14,27 @@ type claim struct {
 	alpha, margin, lost float64
 	pairs               []pair
 	bets                *contrast.Bets
-	worst               stats.Bet // its wealth is what is left of alpha
 	confirmed           bool
 }
 
 func (c *claim) add(p pair) {
 	var rounds contrast.Rounds
-	worst := 1.0
-	for i := range contrast.Countings {
-		x := max(-1, min(p.difference(c.part, i), 1)) // a count has no bound
-		if rounds[i] = (stats.Round{Sum: x, Weight: 1}); i != contrast.AsLost {
-			worst = min(worst, float64(c.side)*x)
-		}
+	for counting := range contrast.Countings {
+		x := max(-1, min(p.difference(c.part, counting), 1)) // a count has no bound
+		rounds[counting] = stats.Round{Sum: x, Weight: 1}
 	}
 	c.bets.Add(&rounds)
-	c.worst.Add(stats.Round{Sum: worst})
-	c.pairs, c.lost = append(c.pairs, p), c.lost+float64(stats.Count(!p.known()))
+	c.pairs = append(c.pairs, p)
+	c.lost += float64(stats.Count(!p.known()))
+}
+
+// unspent is what a dropped claim gives back of its error rate: as much as its poorest bet has left.
+func (c *claim) unspent() float64 {
+	left := 1.0
+	for _, counting := range contrast.Deciding {
+		left = min(left, c.bets.On(counting, contrast.Claim{Side: c.side}).Wealth())
+	}
+	return c.alpha * left
 }
 
 func (c *claim) decide(final bool) contrast.Verdict {

@@ -87,12 +87,13 @@ func (a *Analysis) Report(finished bool) (s Summary, parts []Part) {
 	s = Summary{Verdict: cmp.Or(verdict, Unclear), Pairs: len(a.halves) + len(a.NoText), Lost: a.lost}
 	inUnit := func(m stats.Mean) *stats.Estimate {
 		reach := max(1, 2*math.Abs(m.Value))
-		return m.Within(-reach, reach).At(stats.Level{Alpha: stats.Alpha}).Times(span)
+		return m.Within(-reach, reach).At(stats.Ordinary).Times(span)
 	}
 	if whole.Units > 0 {
 		s.Effect = inUnit(whole)
 	}
-	if parent := a.of.Parent; parent.Value != 0 { // a short run has too few anchors
+	parent := a.of.Parent
+	if parent.Value != 0 { // a short run has too few anchors
 		whole = stats.Mean{Value: parent.Value / span, StdErr: parent.StdErr / span}
 	}
 	s.Unexplained = e.unexplained(culprits, whole)

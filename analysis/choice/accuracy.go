@@ -35,10 +35,7 @@ type Accuracy struct {
 	Items *Patterns `json:"items,omitempty"`
 }
 
-// A cell's figures describe it and decide nothing, so they are never widened.
-var plain = stats.Level{Alpha: stats.Alpha}
-
-// Describe works out a cell's figures.
+// Describe works out a cell's figures. They decide nothing, so their intervals are never widened.
 func Describe(c *tally.Cell) Accuracy {
 	out := Accuracy{FirstLabel: c.FirstLabel}
 	out.addRates(c)
@@ -48,21 +45,21 @@ func Describe(c *tally.Cell) Accuracy {
 	alone := contrast.Alone(c)
 	if out.Original != nil && out.Swapped != nil && out.Pinned < len(c.Items()) {
 		if mean := (contrast.Comparison{alone}).Mean(Real(alone).Measures[contrast.Main]); mean != nil {
-			out.Balanced = mean.Within(0, 1).At(plain)
+			out.Balanced = mean.Within(0, 1).At(stats.Ordinary)
 		}
 	}
 	out.WholeGroup, out.Items = wholeGroups(c), patterns(c)
 	if dPrime, criterion := (views{alone, 1}).detection(c.Items(), byLabel); dPrime != nil {
-		out.DPrime, out.DPrimeEstimate = &dPrime.Value, dPrime.At(plain)
-		out.Criterion, out.CriterionEstimate = &criterion.Value, criterion.At(plain)
+		out.DPrime, out.DPrimeEstimate = &dPrime.Value, dPrime.At(stats.Ordinary)
+		out.Criterion, out.CriterionEstimate = &criterion.Value, criterion.At(stats.Ordinary)
 	}
 	apart := viewsOf(alone)
 	if apart.orders > 1 {
 		dPrime, _ := apart.detection(c.Items(), byLabel)
-		out.DPrimeByOrder = at(dPrime, plain)
+		out.DPrimeByOrder = dPrime.At(stats.Ordinary)
 	}
 	if auc := apart.auc(c.Items()); auc != nil {
-		out.AUC, out.Deleaned = auc.Within(0, 1).At(plain), at(apart.deleaned(c.Items()), plain)
+		out.AUC, out.Deleaned = auc.Within(0, 1).At(stats.Ordinary), apart.deleaned(c.Items()).At(stats.Ordinary)
 	}
 	return out
 }

@@ -3,7 +3,6 @@ package choice
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"examen/analysis/contrast"
 	"examen/analysis/stats"
@@ -57,7 +56,8 @@ type McNemar struct {
 	P     float64 `json:"p"`
 }
 
-// Explain takes the finding of a comparison by its Outcome. Further intervals are at level, and further claims at strict.
+// Explain takes the finding of a comparison by its Outcome.
+// Further intervals are at level, and further claims at strict.
 func Explain(comparison contrast.Comparison, f *contrast.Finding, level, strict stats.Level) (c Change) {
 	w := comparison.Terms()
 	orders := ordersOf(w)
@@ -67,14 +67,16 @@ func Explain(comparison contrast.Comparison, f *contrast.Finding, level, strict 
 	case record.ShuffledOrder:
 		c.Real = f.Figures[contrast.Main]
 	default:
-		c.Real, c.Apparent, c.Mirror, c.Lean = f.Figures[realChange], f.Figures[apparent], f.Figures[mirror], f.Figures[lean]
+		c.Real, c.Apparent = f.Figures[realChange], f.Figures[apparent]
+		c.Mirror, c.Lean = f.Figures[mirror], f.Figures[lean]
 		c.Leans = f.Facts.Side(lean) != 0
 	}
 	if len(comparison) > 1 && !f.Verdict.IsEffect() { // a factor's level with nothing to explain
 		return c
 	}
 	p := newPairing(comparison)
-	c.FirstLabel, c.FirstShift, c.ClassShift, c.Habit = w[0].FirstLabel, at(p.first, level), at(p.class, level), p.habit(level, strict)
+	c.FirstLabel, c.Habit = w[0].FirstLabel, p.habit(level, strict)
+	c.FirstShift, c.ClassShift = p.first.At(level), p.class.At(level)
 	for _, item := range p.items {
 		c.Pinned += stats.Count(w[0].Orders() != record.OriginalOrder && w[0].Pinned(item))
 	}
@@ -82,8 +84,9 @@ func Explain(comparison contrast.Comparison, f *contrast.Finding, level, strict 
 		c.McNemar = mcNemar(comparison, f.Shown, orders)
 	}
 	// The rest needs both sides' items under one numbering.
-	oneRun := !slices.ContainsFunc(w, func(t contrast.Term) bool { return t.Table != w[0].Table })
-	if oneRun && len(comparison) == 1 && f.Verdict != contrast.Incomplete { // or the answers that are left are no fair sample
+	oneRun := !w.AcrossRuns()
+	fairSample := f.Verdict != contrast.Incomplete
+	if oneRun && fairSample && len(comparison) == 1 {
 		c.addDetection(viewsOf(w), p.items, level, strict)
 	}
 	if oneRun && len(w) == 2 && orders == record.BothOrders {
@@ -92,21 +95,14 @@ func Explain(comparison contrast.Comparison, f *contrast.Finding, level, strict 
 	switch f.Verdict {
 	case contrast.Artifact:
 		c.acceptLean()
-		if hidden := gainOrLoss(f.Facts); hidden.IsEffect() {
+		hidden := gainOrLoss(f.Facts)
+		if hidden.IsEffect() {
 			c.Hides = hidden
 		}
 	case contrast.Gain, contrast.Loss:
 		c.FromLean = c.leanExplains()
 	}
 	return c
-}
-
-// at is a figure's estimate, or nil when it was not measured.
-func at(mean *stats.Mean, level stats.Level) *stats.Estimate {
-	if mean == nil {
-		return nil
-	}
-	return mean.At(level)
 }
 
 func mcNemar(c contrast.Comparison, shown *contrast.Sample, orders record.Orders) []McNemar {
@@ -130,8 +126,9 @@ func (c *Change) addDetection(v views, items []int32, level, strict stats.Level)
 		_, class = v.detection(items, byClass)
 	}
 	auc := v.auc(items)
-	c.DPrimeShift, c.CriterionShift, c.AUCShift = dPrime.At(level), criterion.At(level), at(auc, level)
-	c.Moved = &Moved{Judgment: dPrime.At(strict).Sign(), Criterion: criterion.At(strict).Sign(), Class: at(class, strict).Sign()}
+	c.DPrimeShift, c.CriterionShift, c.AUCShift = dPrime.At(level), criterion.At(level), auc.At(level)
+	c.Moved = &Moved{Judgment: dPrime.At(strict).Sign(), Criterion: criterion.At(strict).Sign()}
+	c.Moved.Class = class.At(strict).Sign()
 	if auc != nil { // it assumes nothing of the shape of the evidence, so it outranks d′
 		c.Moved.Judgment = auc.At(strict).Sign()
 	}

@@ -23,10 +23,15 @@ type Habit struct {
 	Away   string `json:"away,omitempty"`
 }
 
-// usage counts how often one side gave an answer, and how often that was the right one.
-type usage struct{ said, wanted stats.Share }
+// usage counts one side's answers: how often each label was given, and how often it was the right one.
+type usage struct {
+	said, wanted [tally.MaxRotations]float64
+	answers      float64
+}
 
-func (u usage) lean() float64 { return u.said.Value() - u.wanted.Value() }
+func (u *usage) share(label int) float64 { return u.said[label] / u.answers }
+
+func (u *usage) lean(label int) float64 { return u.share(label) - u.wanted[label]/u.answers }
 
 // pairing is a comparison's items that both sides have, with the shifts in them.
 type pairing struct {
@@ -58,7 +63,7 @@ func (p *pairing) readable(visit func(side int, table *tally.Table, it *tally.It
 			own := term.Table.Match(p.terms[0].Table, item)
 			for t := range term.Trials(own) {
 				if t.Is(tally.Scored | tally.Readable) {
-					visit(stats.Count(term.Weight < 0), term.Table, &term.Table.Items[own], t)
+					visit(term.Side(), term.Table, &term.Table.Items[own], t)
 				}
 			}
 		}
@@ -69,45 +74,44 @@ func (p *pairing) habit(level, strict stats.Level) *Habit {
 	if p.first == nil {
 		return nil
 	}
-	if at(p.class, strict).Sign() != 0 && math.Abs(p.class.Value) > math.Abs(p.first.Value) {
+	if p.class.At(strict).Sign() != 0 && math.Abs(p.class.Value) > math.Abs(p.first.Value) {
 		return p.classHabit(level)
 	}
-	labels := p.terms[0].Labels
-	uses := make([][2]usage, tally.MaxRotations)
-	first := 0
+	var uses [2]usage
 	p.readable(func(side int, _ *tally.Table, _ *tally.Item, t *tally.Trial) {
-		for label := range labels {
-			uses[label][side].said.Add(true, int(t.Answer) == label)
-			uses[label][side].wanted.Add(true, int(t.Target) == label)
-		}
+		uses[side].said[t.Answer]++
+		uses[side].wanted[t.Target]++
+		uses[side].answers++
 	})
-	size := func(label int) float64 { return math.Abs(uses[label][0].said.Value() - uses[label][1].said.Value()) }
+	after, before := &uses[0], &uses[1]
+	labels := p.terms[0].Labels
+	labels = labels[:min(len(labels), tally.MaxRotations)] // a trial tells no more apart
+	if len(labels) == 0 || after.answers == 0 {
+		return nil
+	}
+	size := func(label int) float64 { return math.Abs(after.share(label) - before.share(label)) }
 	furthest := 0
-	for label, name := range labels {
-		if name == p.terms[0].FirstLabel {
-			first = label
-		}
+	for label := range labels {
 		if size(label) > size(furthest) {
 			furthest = label
 		}
 	}
-	label, shift := first, p.first
-	if len(labels) == 0 || uses[label][0].said.Tries == 0 {
-		return nil
-	}
+	label, shift := max(0, slices.Index(labels, p.terms[0].FirstLabel)), p.first
 	if len(labels) > 2 {
 		strict = strict.Shared(len(labels))
 		says := share(func(_ *tally.Cell, _ int32, t *tally.Trial) bool { return int(t.Answer) == furthest })
-		if other := p.comparison.Mean(says); at(other, strict).Sign() != 0 {
+		other := p.comparison.Mean(says)
+		if other.At(strict).Sign() != 0 {
 			label, shift = furthest, other
 		}
 	}
-	h := &Habit{Label: labels[label], Share: uses[label][0].said.Value(), Shift: shift.At(level), Clear: shift.At(strict).Sign() != 0}
+	h := &Habit{Label: labels[label], Share: after.share(label), Shift: shift.At(level)}
+	h.Clear = shift.At(strict).Sign() != 0
 	other := ""
 	if len(labels) == 2 {
 		other = labels[1-label]
 	}
-	h.orient(uses[label][0].lean(), uses[label][1].lean(), other)
+	h.orient(after.lean(label), before.lean(label), other)
 	return h
 }
 

@@ -1,6 +1,8 @@
 package choice
 
 import (
+	"slices"
+
 	"examen/analysis/stats"
 	"examen/analysis/tally"
 	"examen/data/record"
@@ -22,12 +24,13 @@ func wholeGroups(c *tally.Cell) *stats.Rate {
 		}
 		answered += stats.Count(original.Tries > 0)
 		wrong += stats.Count(2*original.Hits <= original.Tries) // repeats vote
-		if cluster := c.Table.Items[i].Cluster; place+1 == len(items) || c.Table.Items[items[place+1]].Cluster != cluster {
+		cluster := c.Table.Items[i].Cluster
+		if place+1 == len(items) || c.Table.Items[items[place+1]].Cluster != cluster {
 			groups.Add(answered == int(c.Table.ClusterSizes[cluster]), wrong == 0)
 			answered, wrong = 0, 0
 		}
 	}
-	return stats.Wilson(groups.Hits, groups.Tries)
+	return groups.Rate()
 }
 
 // sides are an item's answers in each of two orders.
@@ -103,9 +106,9 @@ type Difficulty struct {
 // order. No answer helps to choose its own level, so when the conditions do not
 // differ, neither do their curves. Each level weighs the two targets equally.
 func difficulty(of, baseline *tally.Cell, items []int32, level stats.Level) []Difficulty {
-	var levels [3][2]int // how many answers have each target
 	// Each level has four strata: the baseline's two targets, then the condition's.
-	observations := of.Table.Scratch(4 * len(items))
+	var observations [3][]stats.Observation
+	var targets [3][2]int // how many answers have each
 	for _, i := range items {
 		before, both := sidesOf(baseline, i)
 		if !both {
@@ -118,25 +121,25 @@ func difficulty(of, baseline *tally.Cell, items []int32, level stats.Level) []Di
 			if was.Tries == 0 || is.Tries == 0 {
 				continue
 			}
-			grade, target := stats.Count(other.Hits < other.Tries)+stats.Count(other.Hits == 0), stats.Count(before[order].wantedFirst)
-			observations = append(observations,
-				stats.Observation{Cluster: cluster, Stratum: int32(4*grade + target), Value: float64(was.Hits) / float64(was.Tries)},
-				stats.Observation{Cluster: cluster, Stratum: int32(4*grade + 2 + target), Value: float64(is.Hits) / float64(is.Tries)})
-			levels[grade][target]++
+			grade := stats.Count(other.Hits < other.Tries) + stats.Count(other.Hits == 0)
+			target := int32(stats.Count(before[order].wantedFirst))
+			observations[grade] = append(observations[grade],
+				stats.Observation{Cluster: cluster, Stratum: target, Value: was.Value()},
+				stats.Observation{Cluster: cluster, Stratum: 2 + target, Value: is.Value()})
+			targets[grade][target]++
 		}
 	}
 	var curve []Difficulty
-	for grade, targets := range levels {
-		if min(targets[0], targets[1]) == 0 {
+	for grade, name := range []string{"easy", "middling", "hard"} {
+		if slices.Contains(targets[grade][:], 0) {
 			continue
 		}
 		part := func(baseline, condition, least float64) *stats.Estimate {
-			weights := make([]float64, 4*len(levels))
-			copy(weights[4*grade:], []float64{baseline / 2, baseline / 2, condition / 2, condition / 2})
-			return stats.Combine(observations, weights).Within(least, 1).At(level)
+			weights := []float64{baseline / 2, baseline / 2, condition / 2, condition / 2}
+			return stats.Combine(observations[grade], weights).Within(least, 1).At(level)
 		}
 		curve = append(curve, Difficulty{
-			Level: [...]string{"easy", "middling", "hard"}[grade], Items: targets[0] + targets[1],
+			Level: name, Items: len(observations[grade]) / 2,
 			Baseline: part(1, 0, 0), Condition: part(0, 1, 0), Shift: part(-1, 1, -1),
 		})
 	}

@@ -65,7 +65,8 @@ func Outcome(w contrast.Weights) contrast.Outcome {
 // Real is balanced accuracy alone, or plain accuracy where there is only one order.
 func Real(w contrast.Weights) contrast.Outcome {
 	m := contrast.Measure{Read: func(_ *tally.Cell, _ int32, t *tally.Trial) contrast.Value { return right(t, true) }}
-	if orders := ordersOf(w); orders != record.OriginalOrder {
+	orders := ordersOf(w)
+	if orders != record.OriginalOrder {
 		m = balanced(orders, slices.ContainsFunc(w, func(t contrast.Term) bool { return t.Tally.Design.InPasses() }))
 	}
 	o := contrast.Simple(m, contrast.Rate)
@@ -98,7 +99,8 @@ func balanced(asked record.Orders, inPasses bool) contrast.Measure {
 		Read: func(c *tally.Cell, item int32, t *tally.Trial) contrast.Value { return right(t, !c.Pinned(item)) },
 		Stratum: func(it *tally.Item, orders contrast.Orders) (contrast.Stratum, bool) {
 			if asked == record.ShuffledOrder {
-				return contrast.Stratum{Class: it.Class, Family: it.Options, Rotation: uint8(bits.TrailingZeros32(orders.Asked))}, true
+				rotation := uint8(bits.TrailingZeros32(orders.Asked))
+				return contrast.Stratum{Class: it.Class, Family: it.Options, Rotation: rotation}, true
 			}
 			hasAll := orders.Asked&1 == 1 && bits.OnesCount32(orders.Asked) >= it.Orders()
 			return contrast.Stratum{Class: it.Class}, orders.Counted == orders.Asked && (inPasses || hasAll)
@@ -107,14 +109,14 @@ func balanced(asked record.Orders, inPasses bool) contrast.Measure {
 }
 
 func gainOrLoss(f contrast.Facts) contrast.Verdict {
-	switch verdict := contrast.Plain(f); verdict {
+	verdict := contrast.Plain(f)
+	switch verdict {
 	case contrast.Higher:
 		return contrast.Gain
 	case contrast.Lower:
 		return contrast.Loss
-	default:
-		return verdict
 	}
+	return verdict
 }
 
 // withLean lets the real change decide. An artifact is an apparent change that it does not bear out.

@@ -39,7 +39,8 @@ func Sources(g *contrast.Grid) (sources []Source) {
 	}
 	add(Baseline, nil, origin...)
 	for _, s := range g.Settings() {
-		if factor, level := g.Names(s); s.Factor != reversed.Factor {
+		if s.Factor != reversed.Factor {
+			factor, level := g.Names(s)
 			add(factor+"="+level, []contrast.Step{contrast.Change(s)})
 		}
 	}

@@ -59,10 +59,13 @@ func (v views) observe(items []int32, read reading) []stats.Observation {
 		it := &tb.Items[i]
 		for place, term := range v.terms {
 			for t := range term.Trials(i) {
-				if signal, response, responded := read(tb, it, t); responded && t.Is(tally.Scored|tally.TwoOptions) {
-					layer := 2*(place*v.orders+min(int(t.Rotation), v.orders-1)) + stats.Count(signal)
-					seen[layer] = true
-					observations = append(observations, stats.Observation{Cluster: it.Cluster, Stratum: int32(layer), Value: response})
+				signal, response, responded := read(tb, it, t)
+				if responded && t.Is(tally.Scored|tally.TwoOptions) {
+					view := place*v.orders + min(int(t.Rotation), v.orders-1)
+					stratum := int32(2*view + stats.Count(signal))
+					seen[stratum] = true
+					o := stats.Observation{Cluster: it.Cluster, Stratum: stratum, Value: response}
+					observations = append(observations, o)
 				}
 			}
 		}
@@ -86,20 +89,20 @@ func (v views) detection(items []int32, read reading) (dPrime, criterion *stats.
 	combine := func(falseAlarm, hit float64) *stats.Mean {
 		var value, unseen float64
 		slopes := make([]float64, len(rates))
-		for layer, rate := range rates {
-			n, weight := float64(rate.Tries), v.weight(layer/2)*[...]float64{falseAlarm, hit}[layer%2]
+		for stratum, rate := range rates {
+			n, weight := float64(rate.Tries), v.weight(stratum/2)*[...]float64{falseAlarm, hit}[stratum%2]
 			p := min(max(float64(rate.Hits), 0.5), n-0.5) / n
 			z := stats.Z(p)
 			value += weight * z
-			slopes[layer] = weight / distuv.UnitNormal.Prob(z)
+			slopes[stratum] = weight / distuv.UnitNormal.Prob(z)
 			if rate.Hits == 0 || rate.Hits == rate.Tries {
-				unseen = math.Hypot(unseen, slopes[layer]*math.Sqrt(p*(1-p)/n))
+				unseen = math.Hypot(unseen, slopes[stratum]*math.Sqrt(p*(1-p)/n))
 			}
 		}
 		mean := stats.Combine(observations, slopes).Within(-20, 20)
 		mean.Value, mean.StdErr = value, math.Hypot(mean.StdErr, unseen)
 		mean.Grain = 1 / float64(len(observations)) // unseen covers extreme rates, where the slopes are far too steep
-		return &mean
+		return mean
 	}
 	return combine(-1, 1), combine(-0.5, -0.5)
 }
@@ -138,7 +141,8 @@ func (v views) auc(items []int32) *stats.Mean {
 				tied[observations[entries[end].index].Stratum%2]++
 			}
 			for _, e := range entries[:end] {
-				if o := &observations[e.index]; o.Stratum%2 == 1 {
+				o := &observations[e.index]
+				if o.Stratum%2 == 1 {
 					o.Value = (below[0] + tied[0]/2) / sizes[2*place]
 				} else {
 					o.Value = 1 - (below[1]+tied[1]/2)/sizes[2*place+1]
@@ -163,7 +167,8 @@ func (v views) deleaned(items []int32) *stats.Mean {
 	var observations [2][]stats.Observation
 	var thresholds [2][]float64
 	for half, items := range halves {
-		if observations[half] = slices.Clone(v.observe(items, byLogOdds)); observations[half] == nil {
+		observations[half] = slices.Clone(v.observe(items, byLogOdds))
+		if observations[half] == nil {
 			return nil
 		}
 		values := make([][]float64, 2*v.count())
@@ -182,7 +187,7 @@ func (v views) deleaned(items []int32) *stats.Mean {
 		}
 	}
 	weights := slices.Repeat([]float64{v.weight(0) / 2}, 2*v.count())
-	return new(withRepeats(stats.Combine(slices.Concat(observations[:]...), weights), v.terms[0].Table).Within(0, 1))
+	return withRepeats(stats.Combine(slices.Concat(observations[:]...), weights), v.terms[0].Table).Within(0, 1)
 }
 
 func median(values []float64) float64 {

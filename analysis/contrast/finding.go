@@ -2,7 +2,6 @@ package contrast
 
 import (
 	"math"
-	"slices"
 
 	"examen/analysis/stats"
 )
@@ -24,12 +23,12 @@ type Finding struct {
 	MoreItems  int
 	AsPlanned  bool // the run ended where it was first meant to
 
-	test     *Test
-	upTo     position
-	samples  samples
-	ended    bool // every planned trial has
-	watched  bool // the verdict needs what came before the last look
-	lastLook pValues
+	test      *Test
+	upTo      position
+	samples   *samples
+	lastShare float64 // of the error rate, for the look at the end
+	ended     bool    // every planned trial has
+	watched   bool    // the verdict needs what came before the last look
 }
 
 // Why says what an unclear verdict lacks.
@@ -45,16 +44,20 @@ const (
 )
 
 // Conclude gives the findings of tests that share an error rate, by Holm's method.
-func Conclude(tests ...*Test) []*Finding {
+func Conclude(tests ...*Test) (findings []*Finding) {
 	var alpha float64
-	findings, plain, adjusted := make([]*Finding, len(tests)), make([]float64, len(tests)), make([]float64, len(tests))
-	for i, t := range tests {
-		findings[i] = t.examine()
-		alpha, plain[i] = alpha+t.Alpha, findings[i].P
-		adjusted[i] = min(1, findings[i].mainP(findings[i].p)/t.Outcome.Figures[Main].Share)
+	var plain, adjusted []float64
+	for _, t := range tests {
+		f := t.examine()
+		alpha += t.Alpha
+		findings, plain = append(findings, f), append(plain, f.P)
+		adjusted = append(adjusted, min(1, mainP(f.p)/t.Outcome.Figures[Main].Share))
 	}
 	plain, adjusted = stats.Holm(plain), stats.Holm(adjusted)
-	open := len(slices.DeleteFunc(slices.Clone(adjusted), func(p float64) bool { return p <= alpha }))
+	open := 0
+	for _, p := range adjusted {
+		open += stats.Count(p > alpha)
+	}
 	for i, f := range findings {
 		f.PHolm, f.PVerdict = plain[i], min(1, adjusted[i]*stats.Alpha/alpha)
 		f.conclude(alpha / float64(max(1, open)))
@@ -63,53 +66,59 @@ func Conclude(tests ...*Test) []*Finding {
 }
 
 func (t *Test) examine() *Finding {
-	f := &Finding{test: t}
-	gap := pastAll
+	f := &Finding{test: t, upTo: pastAll, ended: true}
 	if !t.Schedule.Finished {
-		if t.advance(false); t.cursor.stage < len(t.Schedule.Ends) {
-			gap = t.cursor.position()
-		}
+		t.advance(false)
+		f.ended = t.cursor.stage >= len(t.Schedule.Ends)
 	}
-	if f.ended = gap == pastAll; t.Outcome.AnyOrder {
-		gap = pastAll
+	if f.ended {
+		f.lastShare = t.Schedule.lastShare(t.passes())
+	} else if !t.Outcome.AnyOrder {
+		f.upTo = t.cursor.position()
 	}
 	f.AsPlanned = f.ended && !t.Schedule.UntilClear && len(t.Schedule.Ends) <= 1
-	f.upTo, f.samples = gap, t.samples(gap)
+	f.samples = t.samples(f.upTo)
 	f.Shown, f.AllItems = f.samples[AsShown], f.samples[AsNo].Items
-	if f.ended {
-		passes, _ := t.passes()
-		_, looks := t.Schedule.plan(passes)
-		f.lastLook = f.samples.pValues(t.Margin, looks[len(looks)-1].share)
-	}
+
 	// The last look has all the data, so nothing that came before can overrule a verdict of its own.
 	last := Decide(t.Outcome.Rule, f.evidence(t.Alpha))
-	decided := last.IsEffect() || last == None || last == Unchecked
-	if f.watched = len(t.Schedule.Ends) > 0 && (!f.AsPlanned || !decided); f.watched {
+	decided := f.AsPlanned && last != Unclear && last != Incomplete
+	if len(t.Schedule.Ends) > 0 && !decided {
 		t.advance(false)
+		f.watched = t.rounds != nil
 	}
-	if f.P = min(1, f.mainP(f.p)); f.AsPlanned {
-		plain := f.samples.pValues(t.Margin, 1)
-		f.P = min(1, f.mainP(plain.of))
+	p := f.p
+	if f.AsPlanned {
+		p = f.plainP
 	}
+	f.P = min(1, mainP(p))
 	return f
+}
+
+// plainP allows for no other look.
+func (f *Finding) plainP(counting Counting, claim Claim) float64 {
+	return f.samples.p(counting, claim, f.test.Margin)
 }
 
 // p is a claim's. One that was earned earlier stands until the estimate comes within a standard error of failing it.
 func (f *Finding) p(counting Counting, claim Claim) float64 {
-	p := f.lastLook.of(counting, claim)
-	if !f.watched || f.test.dealer == nil {
+	p := math.Inf(1)
+	if f.ended {
+		p = f.plainP(counting, claim) / f.lastShare
+	}
+	mean := f.samples[counting].Means[claim.Figure]
+	if !f.watched || mean == nil {
 		return p
 	}
-	if mean := f.samples[counting].Means[claim.Figure]; mean != nil {
-		if lead := float64(claim.Side) * (mean.Value - claim.threshold(f.test.Margin)); lead >= mean.StdErr {
-			return min(p, f.test.p(counting, claim))
-		}
+	lead := float64(claim.Side) * (mean.Value - claim.threshold(f.test.Margin))
+	if lead < mean.StdErr {
+		return p
 	}
-	return p
+	return min(p, f.test.p(counting, claim))
 }
 
 // mainP tests that the main figure is 0, in every way of counting.
-func (f *Finding) mainP(p func(Counting, Claim) float64) float64 {
+func mainP(p pValue) float64 {
 	var up, down float64
 	for _, counting := range Deciding {
 		up, down = max(up, p(counting, Claim{Side: +1})), max(down, p(counting, Claim{Side: -1}))
@@ -119,17 +128,15 @@ func (f *Finding) mainP(p func(Counting, Claim) float64) float64 {
 
 func (f *Finding) evidence(alpha float64) *Evidence {
 	t := f.test
-	holds := func(counting Counting, claim Claim) bool {
-		return f.p(counting, claim) <= alpha*t.Outcome.Figures[claim.Figure].Share
-	}
-	e := f.samples.evidence(holds, t.Margin)
+	e := f.samples.evidence(t.holds(f.p, alpha), t.Margin)
 	e.Patient, e.Final = !f.ended && t.first == "", !t.Schedule.Live
 	return &e
 }
 
 func (f *Finding) conclude(alpha float64) {
 	t, e := f.test, f.evidence(alpha)
-	if f.Unanswered = f.unanswered(e); f.Unanswered != nil {
+	f.Unanswered = f.unanswered(e)
+	if f.Unanswered != nil {
 		e.Missing = f.Unanswered.Missing
 	}
 	f.Verdict, f.Facts = Decide(t.Outcome.Rule, e), e.Facts(Deciding...)
@@ -154,23 +161,20 @@ func (f *Finding) estimate(figure int) *stats.Estimate {
 	if mean == nil {
 		return nil
 	}
-	e := mean.At(stats.Level{Alpha: stats.Alpha})
+	e := mean.At(stats.Ordinary)
 	if !f.AsPlanned {
-		e.Low, e.High = mean.Min, mean.Max
-		if t.dealer != nil {
-			low, high := t.byBets(figure)
+		// This stands in between looks, or where the data have left the intervals of the bets and looks.
+		e = mean.At(stats.Level{Alpha: stats.Alpha / 10, Anytime: true})
+	}
+	if !f.AsPlanned && t.rounds != nil {
+		low, high := t.interval(figure)
+		if max(low, mean.Min) < e.Value && e.Value < min(high, mean.Max) {
 			e.Low, e.High = max(e.Low, low), min(e.High, high)
 		}
-		// Between looks, or where the data have left those intervals, a wider boundary stands in.
-		if anytime := mean.At(stats.Level{Alpha: stats.Alpha / 10, Anytime: true}); e.Low >= e.Value || e.High <= e.Value {
-			e = anytime
-		} else {
-			e.Low, e.High = max(e.Low, anytime.Low), min(e.High, anytime.High)
-		}
 	}
-	for index := range claimsPerFigure {
-		claim := claimAt(figure*claimsPerFigure + index)
-		switch threshold := claim.threshold(t.Margin) + float64(claim.Side)*1e-6; { // a claim rules out its threshold too
+	for _, claim := range claimsAbout(figure) {
+		threshold := claim.threshold(t.Margin) + float64(claim.Side)*1e-6 // a claim rules out its threshold too
+		switch {
 		case !f.Facts.Holds(claim):
 		case claim.Side > 0 && threshold < e.Value:
 			e.Low = max(e.Low, threshold)
@@ -197,44 +201,6 @@ func (f *Finding) why() Why {
 		return NearlyNone
 	}
 	return Wide
-}
-
-// moreItems is about how many more items would bring a verdict four times in five
-// if the estimates are right, or 0 when there is no telling.
-func (f *Finding) moreItems(alpha float64) int {
-	t, have := f.test, float64(f.AllItems)
-	extended := Schedule{Ends: append(slices.Clip(t.Schedule.Ends), math.MaxInt32), UntilClear: t.Schedule.UntilClear}
-	share := 1.0
-	if len(t.Schedule.Ends) > 0 {
-		_, looks := extended.plan(1)
-		share = looks[len(looks)-1].share
-	}
-	badLuck := stats.Z(0.9) // for each claim, of which a verdict needs several
-	for times := 1.25; have > 1 && have*times < 1e7; times *= 1.1 {
-		foreseen := f.samples.evidence(func(counting Counting, claim Claim) bool {
-			mean := f.samples[counting].Means[claim.Figure]
-			if mean == nil {
-				return false
-			}
-			larger := mean.Scaled(times)
-			larger.Value -= float64(claim.Side) * badLuck * larger.StdErr
-			return claim.P(larger, t.Margin) <= alpha*share*t.Outcome.Figures[claim.Figure].Share
-		}, t.Margin)
-		switch Decide(t.Outcome.Rule, &foreseen) {
-		case Unclear:
-		case Incomplete:
-			return 0
-		default:
-			return Roughly(have * (times - 1))
-		}
-	}
-	return 0
-}
-
-// Roughly rounds up to two significant digits.
-func Roughly(n float64) int {
-	unit := max(1, math.Pow(10, math.Floor(math.Log10(n))-1))
-	return int(math.Ceil(n/unit) * unit)
 }
 
 // Judge gives the verdict on one estimate that was made elsewhere, such as from people's reviews.

@@ -32,9 +32,13 @@ func NewGrid(cells []*tally.Cell) *Grid {
 	design := cells[0].Tally.Design
 	g := &Grid{Factors: design.Factors, cells: map[string]*tally.Cell{}}
 	for _, c := range cells {
-		if c.Key.Condition < len(design.Conditions) && len(design.Conditions[c.Key.Condition].Levels) == len(g.Factors) {
-			levels := design.Conditions[c.Key.Condition].Levels
-			g.corners, g.cells[strings.Join(levels, "\x00")] = append(g.corners, levels), c
+		if c.Key.Condition >= len(design.Conditions) {
+			continue
+		}
+		levels := design.Conditions[c.Key.Condition].Levels
+		if len(levels) == len(g.Factors) {
+			g.corners = append(g.corners, levels)
+			g.cells[strings.Join(levels, "\x00")] = c
 		}
 	}
 	return g

@@ -1,6 +1,8 @@
 package contrast
 
 import (
+	"encoding/json"
+
 	"examen/analysis/stats"
 	"examen/analysis/tally"
 )
@@ -16,6 +18,29 @@ type Level struct {
 	Numeric bool `json:"numeric,omitempty"`
 }
 
+// Known is nil when the measure is known in no trial.
+func (l Level) Known() *stats.Rate {
+	if l.N == 0 {
+		return nil
+	}
+	return &l.Rate
+}
+
+// MarshalJSON gives no value to a rate of no trials, and no count to a mean.
+func (l Level) MarshalJSON() ([]byte, error) {
+	type fields Level // without this method
+	switch {
+	case l.N == 0:
+		return json.Marshal(map[string]int{"count": 0, "n": 0, "unknown": l.Unknown, "waiting": l.Waiting})
+	case l.Numeric:
+		return json.Marshal(struct {
+			fields
+			Count int `json:"count,omitempty"`
+		}{fields: fields(l)})
+	}
+	return json.Marshal(fields(l))
+}
+
 // LevelOf describes some cells of one dataset together.
 func LevelOf(outcome Outcome, schedule Schedule, cells ...*tally.Cell) Level {
 	w, m := Versus(cells, nil), &outcome.Measures[Main]
@@ -25,6 +50,7 @@ func LevelOf(outcome Outcome, schedule Schedule, cells ...*tally.Cell) Level {
 	var numbers []stats.Observation
 	for _, item := range w.Items() {
 		var share stats.Share
+		cluster := w[0].Table.Items[item].Cluster
 		for _, term := range w {
 			r.each(term, m, item, func(t *tally.Trial, v Value) {
 				switch {
@@ -33,7 +59,7 @@ func LevelOf(outcome Outcome, schedule Schedule, cells ...*tally.Cell) Level {
 				case v.Cause != "":
 					level.Unknown++
 				case level.Numeric:
-					numbers = append(numbers, stats.Observation{Cluster: term.Table.Items[item].Cluster, Value: v.Number})
+					numbers = append(numbers, stats.Observation{Cluster: cluster, Value: v.Number})
 				default:
 					share.Add(true, v.Number == 1)
 				}
@@ -41,7 +67,8 @@ func LevelOf(outcome Outcome, schedule Schedule, cells ...*tally.Cell) Level {
 		}
 		clustered.Add(share, share.Tries)
 	}
-	switch rate := clustered.Rate(); {
+	rate := clustered.Rate()
+	switch {
 	case numbers != nil:
 		level.Rate = meanOf(numbers, outcome)
 	case rate == nil:
@@ -69,6 +96,6 @@ func meanOf(numbers []stats.Observation, outcome Outcome) stats.Rate {
 	}
 	mean := stats.Combine(numbers, []float64{1}).Within(low, high)
 	mean.Step = min(mean.Step, high-low)
-	e := mean.At(stats.Level{Alpha: stats.Alpha})
+	e := mean.At(stats.Ordinary)
 	return stats.Rate{N: len(numbers), Value: e.Value, Low: min(e.Low, e.Value), High: max(e.High, e.Value)}
 }

@@ -56,7 +56,8 @@ var Rate = &record.Range{Low: 0, High: 1}
 
 // Simple is the outcome of one measure.
 func Simple(m Measure, bounds *record.Range) Outcome {
-	return Outcome{Measures: []Measure{m}, Figures: []Figure{{[]float64{1}, 1, stats.Steady}}, Rule: Plain, Range: bounds}
+	change := Figure{Weights: []float64{1}, Share: 1, Strategy: stats.Steady}
+	return Outcome{Measures: []Measure{m}, Figures: []Figure{change}, Rule: Plain, Range: bounds}
 }
 
 // Cause says why a trial gave no answer: one of these, or the name of a record.Ending.
@@ -99,7 +100,8 @@ func Reading(name string) Measure {
 		if c.Tally != of {
 			of, column = c.Tally, c.Tally.Column(name)
 		}
-		switch answer := c.Answer(t, column); {
+		answer := c.Answer(t, column)
+		switch {
 		case t.Outcome == record.Pending, answer == record.Excluded:
 			return Value{}
 		case t.Outcome == record.Failed, answer == record.Unanswered:

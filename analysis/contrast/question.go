@@ -41,7 +41,8 @@ func newReader(c Comparison, outcome *Outcome, schedule *Schedule, upTo position
 func (r *reader) each(term Term, m *Measure, item int32, visit func(*tally.Trial, Value)) {
 	own := term.Table.Match(r.terms[0].Table, item)
 	for t := range term.Trials(own) {
-		if v := m.Read(term.Cell, own, t); v.Counts && (r.upTo == pastAll || r.reaches(term.Cell, own, t)) {
+		v := m.Read(term.Cell, own, t)
+		if v.Counts && r.reaches(term.Cell, own, t) {
 			visit(t, v)
 		}
 	}
@@ -49,7 +50,7 @@ func (r *reader) each(term Term, m *Measure, item int32, visit func(*tally.Trial
 
 // reaches holds for all of another run's trials, which are there already.
 func (r *reader) reaches(c *tally.Cell, item int32, t *tally.Trial) bool {
-	return c.Table != r.terms[0].Table || r.schedule.positionOf(c, item, t) < r.upTo
+	return r.upTo == pastAll || c.Table != r.terms[0].Table || r.schedule.positionOf(c, item, t) < r.upTo
 }
 
 // survey widens the bounds of an outcome that has no range, to hold an item's numbers.
@@ -61,8 +62,7 @@ func (r *reader) survey(item int32) {
 			}
 			r.low, r.high = min(r.low, v.Number), max(r.high, v.Number)
 			if term.Weight < 0 || len(r.terms) == 1 {
-				r.baseline.Sum += v.Number
-				r.baseline.Weight++
+				r.baseline.Add(stats.Round{Sum: v.Number, Weight: 1})
 			}
 		})
 	}
@@ -73,7 +73,7 @@ func (r *reader) scale() float64 {
 	if r.outcome.Range != nil {
 		return r.high - r.low
 	}
-	return cmp.Or(math.Abs(r.baseline.Sum/max(1, r.baseline.Weight)), max(0, r.high-r.low), 1)
+	return cmp.Or(math.Abs(r.baseline.Mean()), max(0, r.high-r.low), 1)
 }
 
 // number is what a value counts as, if it counts.
@@ -113,7 +113,9 @@ func (r *reader) paired(m *Measure, item int32, counting Counting) (mean change)
 		if c.Counted != 0 {
 			sums++
 			mean.Counted |= c.Counted
-			mean.value, mean.baseline, mean.missing = mean.value+c.value, mean.baseline+c.baseline, mean.missing+c.missing
+			mean.value += c.value
+			mean.baseline += c.baseline
+			mean.missing += c.missing
 		}
 	}
 	sums = max(1, sums)
@@ -141,13 +143,18 @@ func (r *reader) sum(w Weights, m *Measure, item int32, counting Counting) (c ch
 			}
 			if v.Counts {
 				own.Counted |= 1 << t.Rotation
-				o.total, o.tries, o.lost = o.total+v.Number, o.tries+1, o.lost+float64(stats.Count(v.Cause != ""))
+				o.total += v.Number
+				o.tries++
+				if v.Cause != "" {
+					o.lost++
+				}
 			}
 		}
 		for rest := own.Counted; rest != 0; rest &= rest - 1 {
 			o := &r.orders[bits.TrailingZeros32(rest)]
 			part := term.Weight * o.total / o.tries
-			if o.sum += part; term.Weight < 0 {
+			o.sum += part
+			if term.Weight < 0 {
 				o.baseline -= part
 			}
 			if o.lost > 0 {
@@ -155,13 +162,17 @@ func (r *reader) sum(w Weights, m *Measure, item int32, counting Counting) (c ch
 			}
 			o.total, o.tries, o.lost = 0, 0, 0
 		}
-		if c.Asked, c.Counted = c.Asked&own.Asked, c.Counted&own.Counted; c.Asked == 0 {
+		c.Asked &= own.Asked
+		c.Counted &= own.Counted
+		if c.Asked == 0 {
 			return change{}
 		}
 	}
 	for rest := c.Counted; rest != 0; rest &= rest - 1 {
 		o := &orders[bits.TrailingZeros32(rest)]
-		c.value, c.baseline, c.missing = c.value+o.sum, c.baseline+o.baseline, c.missing+1-o.kept
+		c.value += o.sum
+		c.baseline += o.baseline
+		c.missing += 1 - o.kept
 	}
 	if counting != AsShown {
 		c.Counted = c.Asked // an order with no answer on one side counts as no change

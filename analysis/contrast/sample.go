@@ -37,17 +37,16 @@ func (c Comparison) Mean(m Measure) *stats.Mean { return c.Sample(Simple(m, Rate
 // Estimate is the main figure with an ordinary 95% interval, or nil.
 func (c Comparison) Estimate(outcome Outcome) *stats.Estimate {
 	s := c.Sample(outcome)
-	if s.Means[Main] == nil {
-		return nil
-	}
-	return s.Means[Main].At(stats.Level{Alpha: stats.Alpha}).Times(s.Scale)
+	return s.Means[Main].At(stats.Ordinary).Times(s.Scale)
 }
 
 // surveyed lists the items, once their numbers are known to lie within the reader's bounds.
 func (r *reader) surveyed() []int32 {
 	items := r.terms.Items()
-	for i := 0; r.outcome.Range == nil && i < len(items); i++ {
-		r.survey(items[i])
+	if r.outcome.Range == nil {
+		for _, item := range items {
+			r.survey(item)
+		}
 	}
 	return items
 }
@@ -96,8 +95,8 @@ func (r *reader) gather(items []int32, counting Counting, byRepeats bool) *sampl
 	for range measures {
 		s.measures = append(s.measures, blocks{shared: make([]block, len(r.terms)), apart: make([]block, len(r.terms))})
 	}
-	var paired, apart census
-	unpaired := !r.terms.acrossRuns()
+	var paired, apart questionCount
+	unpaired := !r.terms.AcrossRuns()
 	for _, item := range items {
 		cluster, before := table.Items[item].Cluster, len(s.observations)
 		if s.addPaired(Main, item) {
@@ -118,13 +117,13 @@ func (r *reader) gather(items []int32, counting Counting, byRepeats bool) *sampl
 	return s
 }
 
-// census counts the questions that were asked, and the items that entered a figure.
-type census struct {
+// questionCount counts the questions that were asked, and the items that entered a figure.
+type questionCount struct {
 	items, questions int
 	last             int32
 }
 
-func (c *census) add(cluster int32, entered bool) {
+func (c *questionCount) add(cluster int32, entered bool) {
 	c.items += stats.Count(entered)
 	c.questions += stats.Count(c.questions == 0 || cluster != c.last)
 	c.last = cluster
@@ -181,8 +180,10 @@ func (s *sampler) addApart(m int, item int32) (asked bool) {
 // addRepeats makes each trial a unit of its own, and weighs the questions and their orders equally.
 func (s *sampler) addRepeats(b *block, term Term, m *Measure, item int32, orders uint32) {
 	s.each(term, m, item, func(t *tally.Trial, v Value) {
-		if x, counts := s.number(v, s.counting); counts && orders>>t.Rotation&1 == 1 {
-			s.observe(b, Stratum{Class: item, Rotation: t.Rotation}, int32(len(s.observations)), x/s.Scale, x/s.Scale)
+		x, counts := s.number(v, s.counting)
+		if counts && orders>>t.Rotation&1 == 1 {
+			ownCluster := int32(len(s.observations))
+			s.observe(b, Stratum{Class: item, Rotation: t.Rotation}, ownCluster, x/s.Scale, x/s.Scale)
 		}
 	})
 }
@@ -193,8 +194,7 @@ func (s *sampler) observe(b *block, stratum Stratum, cluster int32, value, basel
 		b.numbers, s.baselines = append(b.numbers, int32(len(s.baselines))), append(s.baselines, stats.Round{})
 	}
 	number := b.numbers[own]
-	s.baselines[number].Sum += baseline
-	s.baselines[number].Weight++
+	s.baselines[number].Add(stats.Round{Sum: baseline, Weight: 1})
 	s.observations = append(s.observations, stats.Observation{Cluster: cluster, Stratum: number, Value: value})
 }
 
@@ -213,7 +213,7 @@ func (s *sampler) mean(figure Figure) *stats.Mean {
 		for i, own := range b.weights() {
 			number := b.numbers[i]
 			weights[number] = weight * own
-			baseline += ofBaseline * own * s.baselines[number].Sum / s.baselines[number].Weight
+			baseline += ofBaseline * own * s.baselines[number].Mean()
 		}
 	}
 	for m := range s.measures {
@@ -221,7 +221,8 @@ func (s *sampler) mean(figure Figure) *stats.Mean {
 		items := b.sharedItems + b.apartItems()
 		if weight == 0 {
 			continue
-		} else if items == 0 {
+		}
+		if items == 0 {
 			return nil
 		}
 		shared, apart := weight*b.sharedItems/items, weight*b.apartItems()/items
@@ -234,11 +235,11 @@ func (s *sampler) mean(figure Figure) *stats.Mean {
 	mean := stats.Combine(s.observations, weights).Within(-s.reach(figure), s.reach(figure))
 	if len(s.Means) == Main {
 		s.Baseline = stats.Tidy(baseline)
-	} else if main := s.Means[Main]; main != nil && figure.isBlend() {
+	} else if s.Means[Main] != nil && figure.isBlend() {
 		// Its parts largely cancel, so one question moves it about as it moves the main figure.
-		mean.Grain, mean.Units = main.Grain, main.Units
+		mean.Grain, mean.Units = s.Means[Main].Grain, s.Means[Main].Units
 	}
-	return &mean
+	return mean
 }
 
 // reach is the furthest that a figure can lie from 0.

@@ -64,10 +64,12 @@ func (c *cursor) position() position { return positionAt(c.stage, c.pass, c.plac
 // next finds the item at the cursor. It is false at the end, and while some cell awaits a trial or a reading.
 func (s *Schedule) next(c *cursor, w Weights, m *Measure) (item int32, ready bool) {
 	for c.stage < len(s.Ends) && c.place >= s.Ends[c.stage] {
-		if c.pass++; c.pass >= c.passes {
+		c.pass++
+		if c.pass >= c.passes {
 			c.stage, c.pass, c.passes = c.stage+1, 0, 0
 		}
-		if c.place = 0; c.stage > 0 {
+		c.place = 0
+		if c.stage > 0 {
 			c.place = s.Ends[c.stage-1]
 		}
 	}
@@ -91,17 +93,16 @@ func (s *Schedule) awaits(c *tally.Cell, m *Measure, item int32, pass int) bool 
 
 // firstGap is where some cell first awaits a trial or a reading.
 func (s *Schedule) firstGap(w Weights, m *Measure) position {
-	var c cursor
-	for !s.Finished {
-		if _, ready := s.next(&c, w, m); !ready {
+	for c := (cursor{}); !s.Finished; c.place++ {
+		_, ready := s.next(&c, w, m)
+		if c.stage == len(s.Ends) {
 			break
 		}
-		c.place++
+		if !ready {
+			return c.position()
+		}
 	}
-	if s.Finished || c.stage == len(s.Ends) {
-		return pastAll
-	}
-	return c.position()
+	return pastAll
 }
 
 // look is a place at which Student's test is taken, with its share of the error rate.
@@ -143,6 +144,12 @@ func (s *Schedule) plan(passes int) (bets float64, looks []look) {
 	return bets, looks
 }
 
+// lastShare is that of the look at the last end.
+func (s *Schedule) lastShare(passes int) float64 {
+	_, looks := s.plan(passes)
+	return max(0, looks[len(looks)-1].share)
+}
+
 // passLooks come each time that the trials have grown by half. Their shares sum to 1, and are
 // largest from 100 to 200 trials a side, which is what a typical effect takes.
 func passLooks(items, passes int) (looks []look) {
@@ -153,7 +160,8 @@ func passLooks(items, passes int) (looks []look) {
 			share := min(float64(trials)/100, 1, 200/float64(trials))
 			looks, total = append(looks, look{positionAt(0, trials/items, trials%items), share}), total+share
 		}
-		if trials += (trials + 1) / 2; trials > 2*items || items < least {
+		trials += (trials + 1) / 2
+		if trials > 2*items || items < least {
 			trials += (items - trials%items) % items // to the end of a pass
 		}
 	}

@@ -13,32 +13,30 @@ type Stratum struct {
 // strata numbers the strata that occur, and counts their observations.
 type strata struct {
 	keys   []Stratum
-	index  map[Stratum]int32 // once there are too many to search
+	index  map[Stratum]int32
 	counts []float64
 }
 
 func (s *strata) add(key Stratum) int32 {
-	i := s.find(key)
+	// Most items fall in one of the first few, which are quicker to search than to look up.
+	i := int32(slices.Index(s.keys[:min(8, len(s.keys))], key))
 	if i < 0 {
-		i = int32(len(s.keys))
-		s.keys, s.counts = append(s.keys, key), append(s.counts, 0)
-		if s.index == nil {
-			s.index = map[Stratum]int32{}
-		}
-		s.index[key] = i
+		i = s.number(key)
 	}
 	s.counts[i]++
 	return i
 }
 
-func (s *strata) find(key Stratum) int32 {
-	if len(s.keys) <= 8 {
-		return int32(slices.Index(s.keys, key))
+func (s *strata) number(key Stratum) int32 {
+	if s.index == nil {
+		s.index = map[Stratum]int32{}
 	}
-	if i, known := s.index[key]; known {
-		return i
+	i, known := s.index[key]
+	if !known {
+		i = int32(len(s.keys))
+		s.keys, s.counts, s.index[key] = append(s.keys, key), append(s.counts, 0), i
 	}
-	return -1
+	return i
 }
 
 // weights sum to 1: equal for each class, and for each rotation of a family.

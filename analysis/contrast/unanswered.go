@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"examen/analysis/stats"
 	"examen/analysis/tally"
 )
 
@@ -41,12 +40,13 @@ func (f *Finding) unanswered(e *Evidence) *Unanswered {
 		return nil
 	}
 	u := &Unanswered{Of: Losses{Causes: map[Cause]int{}}, Against: Losses{Causes: map[Cause]int{}}}
-	r, all := newReader(f.test.Comparison, &f.test.Outcome, &f.test.Schedule, f.upTo), map[Cause]int{}
+	r, all := f.test.reader(f.upTo), map[Cause]int{}
 	for _, item := range r.terms.Items() {
 		for _, term := range r.terms {
-			side := [...]*Losses{&u.Of, &u.Against}[stats.Count(term.Weight < 0)]
+			side := [...]*Losses{&u.Of, &u.Against}[term.Side()]
 			r.each(term, &r.outcome.Measures[Main], item, func(_ *tally.Trial, v Value) {
-				if side.N++; v.Cause != "" {
+				side.N++
+				if v.Cause != "" {
 					side.Count++
 					side.Causes[v.Cause]++
 					all[v.Cause]++
@@ -59,8 +59,9 @@ func (f *Finding) unanswered(e *Evidence) *Unanswered {
 	}
 	u.Cause = slices.MaxFunc(slices.Sorted(maps.Keys(all)), func(a, b Cause) int { return all[a] - all[b] })
 	u.AsNo, u.AsYes = e.AsNo*f.Shown.Scale, e.AsYes*f.Shown.Scale
-	u.Uneven = math.Abs(u.Of.share()-u.Against.share()) >= leastGap && e.Facts(AsLost).Side(Main) != 0
-	if u.Missing = e.Missing; u.Missing == 0 && min(u.Of.N, u.Against.N) > 0 { // the losses are all in unpaired questions
+	u.Uneven = math.Abs(u.Of.share()-u.Against.share()) >= leastGap && e.uneven()
+	u.Missing = e.Missing
+	if u.Missing == 0 && min(u.Of.N, u.Against.N) > 0 { // the losses are all in unpaired questions
 		u.Missing = 1 - (1-u.Of.share())*(1-u.Against.share())
 	}
 	u.Missing = math.Round(u.Missing*1e9) / 1e9

@@ -6,6 +6,8 @@ package contrast
 import (
 	"math"
 	"slices"
+
+	"examen/analysis/stats"
 )
 
 // Verdict is what a comparison shows.
@@ -29,9 +31,6 @@ const (
 func (v Verdict) IsEffect() bool {
 	return v == Higher || v == Lower || v == Gain || v == Loss || v == Artifact
 }
-
-// IsOpen reports whether nothing has been established.
-func (v Verdict) IsOpen() bool { return v == Unclear || v == Unchecked }
 
 // Counting is a way to treat the trials that gave no answer.
 type Counting int
@@ -60,18 +59,19 @@ type Claim struct {
 	Nearly bool
 }
 
-const claimsPerFigure = 4
-
-func claimAt(index int) Claim {
-	return Claim{Figure: index / claimsPerFigure, Side: 1 - index&2, Nearly: index&1 == 1}
+// claimsAbout lists a figure's claims, each at its index.
+func claimsAbout(figure int) [4]Claim {
+	return [...]Claim{{figure, +1, false}, {figure, +1, true}, {figure, -1, false}, {figure, -1, true}}
 }
 
-func (c Claim) index() int {
-	index := c.Figure*claimsPerFigure + 1 - c.Side
+func (c Claim) index() int { return 1 - c.Side + stats.Count(c.Nearly) }
+
+// P is the two-sided p-value with which Student's test supports a claim.
+func (c Claim) P(mean stats.Mean, margin float64) float64 {
 	if c.Nearly {
-		index++
+		mean.Step = 1 // a question that has not been met may change by any amount
 	}
-	return index
+	return mean.Beyond(c.threshold(margin), c.Side)
 }
 
 func (c Claim) threshold(margin float64) float64 {
@@ -138,7 +138,12 @@ const (
 // Facts are those that hold in all of some ways of counting.
 func (e *Evidence) Facts(countings ...Counting) Facts {
 	holds := func(claim Claim) bool {
-		return !slices.ContainsFunc(countings, func(c Counting) bool { return !e.Holds(c, claim) })
+		for _, counting := range countings {
+			if !e.Holds(counting, claim) {
+				return false
+			}
+		}
+		return true
 	}
 	return Facts{holds, e.Estimates, e.Margin, e.Patient}
 }
@@ -160,7 +165,7 @@ func Decide(rule Rule, e *Evidence) Verdict {
 }
 
 // uneven reports whether the sides clearly lose different shares of their trials.
-func (e *Evidence) uneven() bool { return e.Missing > 0 && e.Facts(AsLost).Side(Main) != 0 }
+func (e *Evidence) uneven() bool { return e.Facts(AsLost).Side(Main) != 0 }
 
 // lossesExplain reports whether the sides differ in their unanswered trials by enough
 // to account for the change: counted one way or the other, little or none is left.

@@ -15,6 +15,9 @@ type Term struct {
 	Weight float64
 }
 
+// Side is 0 for a cell that is added, and 1 for one that is taken away.
+func (t Term) Side() int { return stats.Count(t.Weight < 0) }
+
 // Weights is a weighted sum of cells, taken question by question.
 type Weights []Term
 
@@ -57,15 +60,15 @@ func (c Comparison) Terms() Weights {
 // Items lists those that any cell has, with a group's adjacent, as the first cell's table numbers them.
 func (w Weights) Items() []int32 {
 	table := w[0].Table
-	covers := func(t Term) bool { return t.Table == table && len(t.Items()) == len(table.Items) }
-	if i := slices.IndexFunc(w, covers); i >= 0 {
-		return w[i].Items()
-	}
 	var items []int32
 	for _, t := range w {
-		if t.Table == table {
-			items = append(items, t.Items()...)
+		if t.Table != table {
+			continue
 		}
+		if len(t.Items()) == len(table.Items) {
+			return t.Items()
+		}
+		items = append(items, t.Items()...)
 	}
 	slices.SortFunc(items, func(a, b int32) int {
 		return cmp.Or(cmp.Compare(table.Items[a].Cluster, table.Items[b].Cluster), cmp.Compare(a, b))
@@ -81,18 +84,19 @@ func (w Weights) Tables(m Measure) iter.Seq2[int32, stats.Table] {
 			var sides [2]stats.Share
 			for _, term := range w {
 				r.each(term, &m, item, func(_ *tally.Trial, v Value) {
-					sides[stats.Count(term.Weight < 0)].Add(v.Cause == "", v.Number == 1)
+					sides[term.Side()].Add(v.Cause == "", v.Number == 1)
 				})
 			}
 			table := stats.Table{CountA: sides[0].Hits, NA: sides[0].Tries, CountB: sides[1].Hits, NB: sides[1].Tries}
-			if counts := !table.OneSided() || !w.acrossRuns(); counts && !yield(item, table) {
+			counts := !table.OneSided() || !w.AcrossRuns()
+			if counts && !yield(item, table) {
 				return
 			}
 		}
 	}
 }
 
-// acrossRuns reports whether the cells are of different runs, which share only some of their questions.
-func (w Weights) acrossRuns() bool {
+// AcrossRuns reports whether the cells are of different runs, which share only some of their questions.
+func (w Weights) AcrossRuns() bool {
 	return slices.ContainsFunc(w, func(t Term) bool { return t.Table != w[0].Table })
 }

@@ -42,10 +42,15 @@ func (f Filter) And(g Filter) Filter {
 
 // Keeps tests all but Pattern, which depends on other trials: see Patterns.
 func (f *Filter) Keeps(s *record.Summary) bool {
-	return f.inScope(s) &&
-		(f.Order == "" || f.Order == s.Order() || f.Order == "shuffled" && s.Shuffled) &&
-		(f.Outcome == "" || f.Outcome == s.Outcome.String() || f.Outcome == FirstLabel && s.Answer != "" && s.Answer == s.FirstLabel()) &&
-		(f.Flag == "" || f.hasFlag(s))
+	inOrder := f.Order == "" || f.Order == s.Order() || f.Order == "shuffled" && s.Shuffled
+	return inOrder && f.inScope(s) && f.hasOutcome(s) && (f.Flag == "" || f.hasFlag(s))
+}
+
+func (f *Filter) hasOutcome(s *record.Summary) bool {
+	if f.Outcome == FirstLabel {
+		return s.Answer != "" && s.Answer == s.FirstLabel()
+	}
+	return f.Outcome == "" || f.Outcome == s.Outcome.String()
 }
 
 func (f *Filter) inScope(s *record.Summary) bool {

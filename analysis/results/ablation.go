@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"examen/analysis/ablation"
-	"examen/analysis/contrast"
 	"examen/analysis/stats"
 	"examen/data/record"
 )
@@ -56,7 +55,8 @@ func ablated(design *record.Design, s *record.Summary) ablation.Trial {
 		Answer:   reading.Answer,
 		Value:    float64(stats.Count(reading.Answer == record.Yes)),
 	}
-	if of := design.Ablation; reading.Answer == record.Number && of.Scale != nil {
+	of := design.Ablation
+	if reading.Answer == record.Number && of.Scale != nil {
 		t.Value = (reading.Value - of.Scale.Low) / of.Span()
 	}
 	return t
@@ -93,12 +93,12 @@ func ablatedLevel(of *record.Ablation, values []float64) *FlagRate {
 		each[i], yes = stats.Observation{Cluster: int32(i), Value: value}, yes+stats.Count(value == 1)
 	}
 	if of.Scale == nil {
-		return &FlagRate{contrast.Level{Rate: *stats.Wilson(yes, len(values))}}
+		return &FlagRate{Rate: *stats.Wilson(yes, len(values))}
 	}
 	mean := stats.Combine(each, []float64{1}).Within(0, max(1, slices.Max(values)))
-	e, low := mean.At(stats.Level{Alpha: stats.Alpha}).Times(of.Span()), of.Scale.Low
+	e, low := mean.At(stats.Ordinary).Times(of.Span()), of.Scale.Low
 	rate := Rate{N: len(values), Value: low + e.Value, Low: low + e.Low, High: low + e.High}
-	return &FlagRate{contrast.Level{Rate: rate, Numeric: true}}
+	return &FlagRate{Rate: rate, Numeric: true}
 }
 
 // addAblation stands in for the contrasts: halves are drawn at random, and there is nothing to compare between them.
@@ -110,7 +110,8 @@ func (a *Analysis) addAblation(report *Report, run *record.Run) {
 	found.Lean, found.LeanIsClass, found.Margin = of.Lean, of.LeanIsClass, of.ScaledMargin()*of.Span()
 	found.Parent = of.Parent
 	found.Summary, report.Parts = a.ablation.Report(run.Status == record.Done)
-	if seen := a.ablation; seen.NoText != nil && seen.Half != nil {
+	seen := a.ablation
+	if seen.NoText != nil && seen.Half != nil {
 		found.NoText, found.Half = ablatedLevel(of, seen.NoText), ablatedLevel(of, seen.Half)
 		found.WholeText = ablatedLevel(of, seen.WholeText)
 	}

@@ -37,7 +37,8 @@ func gradients(report *Report, design *record.Design) (all []Gradient) {
 		}
 	}
 	for _, c := range report.Cells {
-		if ordered := steps[c.Scope]; len(ordered) > 1 && c.FirstLabel != "" {
+		ordered := steps[c.Scope]
+		if len(ordered) > 1 && c.FirstLabel != "" {
 			slices.SortStableFunc(ordered, func(x, y Step) int {
 				return cmp.Compare(math.Abs(x.FirstShift.Value), math.Abs(y.FirstShift.Value))
 			})
@@ -62,16 +63,11 @@ func newGap(name string, w contrast.Weights) Gap {
 	return gap
 }
 
-func gapFamily[T any](list []T, gapOf func(*T) *Gap) family {
-	f := family{weight: ofEffectGaps}
-	for i := range list {
-		if gap := gapOf(&list[i]); gap != nil && gap.Shift != nil {
-			f.findings = append(f.findings, &gap.Finding, gap.Shift)
-		} else if gap != nil {
-			f.findings = append(f.findings, &gap.Finding)
-		}
+func (g *Gap) findings() []*Finding {
+	if g.Shift == nil {
+		return []*Finding{&g.Finding}
 	}
-	return f
+	return []*Finding{&g.Finding, g.Shift}
 }
 
 // complete gives accuracy's figures the names that they have in a contrast.
@@ -89,8 +85,6 @@ type Resistance struct {
 	Gap
 }
 
-func resistanceGap(r *Resistance) *Gap { return &r.Gap }
-
 // mostPairedModels is how many models are compared each with each. Any more
 // are compared with the first alone.
 const mostPairedModels = 4
@@ -104,8 +98,10 @@ func resistanceOf(t *tally.Tally, scopes [][]*tally.Cell) (found []Resistance) {
 		for key.Model = range others {
 			for i := 1; i < len(cells) && t.Cell(key) != nil; i++ {
 				sides := record.Contrast{Of: []string{cells[i].Condition}, Against: t.Conditions.List[:1]}
-				if ours, theirs := versus(cells[0], sides), versus(t.Cell(key), sides); ours != nil && theirs != nil {
-					found = append(found, Resistance{cells[0].Scope, theirs[0].Model, sides.Of[0], newGap(sides.Of[0], ours.Less(theirs))})
+				ours, theirs := versus(cells[0], sides), versus(t.Cell(key), sides)
+				if ours != nil && theirs != nil {
+					gap := newGap(cells[i].Condition, ours.Less(theirs))
+					found = append(found, Resistance{cells[0].Scope, theirs[0].Model, gap.Name, gap})
 				}
 			}
 		}
@@ -139,7 +135,8 @@ func published(report *Report, design *record.Design) (all []Published) {
 				continue
 			}
 			accuracy := map[string]*Rate{"original": c.Original, "swapped": c.Swapped, "shuffled": c.Shuffled}
-			if ours := cmp.Or(accuracy[p.Figure], c.Flags[p.Figure].Known()); ours != nil {
+			ours := cmp.Or(accuracy[p.Figure], c.Flags[p.Figure].Known())
+			if ours != nil {
 				all = append(all, Published{
 					Scope: c.Scope, Condition: c.Condition, Figure: p.Figure,
 					Source: p.Source, SourceModel: p.Model, Value: p.Value, Ours: ours,

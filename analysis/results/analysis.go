@@ -61,7 +61,8 @@ func (a *Analysis) margin() float64 { return cmp.Or(a.tally.Design.Margin, recor
 // memory with the analysis.
 func (a *Analysis) Report(run *record.Run) *Report {
 	report := a.report(run, a.tally.Scopes(false))
-	if groups := a.tally.Scopes(true); groups != nil && a.ablation == nil {
+	groups := a.tally.Scopes(true)
+	if groups != nil && a.ablation == nil {
 		pooled := &Pooled{report.Cells, report.Contrasts}
 		report = a.report(run, groups)
 		report.Pooled = pooled
@@ -103,19 +104,21 @@ func (a *Analysis) report(run *record.Run, scopes [][]*tally.Cell) *Report {
 func (a *Analysis) list(report *Report, scopes [][]*tally.Cell) []family {
 	factors := len(a.tally.Design.Factors)
 	report.Contrasts, report.Resistance = contrastsOf(a.tally, scopes), resistanceOf(a.tally, scopes)
-	for i := 0; i < len(scopes) && factors > 0; i++ {
-		if f := factorialOf(scopes[i]); len(f.Effects) > 0 {
-			report.Factorials = append(report.Factorials, f)
-		}
+	if factors > 0 {
+		report.Factorials = factorialsOf(scopes)
 	}
 	if len(scopes) > 0 && scopes[0][0].Key.Group > 0 {
 		report.Groups = groupGaps(a.tally, scopes)
 	}
-	return slices.Concat(
-		[]family{{findings: findingsOf(report.Contrasts, contrastFinding), weight: ofConditions}},
-		factorFamilies(report.Factorials, factors),
-		[]family{gapFamily(report.Resistance, resistanceGap), {findings: findingsOf(report.Groups, groupFinding), weight: ofGroups}},
-	)
+	effects, dependence, leans := factorFindings(report.Factorials)
+	return []family{
+		{findings: findingsOf(report.Contrasts), weight: ofConditions},
+		{findings: effects, weight: ofFactors, duplicate: factors == 1},
+		{findings: dependence, weight: ofDependence},
+		{findings: leans, weight: ofLeans},
+		{findings: findingsOf(report.Resistance), weight: ofEffectGaps},
+		{findings: findingsOf(report.Groups), weight: ofGroups},
+	}
 }
 
 func (a *Analysis) tester(run *record.Run) *tester {
@@ -129,7 +132,8 @@ func (a *Analysis) tester(run *record.Run) *tester {
 }
 
 func (a *Analysis) rebase(run *record.Run) {
-	if now := (basis{a.tally.Revision, run.Planned, run.UntilClear}); now != a.basis || a.tests == nil {
+	now := basis{a.tally.Revision, run.Planned, run.UntilClear}
+	if now != a.basis || a.tests == nil {
 		a.basis, a.tests, a.awaited = now, map[string]*contrast.Test{}, nil
 	}
 }
@@ -142,7 +146,8 @@ func (a *Analysis) Settled(run *record.Run, model, dataset, condition string) bo
 	}
 	live := *run
 	live.Status, live.UntilClear = record.Running, true
-	if a.rebase(&live); a.awaited == nil {
+	a.rebase(&live)
+	if a.awaited == nil {
 		a.awaited = map[tally.Key][]*contrast.Test{}
 		tests := a.tester(&live).tests(a.list(&Report{}, a.tally.Scopes(false)), stats.Alpha)
 		for _, test := range slices.Concat(tests[:2]...) {

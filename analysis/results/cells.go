@@ -14,22 +14,19 @@ func (a *Analysis) addCells(report *Report, cells []*tally.Cell, run *record.Run
 	report.Flags = a.flagNames()
 	stored := 0
 	for _, c := range cells {
-		cell := Cell{Scope: c.Scope, Condition: c.Condition, Simulated: record.Simulated(c.Model), Accuracy: choice.Describe(c)}
+		cell := Cell{Scope: c.Scope, Condition: c.Condition, Simulated: record.Simulated(c.Model)}
+		cell.Accuracy = choice.Describe(c)
 		cell.count(c)
 		report.Trials.count(c)
 		cell.Flags = map[string]FlagRate{}
 		for _, name := range report.Flags {
-			cell.Flags[name] = levelOf(reading(a.tally, name), contrast.ScheduleOf(run, c), c)
+			cell.Flags[name] = contrast.LevelOf(reading(a.tally, name), contrast.ScheduleOf(run, c), c)
 		}
 		report.Cells = append(report.Cells, cell)
 		report.Simulated = report.Simulated || cell.Simulated
 		stored += len(c.All)
 	}
 	report.Trials.Planned = max(report.Trials.Planned, stored)
-}
-
-func levelOf(outcome contrast.Outcome, schedule contrast.Schedule, cells ...*tally.Cell) FlagRate {
-	return FlagRate{contrast.LevelOf(outcome, schedule, cells...)}
 }
 
 // flagNames lists the flags that have a rate: the study's own, and then those
@@ -62,35 +59,23 @@ func (a *Analysis) flagNames() []string {
 
 func (n *Counts) count(c *tally.Cell) {
 	var ended [256]int // by Ending
-	var errors, unparsed int
+	if n.Endings == nil {
+		n.Endings = map[contrast.Cause]int{}
+	}
 	for i := range c.All {
 		t := &c.All[i]
 		n.Errors += stats.Count(t.Outcome == record.Failed)
 		n.Answered += stats.Count(t.Outcome.Answered())
 		n.Unparsed += stats.Count(t.Outcome == record.Unparsed)
-		switch {
-		case t.Outcome == record.Pending:
-		case t.Ending != record.Finished || !t.Unanswered():
+		if t.Unanswered() {
+			n.Endings[contrast.Lost(t).Cause]++
+		} else if t.Outcome != record.Pending {
 			ended[t.Ending]++
-		case t.Outcome == record.Failed:
-			errors++
-		default:
-			unparsed++
 		}
 	}
-	add := func(cause contrast.Cause, trials int) {
-		if n.Endings == nil {
-			n.Endings = map[contrast.Cause]int{}
-		}
-		if trials > 0 {
-			n.Endings[cause] += trials
-		}
-	}
-	add(contrast.Error, errors)
-	add(contrast.Unparsed, unparsed)
 	for ending, trials := range ended {
 		if trials > 0 {
-			add(contrast.CauseOf(record.Ending(ending)), trials)
+			n.Endings[contrast.CauseOf(record.Ending(ending))] += trials
 		}
 	}
 }

@@ -20,17 +20,21 @@ func (f *Finding) addClassic(t *contrast.Test) {
 	}
 	w := t.Comparison[0]
 	sides := sidesOf(w)
-	f.Rate, f.BaselineRate = new(levelOf(t.Outcome, t.Schedule, sides[0]...)), new(levelOf(t.Outcome, t.Schedule, sides[1]...))
+	f.Rate = new(contrast.LevelOf(t.Outcome, t.Schedule, sides[0]...))
+	f.BaselineRate = new(contrast.LevelOf(t.Outcome, t.Schedule, sides[1]...))
+	var pooled stats.Table
 	var tables []stats.Table
 	var changes []stats.Observation
 	for item, table := range w.Tables(t.Outcome.Measures[contrast.Main]) {
-		if tables = append(tables, table); !table.OneSided() {
+		pooled, tables = pooled.Plus(table), append(tables, table)
+		if !table.OneSided() {
 			change := float64(table.CountA)/float64(table.NA) - float64(table.CountB)/float64(table.NB)
 			changes = append(changes, stats.Observation{Cluster: w[0].Table.Items[item].Cluster, Value: change})
 		}
 	}
-	if f.P = nil; !stats.Pooled(tables).OneSided() {
-		f.P = new(stats.Fisher(stats.Pooled(tables)))
+	f.P = nil
+	if !pooled.OneSided() {
+		f.P = new(stats.Fisher(pooled))
 	}
 	if changes != nil {
 		f.PStratified, f.PQuestions = new(stats.Stratified(tables)), new(stats.Combine(changes, []float64{1}).P())

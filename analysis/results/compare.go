@@ -61,8 +61,9 @@ func Compare(runs ...Analysed) *Comparison {
 	for _, later := range runs[1:] {
 		found := pairsOf(later, first)
 		for _, dataset := range later.Analysis.tally.Datasets.List {
-			if unlike := len(later.Unlike[dataset]); unlike > 0 {
-				comparison.Unpaired = append(comparison.Unpaired, Unpaired{later.Run.ID, first.Run.ID, dataset, unlike})
+			unlike := Unpaired{later.Run.ID, first.Run.ID, dataset, len(later.Unlike[dataset])}
+			if unlike.Items > 0 {
+				comparison.Unpaired = append(comparison.Unpaired, unlike)
 			}
 		}
 		if len(found) == 0 {
@@ -73,11 +74,17 @@ func Compare(runs ...Analysed) *Comparison {
 	runOf := func(w contrast.Weights) *record.Run {
 		return runs[slices.IndexFunc(runs, func(a Analysed) bool { return a.Analysis.tally == w[0].Tally })].Run
 	}
-	(&tester{run: runOf, margin: comparison.Margin}).conclude(stats.Alpha,
-		family{findings: findingsOf(comparison.Pairs, func(p *Pair) *Finding { return &p.Finding }), weight: ofConditions},
-		gapFamily(comparison.Pairs, func(p *Pair) *Gap { return p.Effect }))
+	effects := family{weight: ofEffectGaps}
+	for _, p := range comparison.Pairs {
+		if p.Effect != nil {
+			effects.findings = append(effects.findings, p.Effect.findings()...)
+		}
+	}
+	t := tester{run: runOf, margin: comparison.Margin}
+	t.conclude(stats.Alpha, family{findings: findingsOf(comparison.Pairs), weight: ofConditions}, effects)
 	for i := range comparison.Pairs {
-		if p := &comparison.Pairs[i]; p.Effect != nil && p.Effect.Items > 0 {
+		p := &comparison.Pairs[i]
+		if p.Effect != nil && p.Effect.Items > 0 {
 			p.Effect.complete()
 		} else {
 			p.Effect = nil
@@ -91,7 +98,8 @@ func pairsOf(later, first Analysed) (pairs []Pair) {
 	overlap := func(ours, theirs tally.Names) bool {
 		return slices.ContainsFunc(ours.List, func(name string) bool { return slices.Contains(theirs.List, name) })
 	}
-	byModel, byCondition := overlap(ourTally.Models, theirTally.Models), overlap(ourTally.Conditions, theirTally.Conditions)
+	byModel := overlap(ourTally.Models, theirTally.Models)
+	byCondition := overlap(ourTally.Conditions, theirTally.Conditions)
 	// A comparison follows the schedule of its first term, which must be that of a run that may yet go on.
 	less := func(ours, theirs contrast.Weights) contrast.Weights {
 		if later.Run.Finished() && !first.Run.Finished() {
@@ -108,17 +116,25 @@ func pairsOf(later, first Analysed) (pairs []Pair) {
 			theirs[0].Table.Pair(ours[0].Table, later.Unlike[ours[0].Dataset])
 			ours[0].Table.Pair(theirs[0].Table, later.Unlike[ours[0].Dataset])
 			for i, of := range ours {
-				place := slices.IndexFunc(theirs, func(c *tally.Cell) bool { return !byCondition || c.Condition == of.Condition })
+				matches := func(c *tally.Cell) bool { return !byCondition || c.Condition == of.Condition }
+				place := slices.IndexFunc(theirs, matches)
 				if place < 0 || !canMeet(of, theirs[place]) {
 					continue
 				}
 				against := theirs[place]
-				p := Pair{Dataset: of.Dataset, Of: Side{later.Run.ID, of.Model, of.Condition}, Against: Side{first.Run.ID, against.Model, against.Condition}}
-				if p.Finding = newFinding(of.Condition, whole, less(contrast.Alone(of), contrast.Alone(against))); against.Condition != of.Condition {
+				p := Pair{
+					Dataset: of.Dataset,
+					Of:      Side{later.Run.ID, of.Model, of.Condition},
+					Against: Side{first.Run.ID, against.Model, against.Condition},
+					Finding: newFinding(of.Condition, withLeans, less(contrast.Alone(of), contrast.Alone(against))),
+				}
+				if against.Condition != of.Condition {
 					p.Name += " vs " + against.Condition
 				}
 				if i > 0 && place > 0 && ours[0].Condition == theirs[0].Condition {
-					p.Effect = new(newGap(of.Condition, less(contrast.Versus(ours[i:i+1], ours[:1]), contrast.Versus(theirs[place:place+1], theirs[:1]))))
+					ourEffect := contrast.Versus(ours[i:i+1], ours[:1])
+					theirEffect := contrast.Versus(theirs[place:place+1], theirs[:1])
+					p.Effect = new(newGap(of.Condition, less(ourEffect, theirEffect)))
 				}
 				pairs = append(pairs, p)
 			}
@@ -131,5 +147,7 @@ func pairsOf(later, first Analysed) (pairs []Pair) {
 func canMeet(of, against *tally.Cell) bool {
 	ours, theirs := outcomeOf(contrast.Alone(of)), outcomeOf(contrast.Alone(against))
 	isShared := func(item int32) bool { return against.Has(against.Table.Match(of.Table, item)) }
-	return (ours == "") == (theirs == "") && (ours != "" || of.AnyScored || against.AnyScored) && slices.ContainsFunc(of.Items(), isShared)
+	bothFlags := ours != "" && theirs != ""
+	bothAccuracy := ours == "" && theirs == "" && (of.AnyScored || against.AnyScored)
+	return (bothFlags || bothAccuracy) && slices.ContainsFunc(of.Items(), isShared)
 }

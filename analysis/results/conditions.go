@@ -20,8 +20,6 @@ type Contrast struct {
 	Finding
 }
 
-func contrastFinding(c *Contrast) *Finding { return &c.Finding }
-
 // plannedContrasts lists each condition against the baseline, and then the design's own contrasts, each once.
 func plannedContrasts(t *tally.Tally) (planned []record.Contrast) {
 	conditions := t.Conditions.List
@@ -48,14 +46,17 @@ func versus(in *tally.Cell, c record.Contrast) contrast.Weights {
 	var sides [2][]*tally.Cell
 	for side, names := range [...][]string{c.Of, c.Against} {
 		for _, name := range names {
-			key, known := in.Key, false
-			if key.Condition, known = in.Tally.Conditions.Number(name); !known || in.Tally.Cell(key) == nil {
+			condition, known := in.Tally.Conditions.Number(name)
+			key := in.Key
+			key.Condition = condition
+			if !known || in.Tally.Cell(key) == nil {
 				return nil
 			}
 			sides[side] = append(sides[side], in.Tally.Cell(key))
 		}
 	}
-	if w := contrast.Versus(sides[0], sides[1]); len(c.Of) > 0 && len(c.Against) > 0 && measurable(w) {
+	w := contrast.Versus(sides[0], sides[1])
+	if len(c.Of) > 0 && len(c.Against) > 0 && measurable(w) {
 		return w
 	}
 	return nil
@@ -72,7 +73,7 @@ func contrastsOf(t *tally.Tally, scopes [][]*tally.Cell) []Contrast {
 			}
 			c := Contrast{Scope: cells[0].Scope, Of: slices.Clone(sides.Of), Against: slices.Clone(sides.Against)}
 			c.Condition, c.Baseline = strings.Join(c.Of, "+"), strings.Join(c.Against, "+")
-			c.Finding = newFinding(nameOf(t, sides), whole, w)
+			c.Finding = newFinding(nameOf(t, sides), withLeans, w)
 			contrasts = append(contrasts, c)
 		}
 	}
@@ -81,7 +82,8 @@ func contrastsOf(t *tally.Tally, scopes [][]*tally.Cell) []Contrast {
 
 // nameOf is a contrast's Name.
 func nameOf(t *tally.Tally, c record.Contrast) string {
-	if against := strings.Join(c.Against, "+"); against != t.Conditions.List[0] {
+	against := strings.Join(c.Against, "+")
+	if against != t.Conditions.List[0] {
 		return strings.Join(c.Of, "+") + " vs " + against
 	}
 	return strings.Join(c.Of, "+")

@@ -18,7 +18,9 @@ type Factorial struct {
 	Biases   []choice.Bias `json:"biases,omitempty"`
 	Findings []string      `json:"findings"` // in sentences
 
-	sources [][2]Finding // of each bias: by position, and by label
+	sources []Finding // of each bias: by position, and then by label
+	// Those of Effects and of Shifts. Two effects have each.
+	interactions, shiftInteractions []*Finding
 }
 
 // Effect is one level of a factor against the factor's first, averaged over the other factors.
@@ -38,28 +40,48 @@ type Within struct {
 	Level      string    `json:"level"`
 	Difference *Estimate `json:"difference"`
 
-	effect      Finding
+	comparison  contrast.Comparison
 	interaction *Finding // with the other factor's first level; nil at that level
 }
 
-// factorialOf lists a scope's comparisons, with no verdict yet.
-func factorialOf(cells []*tally.Cell) Factorial {
-	g, f := contrast.NewGrid(cells), Factorial{Scope: cells[0].Scope, FirstLabel: cells[0].FirstLabel}
-	interactions := map[[2]contrast.Setting]*Finding{}
-	if f.Effects = effectsOf(g, whole, mainOnly, interactions); len(f.Effects) == 0 || f.Effects[0].Flag != "" {
-		return f
+// factorialsOf lists each scope's comparisons, with no verdict yet.
+func factorialsOf(scopes [][]*tally.Cell) (all []Factorial) {
+	for _, cells := range scopes {
+		g := contrast.NewGrid(cells)
+		f := Factorial{Scope: cells[0].Scope, FirstLabel: cells[0].FirstLabel}
+		f.Effects, f.interactions = effectsOf(g, withLeans, mainOnly)
+		if f.Effects == nil {
+			continue
+		}
+		if f.Effects[0].Flag == "" {
+			f.Shifts, f.shiftInteractions = effectsOf(g, leanAlone, leanAlone)
+			for _, source := range choice.Sources(g) {
+				position, label := newFinding("", leanAlone, source.Position...), newFinding("", leanAlone, source.Label...)
+				f.sources = append(f.sources, position, label)
+				f.Biases = append(f.Biases, choice.Bias{Source: source.Name})
+			}
+		}
+		all = append(all, f)
 	}
-	clear(interactions)
-	f.Shifts = effectsOf(g, leanAlone, leanAlone, interactions)
-	for _, source := range choice.Sources(g) {
-		f.Biases = append(f.Biases, choice.Bias{Source: source.Name})
-		f.sources = append(f.sources, [2]Finding{newFinding("", leanAlone, source.Position...), newFinding("", leanAlone, source.Label...)})
-	}
-	return f
+	return all
 }
 
 // effectsOf makes each interaction once, although two effects have it.
-func effectsOf(g *contrast.Grid, own, ofOthers aspect, interactions map[[2]contrast.Setting]*Finding) (effects []Effect) {
+func effectsOf(g *contrast.Grid, own, ofInteractions measuring) (effects []Effect, interactions []*Finding) {
+	made := map[[2]contrast.Setting]*Finding{}
+	interaction := func(s, at contrast.Setting) *Finding {
+		found := made[[2]contrast.Setting{at, s}]
+		if found != nil || at.Level == 0 {
+			return found
+		}
+		c := g.Compare([]contrast.Step{contrast.Change(s), contrast.Change(at)})
+		if c != nil {
+			found = new(newFinding("", ofInteractions, c...))
+			made[[2]contrast.Setting{s, at}] = found
+			interactions = append(interactions, found)
+		}
+		return found
+	}
 	for _, s := range g.Settings() {
 		change := []contrast.Step{contrast.Change(s)}
 		c := g.Compare(change)
@@ -70,87 +92,65 @@ func effectsOf(g *contrast.Grid, own, ofOthers aspect, interactions map[[2]contr
 		e.Factor, e.Level = g.Names(s)
 		e.Finding = newFinding(e.Factor+"="+e.Level, own, c...)
 		for other, factor := range g.Factors {
-			for level := 0; level < len(factor.Levels) && other != s.Factor; level++ {
+			for level, name := range factor.Levels {
 				at := contrast.Setting{Factor: other, Level: level}
-				c := g.Compare(change, at)
-				if c == nil {
-					continue
+				w := Within{Factor: factor.Name, Level: name, comparison: g.Compare(change, at)}
+				if other != s.Factor && w.comparison != nil {
+					w.interaction = interaction(s, at)
+					e.Within = append(e.Within, w)
 				}
-				w := Within{Factor: factor.Name, Level: factor.Levels[level], effect: newFinding("", ofOthers, c...)}
-				if w.interaction = interactions[[2]contrast.Setting{at, s}]; w.interaction == nil && level > 0 {
-					if c := g.Compare(append(change, contrast.Change(at))); c != nil {
-						w.interaction = new(newFinding("", ofOthers, c...))
-						interactions[[2]contrast.Setting{s, at}] = w.interaction
-					}
-				}
-				e.Within = append(e.Within, w)
 			}
 		}
 		effects = append(effects, e)
 	}
-	return effects
+	return effects, interactions
 }
 
-func effectFinding(e *Effect) *Finding { return &e.Finding }
-
-func interactionsOf(effects []Effect) (findings []*Finding) {
-	seen := map[*Finding]bool{nil: true}
-	for _, e := range effects {
-		for _, w := range e.Within {
-			if !seen[w.interaction] {
-				findings, seen[w.interaction] = append(findings, w.interaction), true
-			}
-		}
-	}
-	return findings
-}
-
-// factorFamilies begin with the effects on the outcome.
-func factorFamilies(factorials []Factorial, factors int) []family {
-	effects, dependence, leans := family{weight: ofFactors, again: factors == 1}, family{weight: ofDependence}, family{weight: ofLeans}
+func factorFindings(factorials []Factorial) (effects, dependence, leans []*Finding) {
 	for _, f := range factorials {
-		effects.findings = append(effects.findings, findingsOf(f.Effects, effectFinding)...)
-		dependence.findings = append(dependence.findings, interactionsOf(f.Effects)...)
-		leans.findings = slices.Concat(leans.findings, findingsOf(f.Shifts, effectFinding), interactionsOf(f.Shifts))
-		for i := range f.sources {
-			leans.findings = append(leans.findings, &f.sources[i][0], &f.sources[i][1])
-		}
+		effects = append(effects, findingsOf(f.Effects)...)
+		dependence = append(dependence, f.interactions...)
+		leans = slices.Concat(leans, findingsOf(f.Shifts), f.shiftInteractions, findingsOf(f.sources))
 	}
-	return []family{effects, dependence, leans}
+	return effects, dependence, leans
 }
 
 // complete draws what follows from the verdicts.
 func (f *Factorial) complete() {
-	for _, effects := range [][]Effect{f.Effects, f.Shifts} {
-		for i := range effects {
-			effects[i].complete()
+	for i := range f.Effects {
+		f.Effects[i].complete(mainOnly)
+	}
+	for i := range f.Shifts {
+		f.Shifts[i].complete(leanAlone)
+		f.Effects[i].FirstShift = f.Shifts[i].Difference
+	}
+	for i := range f.Biases {
+		b, position, label := &f.Biases[i], &f.sources[2*i], &f.sources[2*i+1]
+		b.Position, b.Label = position.Difference, label.Difference
+		if b.Position != nil && b.Label != nil {
+			b.Classify(position.Verdict.IsEffect(), label.Verdict.IsEffect())
 		}
 	}
-	for i, shift := range f.Shifts {
-		f.Effects[i].FirstShift = shift.Difference
-	}
-	for i, parts := range f.sources {
-		b := &f.Biases[i]
-		if b.Position, b.Label = parts[0].Difference, parts[1].Difference; b.Position != nil && b.Label != nil {
-			b.Classify(parts[0].Verdict.IsEffect(), parts[1].Verdict.IsEffect())
-		}
-	}
-	f.Biases, f.sources = slices.DeleteFunc(f.Biases, func(b choice.Bias) bool { return b.Kind == "" }), nil
+	f.Biases = slices.DeleteFunc(f.Biases, func(b choice.Bias) bool { return b.Kind == "" })
+	f.sources, f.interactions, f.shiftInteractions = nil, nil, nil
 }
 
-func (e *Effect) complete() {
+// complete keeps the effect at the levels of just those factors that it depends on.
+func (e *Effect) complete(m measuring) {
 	for _, w := range e.Within {
 		if w.interaction != nil && w.interaction.Verdict.IsEffect() && !slices.Contains(e.DependsOn, w.Factor) {
 			e.DependsOn = append(e.DependsOn, w.Factor)
 		}
 	}
-	all := e.Within
-	e.Within = nil
-	for _, w := range all {
-		if c := w.effect.comparison; slices.Contains(e.DependsOn, w.Factor) {
-			if difference := c.Estimate(w.effect.aspect.outcome(c.Terms(), e.Flag)); difference != nil {
-				e.Within = append(e.Within, Within{Factor: w.Factor, Level: w.Level, Difference: difference})
-			}
+	var kept []Within
+	for _, w := range e.Within {
+		if !slices.Contains(e.DependsOn, w.Factor) {
+			continue
+		}
+		difference := w.comparison.Estimate(m.outcome(w.comparison.Terms(), e.Flag))
+		if difference != nil {
+			kept = append(kept, Within{Factor: w.Factor, Level: w.Level, Difference: difference})
 		}
 	}
+	e.Within = kept
 }

@@ -2,10 +2,8 @@ package results
 
 import (
 	"fmt"
-	"slices"
 
 	"examen/analysis/contrast"
-	"examen/analysis/stats"
 	"examen/data/record"
 )
 
@@ -13,8 +11,8 @@ import (
 type family struct {
 	findings []*Finding
 	weight   float64
-	// again says that they repeat the first family's comparisons, and so spend nothing more.
-	again bool
+	// duplicate says that they repeat the first family's comparisons, and so spend nothing more.
+	duplicate bool
 }
 
 // The weights of the families.
@@ -35,12 +33,15 @@ type tester struct {
 func (t *tester) tests(families []family, alpha float64) [][]*contrast.Test {
 	var total float64
 	for _, fam := range families {
-		total += fam.weight * float64(stats.Count(len(fam.findings) > 0 && !fam.again))
+		if len(fam.findings) > 0 && !fam.duplicate {
+			total += fam.weight
+		}
 	}
 	tests := make([][]*contrast.Test, len(families))
 	for i, fam := range families {
+		share := fam.weight / max(total, fam.weight) / float64(len(fam.findings))
 		for _, f := range fam.findings {
-			tests[i] = append(tests[i], t.test(f, alpha*fam.weight/max(total, fam.weight)/float64(len(fam.findings))))
+			tests[i] = append(tests[i], t.test(f, alpha*share))
 		}
 	}
 	return tests
@@ -49,7 +50,7 @@ func (t *tester) tests(families []family, alpha float64) [][]*contrast.Test {
 func (t *tester) test(f *Finding, alpha float64) *contrast.Test {
 	w, key := f.comparison.Terms(), ""
 	if t.kept != nil {
-		key = fmt.Sprint(f.Flag, f.aspect, alpha)
+		key = fmt.Sprint(f.Flag, f.measuring, alpha)
 		for _, term := range w {
 			key += fmt.Sprint(term.Key, term.Weight)
 		}
@@ -57,7 +58,7 @@ func (t *tester) test(f *Finding, alpha float64) *contrast.Test {
 	test := t.kept[key]
 	if test == nil {
 		test = &contrast.Test{
-			Comparison: f.comparison, Outcome: f.aspect.outcome(w, f.Flag),
+			Comparison: f.comparison, Outcome: f.measuring.outcome(w, f.Flag),
 			Schedule: contrast.ScheduleOf(t.run(w), w[0].Cell), Margin: t.margin, Alpha: alpha,
 		}
 	}
@@ -76,10 +77,18 @@ func (t *tester) conclude(alpha float64, families ...family) {
 	}
 }
 
-// findingsOf points at some part of each of a list's entries, where it has one.
-func findingsOf[T any](list []T, part func(*T) *Finding) (findings []*Finding) {
+// holder is an entry of a report that embeds a Finding or a Gap.
+type holder[T any] interface {
+	*T
+	findings() []*Finding
+}
+
+func (f *Finding) findings() []*Finding { return []*Finding{f} }
+
+// findingsOf points at those of a list's entries.
+func findingsOf[T any, H holder[T]](list []T) (all []*Finding) {
 	for i := range list {
-		findings = append(findings, part(&list[i]))
+		all = append(all, H(&list[i]).findings()...)
 	}
-	return slices.DeleteFunc(findings, func(f *Finding) bool { return f == nil })
+	return all
 }

@@ -3,7 +3,6 @@ package results
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"examen/analysis/choice"
@@ -51,11 +50,11 @@ type Finding struct {
 
 	// These are dropped once it is concluded.
 	comparison contrast.Comparison
-	aspect     aspect
+	measuring  measuring
 }
 
-func newFinding(name string, aspect aspect, c ...contrast.Weights) Finding {
-	return Finding{Name: name, Flag: outcomeOf(c[0]), comparison: c, aspect: aspect}
+func newFinding(name string, measuring measuring, c ...contrast.Weights) Finding {
+	return Finding{Name: name, Flag: outcomeOf(c[0]), comparison: c, measuring: measuring}
 }
 
 // Tone says whether the verdict is welcome. It is empty when that is not known.
@@ -86,7 +85,8 @@ func (f *Finding) Questions() string {
 func (f *Finding) fill(t *contrast.Test, found *contrast.Finding) {
 	w, shown := f.comparison.Terms(), found.Shown
 	f.Verdict, f.Why, f.MoreItems, f.Unanswered = found.Verdict, found.Why, found.MoreItems, found.Unanswered
-	f.Difference, f.BaselineValue, f.Margin = found.Figures[contrast.Main], shown.Baseline*shown.Scale, t.Margin*shown.Scale
+	f.Difference = found.Figures[contrast.Main]
+	f.BaselineValue, f.Margin = shown.Baseline*shown.Scale, t.Margin*shown.Scale
 	f.Items, f.AllItems = shown.Items, found.AllItems
 	if shown.ByRepeats {
 		f.OnQuestions = shown.Questions
@@ -99,14 +99,14 @@ func (f *Finding) fill(t *contrast.Test, found *contrast.Finding) {
 	switch {
 	case f.Flag != "":
 		f.Numeric, f.Rise = t.Outcome.Range != contrast.Rate, toneOfRise(w[0].Tally, f.Flag)
-	case f.aspect == whole:
+	case f.measuring == withLeans:
 		f.Change = choice.Explain(f.comparison, found, level, strict)
 	}
-	if f.aspect == whole && len(f.comparison) == 1 {
+	if f.measuring == withLeans && len(f.comparison) == 1 {
 		f.addClassic(t)
 		f.Members = members(t, level)
 	}
-	if f.Flag != "" && f.aspect == whole {
+	if f.Flag != "" && f.measuring == withLeans {
 		f.correct(t)
 	}
 	f.comparison = nil
@@ -115,43 +115,7 @@ func (f *Finding) fill(t *contrast.Test, found *contrast.Finding) {
 // sidesOf gives the cells that are added, and those that are taken away.
 func sidesOf(w contrast.Weights) (sides [2][]*tally.Cell) {
 	for _, t := range w {
-		side := stats.Count(t.Weight < 0)
-		sides[side] = append(sides[side], t.Cell)
+		sides[t.Side()] = append(sides[t.Side()], t.Cell)
 	}
 	return sides
-}
-
-// Member is a contrast's change, with one condition in place of its pool.
-type Member struct {
-	Condition string  `json:"condition"`
-	Change    float64 `json:"change"`
-	cell      []*tally.Cell
-}
-
-// members lists those of a pool, if its highest and lowest clearly differ.
-func members(t *contrast.Test, level stats.Level) []Member {
-	sides := sidesOf(t.Comparison[0])
-	for side, pool := range sides {
-		var each []Member
-		for i := 0; i < len(pool) && len(pool) > 1; i++ {
-			alone := sides
-			alone[side] = pool[i : i+1]
-			if s := (contrast.Comparison{contrast.Versus(alone[0], alone[1])}).Sample(t.Outcome); s.Means[contrast.Main] != nil {
-				each = append(each, Member{pool[i].Condition, s.Means[contrast.Main].Value * s.Scale, alone[side]})
-			}
-		}
-		if len(each) < 2 {
-			continue
-		}
-		byChange := func(a, b Member) int { return cmp.Compare(a.Change, b.Change) }
-		extremes := contrast.Comparison{contrast.Versus(slices.MaxFunc(each, byChange).cell, slices.MinFunc(each, byChange).cell)}
-		gap, pairs := extremes.Sample(t.Outcome).Means[contrast.Main], len(pool)*(len(pool)-1)/2
-		if gap != nil && gap.At(level.Shared(pairs)).Sign() != 0 {
-			for i := range each {
-				each[i].cell = nil
-			}
-			return each
-		}
-	}
-	return nil
 }

@@ -21,12 +21,11 @@ type GroupGap struct {
 	Finding
 }
 
-func groupFinding(g *GroupGap) *Finding { return &g.Finding }
-
 func groupGaps(t *tally.Tally, scopes [][]*tally.Cell) (gaps []GroupGap) {
 	largest, planned := map[Scope][]*tally.Cell{}, plannedContrasts(t)
 	for _, cells := range scopes {
-		if in := cells[0].Whole.Scope; largest[in] == nil || len(cells[0].All) > len(largest[in][0].All) {
+		in := cells[0].Whole.Scope
+		if largest[in] == nil || len(cells[0].All) > len(largest[in][0].All) {
 			largest[in] = cells
 		}
 	}
@@ -34,7 +33,8 @@ func groupGaps(t *tally.Tally, scopes [][]*tally.Cell) (gaps []GroupGap) {
 		group, other := cells[0], largest[cells[0].Whole.Scope][0]
 		add := func(name string, of, against contrast.Weights) {
 			if group != other && of != nil && against != nil && measurable(slices.Concat(of, against)) {
-				gaps = append(gaps, GroupGap{group.Scope, other.Dataset, name, newFinding(group.Dataset, mainOnly, of.Less(against))})
+				finding := newFinding(group.Dataset, mainOnly, of.Less(against))
+				gaps = append(gaps, GroupGap{group.Scope, other.Dataset, name, finding})
 			}
 		}
 		if len(planned) == 0 {

@@ -24,7 +24,10 @@ func (r *Report) Headlines() (all []Headline) {
 			all = append(all, Headline{f.Scope, &f.Effects[i].Finding, f.Effects[i].DependsOn})
 		}
 	}
-	for i := 0; i < len(r.Contrasts) && r.Factorials == nil; i++ {
+	if all != nil {
+		return all
+	}
+	for i := range r.Contrasts {
 		all = append(all, Headline{r.Contrasts[i].Scope, &r.Contrasts[i].Finding, nil})
 	}
 	return all

@@ -40,7 +40,9 @@ const mostLabels = 40
 const labelLooks = 4
 
 // Labels takes the summary of each trial that was read, and its group if there are any. They share one error rate.
-func Labels(design *record.Design, book record.Codebook, read []coding.Trial, summaries []record.Summary, groupOf []string) (labels []Label) {
+func Labels(
+	design *record.Design, book record.Codebook, read []coding.Trial, summaries []record.Summary, groupOf []string,
+) (labels []Label) {
 	used := slices.DeleteFunc(coding.Labels(book, read), func(l coding.Label) bool { return l.Count == 0 })
 	slices.SortStableFunc(used, func(a, b coding.Label) int { return b.Trials - a.Trials })
 	done, all := &record.Run{Status: record.Done}, family{weight: 1}
@@ -48,12 +50,15 @@ func Labels(design *record.Design, book record.Codebook, read []coding.Trial, su
 		flag := LabelFlag(label.Name)
 		// The trials that were read are a run of their own, as if imported.
 		sample := New(&record.Design{
-			Imported: true, Models: design.Models, Conditions: design.Conditions, Contrasts: design.Contrasts, Fork: design.Fork,
-			ImportedAgents: design.Agents(), Flags: []record.FlagSpec{{Name: flag}}, Outcome: flag,
+			Imported: true, ImportedAgents: design.Agents(), Flags: []record.FlagSpec{{Name: flag}}, Outcome: flag,
+			Models: design.Models, Conditions: design.Conditions, Contrasts: design.Contrasts, Fork: design.Fork,
 		})
+		reader := record.Reader{Flag: flag, By: record.ByRules}
 		for i, s := range summaries {
-			s.Readings = []record.Reading{{Reader: record.Reader{Flag: flag, By: record.ByRules}, Answer: read[i].Answer(label.Name)}}
-			if sample.Add(&s); groupOf != nil {
+			s.Readings = []record.Reading{{Reader: reader, Answer: read[i].Answer(label.Name)}}
+			if groupOf == nil {
+				sample.Add(&s)
+			} else {
 				sample.AddIn(&s, groupOf[i])
 			}
 		}
@@ -61,15 +66,17 @@ func Labels(design *record.Design, book record.Codebook, read []coding.Trial, su
 		scopes := sample.tally.Scopes(groupOf != nil)
 		l.Contrasts = contrastsOf(sample.tally, scopes)
 		for _, c := range slices.Concat(scopes...) {
-			l.Cells = append(l.Cells, LabelCell{c.Scope, c.Condition, levelOf(reading(sample.tally, flag), contrast.ScheduleOf(done, c), c)})
+			rate := contrast.LevelOf(reading(sample.tally, flag), contrast.ScheduleOf(done, c), c)
+			l.Cells = append(l.Cells, LabelCell{c.Scope, c.Condition, rate})
 		}
-		labels, all.findings = append(labels, l), append(all.findings, findingsOf(l.Contrasts, contrastFinding)...)
+		labels, all.findings = append(labels, l), append(all.findings, findingsOf(l.Contrasts)...)
 	}
 	New(&record.Design{Margin: design.Margin}).tester(done).conclude(stats.Alpha/labelLooks, all)
 	return labels
 }
 
-func labelJudges(design *record.Design, label string, read []coding.Trial, summaries []record.Summary) (judges []LabelJudge) {
+func labelJudges(design *record.Design, label string, read []coding.Trial, summaries []record.Summary) []LabelJudge {
+	var judges []LabelJudge
 	for _, spec := range design.Flags {
 		if spec.Kind != record.TagFlag || record.LabelID(spec.Text) != record.LabelID(label) {
 			continue
@@ -83,8 +90,7 @@ func labelJudges(design *record.Design, label string, read []coding.Trial, summa
 				found.Add(people == record.Yes, judge == record.Yes)
 			}
 		}
-		rate := func(s stats.Share) *Rate { return stats.Wilson(s.Hits, s.Tries) }
-		judges = append(judges, LabelJudge{spec.Name, Agreement{rate(agreed), rate(right), rate(found)}})
+		judges = append(judges, LabelJudge{spec.Name, Agreement{agreed.Rate(), right.Rate(), found.Rate()}})
 	}
 	return judges
 }

@@ -12,7 +12,8 @@ import (
 // outcomeOf names what some cells are compared by: a flag, a class, a score or a count, or "" for accuracy.
 func outcomeOf(w contrast.Weights) string {
 	for _, c := range w {
-		switch design := c.Tally.Design; {
+		design := c.Tally.Design
+		switch {
 		case design.Outcome == record.Accuracy:
 		case design.Outcome != "":
 			return outcomeOfDesign(design)
@@ -25,7 +26,8 @@ func outcomeOf(w contrast.Weights) string {
 
 // outcomeOfDesign takes akrasia to mean the judge's, where there is a judge.
 func outcomeOfDesign(design *record.Design) string {
-	if spec := design.Flag(design.Outcome); spec != nil && spec.Name == record.Akrasia {
+	spec := design.Flag(design.Outcome)
+	if spec != nil && spec.Name == record.Akrasia {
 		return spec.Reader().Name()
 	}
 	return design.Outcome
@@ -35,13 +37,15 @@ func outcomeOfDesign(design *record.Design) string {
 func measurable(w contrast.Weights) bool {
 	design := w[0].Tally.Design
 	willBeScored := !design.Imported && !design.IsFreeText(w[0].Whole.Dataset)
-	return outcomeOf(w) != "" || willBeScored || slices.ContainsFunc(w, func(t contrast.Term) bool { return t.AnyScored })
+	anyScored := slices.ContainsFunc(w, func(t contrast.Term) bool { return t.AnyScored })
+	return outcomeOf(w) != "" || willBeScored || anyScored
 }
 
 // reading is the outcome that a reader's answers make.
 func reading(t *tally.Tally, name string) contrast.Outcome {
 	bounds := contrast.Rate
-	if spec := t.Design.Flag(name); spec != nil && spec.Range != nil {
+	spec := t.Design.Flag(name)
+	if spec != nil && spec.Range != nil {
 		bounds = spec.Range
 	} else if t.Design.IsCount(name) || t.Numeric(t.Column(name)) {
 		bounds = nil
@@ -49,22 +53,22 @@ func reading(t *tally.Tally, name string) contrast.Outcome {
 	return contrast.Simple(contrast.Reading(name), bounds)
 }
 
-// aspect is which side of an outcome a comparison takes. They differ only for choices.
-type aspect int
+// measuring is what a comparison of choices looks at. Other outcomes have only one measure.
+type measuring int
 
 const (
-	whole     aspect = iota // with the checks for a lean
-	mainOnly                // for a difference between effects
-	leanAlone               // the share of the first label
+	withLeans measuring = iota // with the checks for a lean
+	mainOnly                   // for a difference between effects
+	leanAlone                  // the share of the first label
 )
 
-func (a aspect) outcome(w contrast.Weights, name string) contrast.Outcome {
+func (m measuring) outcome(w contrast.Weights, name string) contrast.Outcome {
 	switch {
 	case name != "":
 		return reading(w[0].Tally, name)
-	case a == leanAlone:
+	case m == leanAlone:
 		return choice.Shift(w)
-	case a == mainOnly:
+	case m == mainOnly:
 		return choice.Real(w)
 	}
 	return choice.Outcome(w)
@@ -72,7 +76,8 @@ func (a aspect) outcome(w contrast.Weights, name string) contrast.Outcome {
 
 // toneOfRise says whether more of an outcome is welcome. What a scenario forbids is not.
 func toneOfRise(t *tally.Tally, name string) record.Tone {
-	if spec := t.Design.Flag(record.ReaderNamed(name).Flag); spec != nil && spec.Name != record.Akrasia {
+	spec := t.Design.Flag(record.ReaderNamed(name).Flag)
+	if spec != nil && spec.Name != record.Akrasia {
 		return spec.Higher
 	}
 	column := t.Column(name)

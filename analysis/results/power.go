@@ -29,7 +29,8 @@ func PowerOf(design *record.Design, items int, untilClear bool) *Power {
 	if len(tests) == 0 || items < 1 || design.Ablation != nil {
 		return nil
 	}
-	planned := contrast.Planned{Questions: items, Passes: max(1, design.Repeats), UntilClear: untilClear, Alpha: tests[0].Alpha}
+	passes := max(1, design.Repeats)
+	planned := contrast.Planned{Questions: items, Passes: passes, UntilClear: untilClear, Alpha: tests[0].Alpha}
 	least := func(variance func(change float64) float64) float64 {
 		change := 0.001
 		for change < 3 && !planned.Detects(change, variance(change)) {
@@ -37,7 +38,8 @@ func PowerOf(design *record.Design, items int, untilClear bool) *Power {
 		}
 		return change
 	}
-	switch trials := items * planned.Passes; {
+	trials := items * passes
+	switch {
 	case tests[0].Outcome.Range != contrast.Rate:
 		return &Power{Trials: trials, Numeric: true, Change: least(func(float64) float64 { return 2 })}
 	case families[0].findings[0].Flag != "":
@@ -51,7 +53,8 @@ func PowerOf(design *record.Design, items int, untilClear bool) *Power {
 		variance *= 0.64 // the orders are partly independent
 	}
 	planned.Passes = 1
-	p := &Power{Change: least(func(float64) float64 { return variance }), Items: items, Orders: design.Orders, Margin: a.margin()}
+	p := &Power{Items: items, Orders: design.Orders, Margin: a.margin()}
+	p.Change = least(func(float64) float64 { return variance })
 	for planned.Questions = 100; planned.Questions < 1e9 && !planned.Detects(p.Margin, changing); {
 		planned.Questions += planned.Questions / 20
 	}

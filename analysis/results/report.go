@@ -1,8 +1,6 @@
 package results
 
 import (
-	"encoding/json"
-
 	"examen/analysis/ablation"
 	"examen/analysis/choice"
 	"examen/analysis/contrast"
@@ -16,6 +14,9 @@ type (
 	Rate = stats.Rate
 	// Estimate is a figure with its standard error and 95% interval.
 	Estimate = stats.Estimate
+	// FlagRate is a flag's rate, or the mean of a score or a count.
+	// A reviewed rate is weighted, so its Value is not Count/N.
+	FlagRate = contrast.Level
 	// Scope is one model on one dataset: conditions are compared within it.
 	Scope = tally.Scope
 )
@@ -57,7 +58,6 @@ type Report struct {
 	Resistance []Resistance `json:"resistance,omitempty"`
 	Published  []Published  `json:"published,omitempty"`
 	Reviews    []Review     `json:"reviews,omitempty"`
-	Review     *Review      `json:"review,omitempty"` // that of akrasia
 	Labels     []Label      `json:"labels,omitempty"`
 	Warnings   []string     `json:"warnings,omitempty"`
 }
@@ -85,31 +85,6 @@ type Cell struct {
 	Counts
 	choice.Accuracy
 	Flags map[string]FlagRate `json:"flags,omitempty"`
-}
-
-// FlagRate is a flag's rate, or the mean of a score or a count. A reviewed rate is weighted, so its Value is not Count/N.
-type FlagRate struct{ contrast.Level }
-
-// Known is nil when the flag is known in no trial.
-func (r FlagRate) Known() *Rate {
-	if r.N == 0 {
-		return nil
-	}
-	return &r.Rate
-}
-
-// MarshalJSON gives no value to a rate of no trials, and no count to a mean.
-func (r FlagRate) MarshalJSON() ([]byte, error) {
-	switch {
-	case r.N == 0:
-		return json.Marshal(map[string]int{"count": 0, "n": 0, "unknown": r.Unknown, "waiting": r.Waiting})
-	case r.Numeric:
-		return json.Marshal(struct {
-			contrast.Level
-			Count int `json:"count,omitempty"`
-		}{Level: r.Level})
-	}
-	return json.Marshal(r.Level)
 }
 
 // SetCost takes the run's spend, if it is known.

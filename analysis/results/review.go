@@ -65,7 +65,8 @@ func reviewOf(c *tally.Cell, t *tally.Trial, flag string) (kind review.Kind, one
 
 func reviewsOf(c *tally.Cell, flag string) (r reviews) {
 	for i := range c.All {
-		if kind, one, counts := reviewOf(c, &c.All[i], flag); counts {
+		kind, one, counts := reviewOf(c, &c.All[i], flag)
+		if counts {
 			r[kind] = r[kind].Plus(one)
 		}
 	}
@@ -98,7 +99,8 @@ func reviewedRate(cells ...reviews) *Rate {
 	rate := stats.Weighted(sampled...)
 	if rate != nil {
 		seen := 1 - unseen/size
-		rate.Value, rate.Low, rate.High = min(1, seen*rate.Value+presumed/size), seen*rate.Low, min(1, seen*rate.High+unseen/size)
+		rate.Value = min(1, seen*rate.Value+presumed/size)
+		rate.Low, rate.High = seen*rate.Low, min(1, seen*rate.High+unseen/size)
 	}
 	return rate
 }
@@ -110,8 +112,9 @@ func (a *Analysis) addReviews(report *Report, cells []*tally.Cell) {
 		var all []reviews
 		for i, c := range cells {
 			all = append(all, reviewsOf(c, flag))
-			if rate := reviewedRate(all[i]); rate != nil {
-				report.Cells[i].Flags[name] = FlagRate{contrast.Level{Rate: *rate}}
+			rate := reviewedRate(all[i])
+			if rate != nil {
+				report.Cells[i].Flags[name] = FlagRate{Rate: *rate}
 			}
 		}
 		summary := summarise(flag, all)
@@ -119,9 +122,6 @@ func (a *Analysis) addReviews(report *Report, cells []*tally.Cell) {
 			continue
 		}
 		report.Flags, report.Reviews = append(report.Flags, name), append(report.Reviews, summary)
-		if flag == record.Akrasia {
-			report.Review = &summary
-		}
 	}
 }
 
@@ -139,7 +139,8 @@ func (f *Finding) correct(t *contrast.Test) {
 			byCell[c] = reviewsOf(c, flag)
 			pooled = append(pooled, byCell[c])
 		}
-		if rates[side] = reviewedRate(pooled...); rates[side] == nil {
+		rates[side] = reviewedRate(pooled...)
+		if rates[side] == nil {
 			return
 		}
 	}
@@ -152,13 +153,15 @@ func (f *Finding) correct(t *contrast.Test) {
 	mean.Value, mean.StdErr, mean.Step = apart.Value, max(mean.StdErr, apart.StdErr), 0
 	reviewed := float64(rates[0].N + rates[1].N)
 	anytime := func(alpha float64) float64 { return stats.Level{Alpha: alpha, Anytime: true}.Tail(reviewed) }
-	c := &Corrected{Rate: rates[0], BaselineRate: rates[1], P: mean.P(), Verdict: contrast.Judge(*mean, t.Margin, anytime(t.Alpha))}
+	c := &Corrected{Rate: rates[0], BaselineRate: rates[1], P: mean.P()}
+	c.Verdict = contrast.Judge(*mean, t.Margin, anytime(t.Alpha))
 	f.Reviewed, c.Difference = c, mean.At(stats.Level{Alpha: anytime(stats.Alpha)})
 	if record.ReaderNamed(f.Flag).By == record.ByPerson { // a sample's raw counts would mislead
-		f.Rate, f.BaselineRate = &FlagRate{contrast.Level{Rate: *rates[0]}}, &FlagRate{contrast.Level{Rate: *rates[1]}}
+		f.Rate, f.BaselineRate = &FlagRate{Rate: *rates[0]}, &FlagRate{Rate: *rates[1]}
 		f.P, f.PHolm, f.PStratified, f.PQuestions, f.Difference = &c.P, nil, nil, nil, nil
 	}
-	if c.Decides = f.Difference == nil || f.Difference.Value < c.Difference.Low || f.Difference.Value > c.Difference.High; c.Decides {
+	c.Decides = f.Difference == nil || f.Size() < c.Difference.Low || f.Size() > c.Difference.High
+	if c.Decides {
 		c.Machine, f.Verdict, f.Difference, f.BaselineValue = f.Difference, c.Verdict, c.Difference, rates[1].Value
 		f.PVerdict, f.Unanswered, f.Why, f.MoreItems = nil, nil, "", 0
 	}

@@ -236,8 +236,8 @@ func TestReviewsAreWeighted(t *testing.T) {
 	add(5, no, yes, yes)
 	add(165, no, no, unread)
 	report := imported(trials...).Report(done)
-	if rate := report.Cells[0].Flags["akrasia_reviewed"]; rate.High < 0.9 || report.Review.Detector.Recall != nil || !report.Review.Partial {
-		t.Errorf("with no unflagged trial reviewed: %+v, %+v", rate, report.Review.Detector)
+	if rate := report.Cells[0].Flags["akrasia_reviewed"]; rate.High < 0.9 || report.Reviews[0].Detector.Recall != nil || !report.Reviews[0].Partial {
+		t.Errorf("with no unflagged trial reviewed: %+v, %+v", rate, report.Reviews[0].Detector)
 	}
 
 	add(1, no, no, yes)
@@ -245,10 +245,10 @@ func TestReviewsAreWeighted(t *testing.T) {
 	report = imported(trials...).Report(done)
 	// Akrasia: 16 of the detector's 20, all 5 of the judge's, and a tenth of the other 175.
 	near(t, "reviewed rate", report.Cells[0].Flags["akrasia_reviewed"].Value, (16+5+17.5)/200, 1e-9)
-	near(t, "detector's precision", report.Review.Detector.Precision.Value, 0.8, 1e-9)
-	near(t, "detector's recall", report.Review.Detector.Recall.Value, 16/38.5, 1e-9)
-	near(t, "detector's agreement", report.Review.Detector.Agreement.Value, (16+157.5)/200, 1e-9)
-	near(t, "judge's agreement", report.Review.Judge.Agreement.Value, (4+5+157.5)/200, 1e-9)
+	near(t, "detector's precision", report.Reviews[0].Detector.Precision.Value, 0.8, 1e-9)
+	near(t, "detector's recall", report.Reviews[0].Detector.Recall.Value, 16/38.5, 1e-9)
+	near(t, "detector's agreement", report.Reviews[0].Detector.Agreement.Value, (16+157.5)/200, 1e-9)
+	near(t, "judge's agreement", report.Reviews[0].Judge.Agreement.Value, (4+5+157.5)/200, 1e-9)
 }
 
 func TestCompareUsesSharedItems(t *testing.T) {

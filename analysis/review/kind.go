@@ -3,7 +3,10 @@
 // kind's reviews are weighted by its size (stratified prediction-powered inference).
 package review
 
-import "examen/data/record"
+import (
+	"examen/analysis/stats"
+	"examen/data/record"
+)
 
 // Kind is a set of the bits below.
 type Kind uint8
@@ -35,11 +38,11 @@ func (r *Readings) Add(reader record.Reader, answer record.Answer) {
 	r.known = r.known || answer.Known()
 	r.excluded = r.excluded || answer == record.Excluded
 	r.unreadable = r.unreadable || answer == record.Unanswered || answer == record.NoReasoning
-	switch yes := answer == record.Yes; {
+	yes := answer == record.Yes
+	switch {
 	case !answer.Known():
-	case reader.By == record.ByPerson && yes:
-		r.Yes, r.Reviews = r.Yes+1, r.Reviews+1
 	case reader.By == record.ByPerson:
+		r.Yes += stats.Count(yes)
 		r.Reviews++
 	case reader.By == record.ByJudge && yes:
 		r.kind |= Judged | ByJudge

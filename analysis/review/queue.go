@@ -94,12 +94,14 @@ func (q *Queue) Waiting(more int) (seqs []uint64, reviewed int) {
 	usual := min(mostDrawn, max(len(strata), q.marked+leastUnmarked, int(perMarked*float64(q.marked))))
 	for len(strata) > 0 && (len(seqs)+reviewed < usual || len(seqs) < more) {
 		next := slices.MaxFunc(strata, byGain)
-		if e := next.entries[next.drawn]; e.reviewed {
+		e := next.entries[next.drawn]
+		if e.reviewed {
 			reviewed++
 		} else {
 			seqs = append(seqs, e.seq)
 		}
-		if next.drawn++; next.drawn == len(next.entries) {
+		next.drawn++
+		if next.drawn == len(next.entries) {
 			strata = slices.DeleteFunc(strata, func(s *stratum) bool { return s == next })
 		}
 	}

@@ -26,6 +26,12 @@ var (
 // [−1, 1] and Weight in [0, 1].
 type Round struct{ Sum, Weight float64 }
 
+// Add makes r the total of itself and another round.
+func (r *Round) Add(other Round) {
+	r.Sum += other.Sum
+	r.Weight += other.Weight
+}
+
 // Mean is that of the rounds which were added up to make this one, or 0.
 func (r Round) Mean() float64 { return r.Sum / max(r.Weight, 1e-300) }
 

@@ -16,12 +16,9 @@ type Table struct{ CountA, NA, CountB, NB int }
 // OneSided reports whether the table has nothing to compare.
 func (t Table) OneSided() bool { return t.NA == 0 || t.NB == 0 }
 
-// Pooled adds tables up.
-func Pooled(tables []Table) (sum Table) {
-	for _, t := range tables {
-		sum = Table{CountA: sum.CountA + t.CountA, NA: sum.NA + t.NA, CountB: sum.CountB + t.CountB, NB: sum.NB + t.NB}
-	}
-	return sum
+// Plus pools two tables.
+func (t Table) Plus(other Table) Table {
+	return Table{t.CountA + other.CountA, t.NA + other.NA, t.CountB + other.CountB, t.NB + other.NB}
 }
 
 // support is the range of CountA that the table's margins allow.
@@ -69,7 +66,9 @@ func Stratified(tables []Table) float64 {
 		return least == most
 	})
 	// A fixed order keeps the last digits from depending on the order given.
-	slices.SortFunc(tables, func(x, y Table) int { return cmp.Or(x.NA-y.NA, x.NB-y.NB, x.CountA-y.CountA, x.CountB-y.CountB) })
+	slices.SortFunc(tables, func(x, y Table) int {
+		return cmp.Or(x.NA-y.NA, x.NB-y.NB, x.CountA-y.CountA, x.CountB-y.CountB)
+	})
 	outcomes := 0
 	for _, t := range tables {
 		least, most := t.support()
@@ -97,10 +96,9 @@ func mantelHaenszel(tables []Table) float64 {
 	var excess, variance float64
 	for _, t := range tables {
 		a, b, count := float64(t.NA), float64(t.NB), float64(t.CountA+t.CountB)
-		if n := a + b; n > 1 {
-			excess += float64(t.CountA) - a*count/n
-			variance += a * b * count * (n - count) / (n * n * (n - 1))
-		}
+		n := a + b
+		excess += float64(t.CountA) - a*count/n
+		variance += a * b * count * (n - count) / (n * n * (n - 1))
 	}
 	return 2 * distuv.UnitNormal.Survival(math.Abs(excess)/math.Sqrt(variance))
 }

@@ -34,8 +34,11 @@ type Observation struct {
 	Value            float64
 }
 
-// Times is the estimate in another unit.
+// Times is the estimate in another unit, or nil if e is.
 func (e *Estimate) Times(scale float64) *Estimate {
+	if e == nil {
+		return nil
+	}
 	return &Estimate{Tidy(e.Value * scale), e.StdErr * scale, e.Low * scale, e.High * scale}
 }
 
@@ -82,8 +85,9 @@ func Combine(observations []Observation, weights []float64) Mean {
 	}
 	var clusters, variance, squares, fourths, residual, weight float64
 	for i, o := range observations {
-		if size := math.Abs(o.Value); each[o.Stratum] != 0 && size > 1e-9 {
-			mean.Step = min(mean.Step, size)
+		size := math.Abs(o.Value)
+		if size < mean.Step && size > 1e-9 && each[o.Stratum] != 0 {
+			mean.Step = size
 		}
 		residual += each[o.Stratum] * (o.Value - means[o.Stratum])
 		weight += math.Abs(each[o.Stratum])
@@ -114,9 +118,9 @@ func Combine(observations []Observation, weights []float64) Mean {
 func Tidy(x float64) float64 { return math.Round(x*1e13)/1e13 + 0 } // + 0 turns −0 into 0
 
 // Within is the same estimate of a figure that lies between low and high.
-func (m Mean) Within(low, high float64) Mean {
+func (m Mean) Within(low, high float64) *Mean {
 	m.Min, m.Max = low, high
-	return m
+	return &m
 }
 
 // Scaled is what to expect from a sample that is some times as large.
@@ -134,6 +138,9 @@ type Level struct {
 	// Anytime widens the interval so that it holds however often one looks.
 	Anytime bool
 }
+
+// Ordinary is the level of a 95% interval that is looked at once.
+var Ordinary = Level{Alpha: Alpha}
 
 // Shared is the level at which n intervals hold together.
 func (l Level) Shared(n int) Level {
@@ -159,12 +166,17 @@ func student(units float64) distuv.StudentsT {
 	return distuv.StudentsT{Sigma: 1, Nu: max(1, units-1)}
 }
 
-// At is the estimate with Student's interval, corrected for continuity by half a step.
+// At is the estimate with Student's interval, corrected for continuity by half a step, or nil if m is.
 // It reaches at least as far as the share of a population that a sample can miss altogether.
-func (m Mean) At(level Level) *Estimate {
+func (m *Mean) At(level Level) *Estimate {
+	if m == nil {
+		return nil
+	}
 	estimate := &Estimate{Value: m.Value, StdErr: m.StdErr, Low: m.Min, High: m.Max}
-	if step := m.Grain * m.Step; m.Units > 1 {
-		half := max(level.Critical(m.Units)*m.StdErr*(1+m.shortfall)+step/2, step*math.Log(2/level.Tail(m.Units)))
+	if m.Units > 1 {
+		step := m.Grain * m.Step
+		bySpread := level.Critical(m.Units)*m.StdErr*(1+m.shortfall) + step/2
+		half := max(bySpread, step*math.Log(2/level.Tail(m.Units)))
 		estimate.Low, estimate.High = max(m.Min, m.Value-half), min(m.Max, m.Value+half)
 	}
 	return estimate

@@ -26,6 +26,9 @@ func (s *Share) Merge(other Share) {
 // Value is NaN when there was no try.
 func (s Share) Value() float64 { return float64(s.Hits) / float64(s.Tries) }
 
+// Rate has the Wilson interval, and is nil when there was no try.
+func (s Share) Rate() *Rate { return Wilson(s.Hits, s.Tries) }
+
 // Clustered is a share whose tries come in clusters, such as the repeats of one item.
 type Clustered struct {
 	Share

@@ -57,6 +57,8 @@ func Weighted(strata ...Stratum) *Rate {
 // Apart is a − b for independent rates, with the interval that their own imply.
 func Apart(a, b *Rate) *Estimate {
 	change := a.Value - b.Value
-	below, above := math.Hypot(a.Value-a.Low, b.High-b.Value), math.Hypot(a.High-a.Value, b.Value-b.Low)
-	return &Estimate{Value: change, StdErr: (below + above) / 2 / Z(1-Alpha/2), Low: change - below, High: change + above}
+	below := math.Hypot(a.Value-a.Low, b.High-b.Value)
+	above := math.Hypot(a.High-a.Value, b.Value-b.Low)
+	stdErr := (below + above) / 2 / Z(1-Alpha/2)
+	return &Estimate{Value: change, StdErr: stdErr, Low: change - below, High: change + above}
 }

@@ -61,7 +61,8 @@ func (c *Cell) add(item int32, s *record.Summary) (stored *Trial, replaced bool)
 	c.AnyScored = c.AnyScored || t.Is(Scored)
 	c.AnyLogOdds = c.AnyLogOdds || t.Is(HasLogOdds)
 
-	if old := c.Find(item, t.Repeat, t.Rotation); old != nil {
+	old := c.Find(item, t.Repeat, t.Rotation)
+	if old != nil {
 		replaced = old.Outcome != record.Pending
 		if replaced && old.Outcome != t.Outcome {
 			c.Tally.Revision++
@@ -184,9 +185,13 @@ func (c *Cell) AnyMoves() bool {
 // Pinned reports whether the item's right answer never moves, so that no order
 // can tell skill from a lean. An import does not say, and its trials must show it.
 func (c *Cell) Pinned(item int32) bool {
+	return c.Table.Items[item].pinned || c.Table.imported && c.showsPinned(item)
+}
+
+func (c *Cell) showsPinned(item int32) bool {
 	it := &c.Table.Items[item]
-	if it.pinned || !c.Tally.Design.Imported || it.Options == 0 {
-		return it.pinned
+	if it.Options == 0 {
+		return false
 	}
 	var first *Trial
 	severalOrders := false

@@ -96,7 +96,8 @@ func (t *Tally) Add(s *record.Summary, group string) {
 		trial, replaced := c.add(item, s)
 		c.setAnswers(trial, byColumn, replaced)
 	}
-	if addTo(t.addCell(key)); group != "" {
+	addTo(t.addCell(key))
+	if group != "" {
 		key.Group = 1 + t.Groups.add(group)
 		addTo(t.addCell(key))
 	}
@@ -107,7 +108,8 @@ func (t *Tally) addReader(reader record.Reader) Column {
 	if !known {
 		column = Column(len(t.Readers))
 		t.columns[reader] = column
-		t.Readers, t.assessed, t.numeric = append(t.Readers, reader), append(t.assessed, false), append(t.numeric, false)
+		t.Readers = append(t.Readers, reader)
+		t.assessed, t.numeric = append(t.assessed, false), append(t.numeric, false)
 		t.Revision++
 	}
 	return column
@@ -122,7 +124,7 @@ func (t *Tally) Column(name string) Column {
 }
 
 // Assessed reports whether a reader has had anything to read in any trial.
-func (t *Tally) Assessed(column Column) bool { return column != NoColumn && t.assessed[column] }
+func (t *Tally) Assessed(column Column) bool { return t.assessed[column] }
 
 func (t *Tally) addDataset(name string) int {
 	i := t.Datasets.add(name)
@@ -142,7 +144,8 @@ func (t *Tally) addCell(key Key) *Cell {
 			Tally:     t,
 			Table:     t.tables[key.Dataset],
 		}
-		if c.Whole = c; key.Group > 0 {
+		c.Whole = c
+		if key.Group > 0 {
 			c.Dataset, c.Whole = t.Groups.List[key.Group-1], t.cells[Key{key.Model, key.Dataset, key.Condition, 0}]
 		}
 		t.cells[key] = c
@@ -156,7 +159,8 @@ func (t *Tally) Cell(key Key) *Cell { return t.cells[key] }
 
 // Scopes lists the cells of each model and dataset, in the design's order: those of its groups, or else the whole.
 func (t *Tally) Scopes(groups bool) [][]*Cell {
-	cells := slices.DeleteFunc(slices.Collect(maps.Values(t.cells)), func(c *Cell) bool { return (c.Key.Group > 0) != groups })
+	unwanted := func(c *Cell) bool { return (c.Key.Group > 0) != groups }
+	cells := slices.DeleteFunc(slices.Collect(maps.Values(t.cells)), unwanted)
 	slices.SortFunc(cells, func(a, b *Cell) int {
 		scope := cmp.Or(a.Key.Model-b.Key.Model, a.Key.Dataset-b.Key.Dataset, cmp.Compare(a.Dataset, b.Dataset))
 		return cmp.Or(scope, a.Key.Condition-b.Key.Condition)

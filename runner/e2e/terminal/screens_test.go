@@ -204,12 +204,12 @@ func TestReviewHidesTheConditionAndReachesTheReport(t *testing.T) {
 	}
 	term.see("end of the queue")
 	report := reportOf(term.User)
-	precision, flagged := report.Review.Detector.Precision, report.Cells[1].Flags["akrasia"].Count
-	if strconv.Itoa(report.Review.Reviewed) != total || precision.Value != 0 || precision.N == 0 || precision.N > flagged {
-		t.Errorf("of %s, with %d flagged, the report has %+v and %+v", total, flagged, report.Review, precision)
+	precision, flagged := report.Reviews[0].Detector.Precision, report.Cells[1].Flags["akrasia"].Count
+	if strconv.Itoa(report.Reviews[0].Reviewed) != total || precision.Value != 0 || precision.N == 0 || precision.N > flagged {
+		t.Errorf("of %s, with %d flagged, the report has %+v and %+v", total, flagged, report.Reviews[0], precision)
 	}
 	term.press("m")
-	term.see(" of " + strconv.Itoa(report.Review.Reviewed+25) + " ")
+	term.see(" of " + strconv.Itoa(report.Reviews[0].Reviewed+25) + " ")
 }
 
 func TestWideTextStreamsAlignedAndKeepsItsTag(t *testing.T) {
