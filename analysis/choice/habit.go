@@ -42,9 +42,9 @@ type pairing struct {
 }
 
 func newPairing(c contrast.Comparison) *pairing {
-	p := &pairing{comparison: c, terms: c.Terms(), first: c.Mean(saysFirst)}
+	p := &pairing{comparison: c, terms: c.Terms(), first: c.Mean(contrast.Measure{Read: saysFirst})}
 	if p.terms[0].Table.YesNo() {
-		p.class = c.Mean(saysClassOne)
+		p.class = c.Mean(contrast.Measure{Read: saysClassOne})
 	}
 	p.items = slices.DeleteFunc(slices.Clone(p.terms.Items()), func(item int32) bool {
 		lacks := func(t contrast.Term) bool { return !t.Has(t.Table.Match(p.terms[0].Table, item)) }
@@ -99,8 +99,10 @@ func (p *pairing) habit(level, strict stats.Level) *Habit {
 	label, shift := max(0, slices.Index(labels, p.terms[0].FirstLabel)), p.first
 	if len(labels) > 2 {
 		strict = strict.Shared(len(labels))
-		says := share(func(_ *tally.Cell, _ int32, t *tally.Trial) bool { return int(t.Answer) == furthest })
-		other := p.comparison.Mean(says)
+		saysFurthest := func(_ *tally.Cell, _ int32, t *tally.Trial) contrast.Value {
+			return says(t, int(t.Answer) == furthest)
+		}
+		other := p.comparison.Mean(contrast.Measure{Read: saysFurthest})
 		if other.At(strict).Sign() != 0 {
 			label, shift = furthest, other
 		}

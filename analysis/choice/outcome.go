@@ -149,28 +149,27 @@ func unless(waits bool, verdict contrast.Verdict) contrast.Verdict {
 	return verdict
 }
 
-// share is that of the readable answers for which something holds.
-func share(holds func(c *tally.Cell, item int32, t *tally.Trial) bool) contrast.Measure {
-	return contrast.Measure{Read: func(c *tally.Cell, item int32, t *tally.Trial) contrast.Value {
-		if t.Unanswered() {
-			return contrast.Lost(t)
-		}
-		return contrast.Known(t.Is(tally.Readable), holds(c, item, t))
-	}}
+// says is a trial's part in a share of the readable answers.
+func says(t *tally.Trial, yes bool) contrast.Value {
+	if t.Unanswered() {
+		return contrast.Lost(t)
+	}
+	return contrast.Known(t.Is(tally.Readable), yes)
 }
 
-var (
-	saysFirst    = share(func(_ *tally.Cell, _ int32, t *tally.Trial) bool { return t.Is(tally.SaidFirst) })
-	saysClassOne = share(func(c *tally.Cell, item int32, t *tally.Trial) bool {
-		return c.Table.MeansClassOne(&c.Table.Items[item], t)
-	})
-)
+func saysFirst(_ *tally.Cell, _ int32, t *tally.Trial) contrast.Value {
+	return says(t, t.Is(tally.SaidFirst))
+}
+
+func saysClassOne(c *tally.Cell, item int32, t *tally.Trial) contrast.Value {
+	return says(t, c.Table.MeansClassOne(&c.Table.Items[item], t))
+}
 
 // Shift is the outcome of a lean: the share of answers that are the first label, beyond what chance gives it.
 func Shift(w contrast.Weights) contrast.Outcome {
 	chance := 1 / float64(max(2, len(w[0].Labels)))
-	o := contrast.Simple(contrast.Measure{Read: func(c *tally.Cell, item int32, t *tally.Trial) contrast.Value {
-		v := saysFirst.Read(c, item, t)
+	o := contrast.Simple(contrast.Measure{Read: func(_ *tally.Cell, _ int32, t *tally.Trial) contrast.Value {
+		v := says(t, t.Is(tally.SaidFirst))
 		v.Number -= chance
 		return v
 	}}, &record.Range{Low: -chance, High: 1 - chance})

@@ -161,11 +161,12 @@ func (f *Finding) estimate(figure int) *stats.Estimate {
 	if mean == nil {
 		return nil
 	}
-	e := mean.At(stats.Ordinary)
+	level := stats.Ordinary
 	if !f.AsPlanned {
 		// This stands in between looks, or where the data have left the intervals of the bets and looks.
-		e = mean.At(stats.Level{Alpha: stats.Alpha / 10, Anytime: true})
+		level = stats.Level{Alpha: stats.Alpha / 10, Anytime: true}
 	}
+	e := mean.At(level)
 	if !f.AsPlanned && t.rounds != nil {
 		low, high := t.interval(figure)
 		if max(low, mean.Min) < e.Value && e.Value < min(high, mean.Max) {

@@ -15,11 +15,11 @@ type Measure struct {
 	Stratum func(it *tally.Item, orders Orders) (_ Stratum, counts bool)
 }
 
-// Value is what one trial gives.
+// Value is what one trial gives. In this order its fields fit four words, which Go keeps in registers.
 type Value struct {
 	Number float64
-	Counts bool  // the measure is about this trial
 	Cause  Cause // why it gave no answer, if it gave none
+	Counts bool  // the measure is about this trial
 	Shown  bool  // Number stands in the report's figures, although there was no answer
 }
 
