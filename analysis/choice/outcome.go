@@ -133,13 +133,23 @@ func withLean(f contrast.Facts) contrast.Verdict {
 	case verdict == contrast.None:
 		return unless(seen != 0 || f.Patient && math.Abs(original) > f.Margin, verdict)
 	case leans && f.Side(mirror) == -seen && side != seen:
-		mayBeBorneOut := float64(seen)*real > max(f.Margin, math.Abs(original)/6)
+		mayBeBorneOut := float64(seen)*real > negligible(original, f.Margin)
 		return unless(f.Patient && mayBeBorneOut, contrast.Artifact)
 	case side == 0:
 		return verdict
 	}
 	pointsAway := original/real < 0.25 && !f.Holds(contrast.Claim{Figure: apparent, Side: side, Nearly: true})
 	return unless(f.Patient && pointsAway, verdict)
+}
+
+// negligible is the real change that may go with an early artifact. A strong lean dwarfs a small one.
+// Beside a weaker lean it may be a gain that has yet to show, so less is allowed.
+func negligible(apparent, margin float64) float64 {
+	const strong = 0.3
+	if math.Abs(apparent) < strong {
+		return margin / 2
+	}
+	return max(margin, math.Abs(apparent)/6)
 }
 
 func unless(waits bool, verdict contrast.Verdict) contrast.Verdict {

@@ -172,7 +172,7 @@ func TestALeanDoesNotBlockAGain(t *testing.T) {
 		if c := s.report(1).Contrasts[0]; c.Verdict != contrast.Gain || !c.Leans {
 			t.Errorf("%v: %s, leans %v", after, c.Verdict, c.Leans)
 		}
-		inShare(t, "gain, stopping early", 60, 0.9, 1, func(seed uint64) bool {
+		inShare(t, "gain, stopping early", 60, 0.93, 1, func(seed uint64) bool {
 			return s.start(seed, true).finish(nil).Contrasts[0].Verdict == contrast.Gain
 		})
 	}
