@@ -233,6 +233,9 @@ func (s *sampler) mean(figure Figure) *stats.Mean {
 		}
 	}
 	mean := stats.Combine(s.observations, weights).Within(-s.reach(figure), s.reach(figure))
+	if s.ByRepeats {
+		mean.Units = max(1, mean.Units*s.freedom(weights))
+	}
 	if len(s.Means) == Main {
 		s.Baseline = stats.Tidy(baseline)
 	} else if s.Means[Main] != nil && figure.isBlend() {
@@ -240,6 +243,18 @@ func (s *sampler) mean(figure Figure) *stats.Mean {
 		mean.Grain, mean.Units = s.Means[Main].Grain, s.Means[Main].Units
 	}
 	return mean
+}
+
+// freedom is the share of the observations that is left once the strata's means have each taken one.
+func (s *sampler) freedom(weights []float64) float64 {
+	var observations, means float64
+	for stratum, sums := range s.baselines {
+		if weights[stratum] != 0 {
+			observations += sums.Weight
+			means += float64(stats.Count(sums.Weight > 1))
+		}
+	}
+	return 1 - means/max(1, observations)
 }
 
 // reach is the furthest that a figure can lie from 0.

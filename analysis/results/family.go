@@ -39,7 +39,11 @@ func (t *tester) tests(families []family, alpha float64) [][]*contrast.Test {
 	}
 	tests := make([][]*contrast.Test, len(families))
 	for i, fam := range families {
-		share := fam.weight / max(total, fam.weight) / float64(len(fam.findings))
+		among := len(fam.findings)
+		if fam.duplicate { // each gets no more than the comparison that it repeats
+			among = max(among, len(families[0].findings))
+		}
+		share := fam.weight / max(total, fam.weight) / float64(among)
 		for _, f := range fam.findings {
 			tests[i] = append(tests[i], t.test(f, alpha*share))
 		}

@@ -66,22 +66,29 @@ func Combine(observations []Observation, weights []float64) Mean {
 		counts[o.Stratum]++
 		means[o.Stratum] += o.Value
 	}
+	var all Round
 	mean := Mean{Min: -1, Max: 1, Step: math.Inf(1)}
 	each := make([]float64, len(weights)) // the weight of one observation
 	var mass, most, unbiased float64
 	for s, n := range counts {
 		if n > 0 && weights[s] != 0 {
 			most = max(most, n)
+			all.Add(Round{means[s], n})
 			means[s] /= n
 			each[s] = weights[s] / n
 			mean.Value += weights[s] * means[s]
 			mean.Grain += weights[s] * each[s]
-			unbiased += weights[s] * weights[s] / max(0.5, n-1)
+			unbiased += weights[s] * weights[s] / max(1, n-1)
 			mass += math.Abs(weights[s])
 		}
 	}
 	if mass == 0 {
 		return Mean{Min: -1, Max: 1}
+	}
+	for s, n := range counts {
+		if n == 1 { // it cannot differ from its own mean, which would pass for certainty
+			means[s] = all.Mean()
+		}
 	}
 	var clusters, variance, squares, fourths, residual, weight float64
 	for i, o := range observations {
