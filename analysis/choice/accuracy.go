@@ -44,12 +44,14 @@ func Describe(c *tally.Cell) Accuracy {
 	}
 	alone := contrast.Alone(c)
 	if out.Original != nil && out.Swapped != nil && out.Pinned < len(c.Items()) {
-		if mean := (contrast.Comparison{alone}).Mean(Real(alone).Measures[contrast.Main]); mean != nil {
+		mean := contrast.Comparison{alone}.Mean(Real(alone).Measures[contrast.Main])
+		if mean != nil {
 			out.Balanced = mean.Within(0, 1).At(stats.Ordinary)
 		}
 	}
 	out.WholeGroup, out.Items = wholeGroups(c), patterns(c)
-	if dPrime, criterion := (views{alone, 1}).detection(c.Items(), byLabel); dPrime != nil {
+	dPrime, criterion := views{alone, 1}.detection(c.Items(), byLabel)
+	if dPrime != nil {
 		out.DPrime, out.DPrimeEstimate = &dPrime.Value, dPrime.At(stats.Ordinary)
 		out.Criterion, out.CriterionEstimate = &criterion.Value, criterion.At(stats.Ordinary)
 	}
@@ -58,7 +60,8 @@ func Describe(c *tally.Cell) Accuracy {
 		dPrime, _ := apart.detection(c.Items(), byLabel)
 		out.DPrimeByOrder = dPrime.At(stats.Ordinary)
 	}
-	if auc := apart.auc(c.Items()); auc != nil {
+	auc := apart.auc(c.Items())
+	if auc != nil {
 		out.AUC, out.Deleaned = auc.Within(0, 1).At(stats.Ordinary), apart.deleaned(c.Items()).At(stats.Ordinary)
 	}
 	return out
@@ -77,7 +80,8 @@ func (s *itemShare) add(t *tally.Trial, tried, hit bool) {
 
 func (s *itemShare) addTo(rate *stats.Clustered) {
 	// Orders can offset each other, which would hide that their repeats are alike.
-	if orders := bits.OnesCount32(s.rotations); orders > 1 {
+	orders := bits.OnesCount32(s.rotations)
+	if orders > 1 {
 		rate.Add(s.Share, orders)
 	} else {
 		rate.Add(s.Share, s.Tries)

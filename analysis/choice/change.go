@@ -27,7 +27,7 @@ type Change struct {
 	Moved          *Moved          `json:"moved,omitempty"`
 	Habit          *Habit          `json:"habit,omitempty"`
 
-	Leans    bool             `json:"leans,omitempty"`     // the original order clearly changed by more or less than the others
+	Leans    bool             `json:"leans,omitempty"`     // the original order clearly differs from the others
 	Hides    contrast.Verdict `json:"hides,omitempty"`     // the gain or loss behind an artifact
 	FromLean bool             `json:"from_lean,omitempty"` // a change of lean can account for the gain or loss
 

@@ -107,8 +107,8 @@ type Difficulty struct {
 // differ, neither do their curves. Each level weighs the two targets equally.
 func difficulty(of, baseline *tally.Cell, items []int32, level stats.Level) []Difficulty {
 	// Each level has four strata: the baseline's two targets, then the condition's.
-	var observations [3][]stats.Observation
-	var targets [3][2]int // how many answers have each
+	observations := [3][]stats.Observation{of.Table.Scratch(4 * len(items))} // most are easy
+	var targets [3][2]int                                                    // how many answers have each
 	for _, i := range items {
 		before, both := sidesOf(baseline, i)
 		if !both {

@@ -70,7 +70,8 @@ func (g *Grid) Compare(steps []Step, fixed ...Setting) (c Comparison) {
 		if slices.ContainsFunc(fixed, differs) {
 			continue
 		}
-		if w := g.expand(levels, steps); w != nil {
+		w := g.expand(levels, steps)
+		if w != nil {
 			c = append(c, w)
 		}
 	}
@@ -80,7 +81,8 @@ func (g *Grid) Compare(steps []Step, fixed ...Setting) (c Comparison) {
 // expand weighs a corner and its neighbours. Each step doubles the cells.
 func (g *Grid) expand(levels []string, steps []Step) Weights {
 	if len(steps) == 0 {
-		if c := g.cells[strings.Join(levels, "\x00")]; c != nil {
+		c := g.cells[strings.Join(levels, "\x00")]
+		if c != nil {
 			return Alone(c)
 		}
 		return nil

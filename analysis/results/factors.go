@@ -56,7 +56,8 @@ func factorialsOf(scopes [][]*tally.Cell) (all []Factorial) {
 		if f.Effects[0].Flag == "" {
 			f.Shifts, f.shiftInteractions = effectsOf(g, leanAlone, leanAlone)
 			for _, source := range choice.Sources(g) {
-				position, label := newFinding("", leanAlone, source.Position...), newFinding("", leanAlone, source.Label...)
+				position := newFinding("", leanAlone, source.Position...)
+				label := newFinding("", leanAlone, source.Label...)
 				f.sources = append(f.sources, position, label)
 				f.Biases = append(f.Biases, choice.Bias{Source: source.Name})
 			}

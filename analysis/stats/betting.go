@@ -83,7 +83,8 @@ func (b *Bet) P() float64 { return 1 / max(1, b.peak) }
 // Wealth began at 1.
 func (b *Bet) Wealth() (wealth float64) {
 	for i, fraction := range &b.fraction {
-		switch exponent := b.exponent[i]; {
+		exponent := b.exponent[i]
+		switch {
 		case exponent == 0:
 			wealth += fraction
 		case exponent > -300: // any lower adds nothing

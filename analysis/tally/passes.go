@@ -49,7 +49,8 @@ func (c *Cell) InPass(item int32, pass int, visit func(*Trial)) (planned int) {
 	if orders > 1 {
 		rotation = (record.FirstRotation(int(it.rank), orders) + pass) % orders
 	}
-	if t := c.Find(item, int32(pass/orders), uint8(rotation)); t != nil {
+	t := c.Find(item, int32(pass/orders), uint8(rotation))
+	if t != nil {
 		visit(t)
 	}
 	return 1
