@@ -62,6 +62,7 @@ func TestFalseVerdictsAreRare(t *testing.T) {
 
 func TestUntilClearIsQuickAndKeepsItsWord(t *testing.T) {
 	var calls []int
+	byChance := 0
 	w := anomalyWorld(300)
 	for w.Seed = range 101 {
 		tally, settledAt := results.New(w.Design), -1
@@ -80,9 +81,14 @@ func TestUntilClearIsQuickAndKeepsItsWord(t *testing.T) {
 		if settledAt < 0 || c.Verdict != contrast.Artifact || c.Apparent.Sign() != 1 || c.Mirror.Sign() != -1 {
 			t.Fatalf("seed %d settled at %d: %s", w.Seed, settledAt, c.Verdict)
 		}
-		if tally.Settled(w.Run(), "m", "d", "vanilla") {
+		if tally.Settled(w.Run(), "m", "d", "wikipedia") {
+			byChance++
+		} else if tally.Settled(w.Run(), "m", "d", "vanilla") {
 			t.Errorf("seed %d: the baseline settled while wikipedia is open", w.Seed)
 		}
+	}
+	if byChance > 1 { // its share of the error rate is 1.25%
+		t.Errorf("wikipedia, which does next to nothing, settled in %d runs", byChance)
 	}
 	slices.Sort(calls)
 	t.Logf("calls to vanilla and psalms: median %d, nine in ten under %d", calls[50], calls[90])
