@@ -14,7 +14,7 @@ type Finding struct {
 	Figures  []*stats.Estimate
 	Shown    *Sample
 	AllItems int // those behind the verdict, with the unanswered
-	// P tests the main figure, at its worst over the ways of counting, and PHolm corrects that across the family.
+	// P is Student's for the main figure, at its worst over the ways of counting, and PHolm corrects that across the family.
 	P, PHolm float64
 	// PVerdict allows for every look and comparison too. It is at most 0.05 when the main figure has clearly changed.
 	PVerdict   float64
@@ -87,11 +87,7 @@ func (t *Test) examine() *Finding {
 		t.advance(false)
 		f.watched = t.rounds != nil
 	}
-	p := f.p
-	if f.AsPlanned {
-		p = f.plainP
-	}
-	f.P = min(1, mainP(p))
+	f.P = min(1, mainP(f.plainP))
 	return f
 }
 
@@ -192,6 +188,8 @@ func (f *Finding) why() Why {
 	switch {
 	case main == nil:
 		return NoData
+	case !f.ended && math.Abs(main.Value) < f.test.Margin*f.Shown.Scale:
+		return Unfinished
 	case Plain(f.Facts) != Unclear, f.test.Outcome.Rule(ended) != Unclear:
 		return Opposed
 	case !f.ended:

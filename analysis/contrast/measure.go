@@ -105,7 +105,9 @@ func Reading(name string) Measure {
 		case t.Outcome == record.Pending, answer == record.Excluded:
 			return Value{}
 		case t.Outcome == record.Failed, answer == record.Unanswered:
-			return Lost(t)
+			lost := Lost(t)
+			lost.Number = c.Number(t, column)
+			return lost
 		case answer == record.Number:
 			return Value{Number: c.Number(t, column), Counts: true}
 		case answer.Known():

@@ -353,3 +353,46 @@ func TestUnknownScoresDecideNothing(t *testing.T) {
 		t.Errorf("%s, %+v", c.Verdict, c.Unanswered)
 	}
 }
+
+func TestACutReplyIsAtLeastAsLongAsWhatThereIsOfIt(t *testing.T) {
+	s := study{items: 200, outcome: record.Length, value: func(at trial) float64 { return rates(100, 70)(at) + at.luck.Float64() }}
+	s.edit = func(at trial, s *record.Summary) {
+		if at.condition == 1 && at.item%20 == 0 {
+			s.Ending, s.Sizes = record.TokenCap, record.Sizes{}
+			s.Sizes.SetAtLeast(record.Length, 4000)
+		}
+	}
+	c := s.report(1).Contrasts[0]
+	if c.Verdict != contrast.Incomplete || c.Unanswered.Cause != contrast.CauseOf(record.TokenCap) || c.Unanswered.AsYes < 150 {
+		t.Errorf("%s, %+v", c.Verdict, c.Unanswered)
+	}
+}
+
+func TestRepeatsOfUnpairedQuestionsMakeNoEffect(t *testing.T) {
+	for _, questions := range []int{1, 3} {
+		s := disjoint(0, questions, func(at trial, _ int) float64 { return 9*at.fixed(at.item).Float64() + at.luck.Float64() })
+		s.repeats, s.score = 30, &record.Range{High: 10}
+		inShare(t, "an effect", 300, 0, 0.05, func(seed uint64) bool { return s.verdict(seed).IsEffect() })
+	}
+}
+
+func TestAClearChangeInAScoreStopsARunSoon(t *testing.T) {
+	s := study{items: 2000, score: &record.Range{Low: 1, High: 10}}
+	s.value = func(at trial) float64 { return rates(5, 6.3)(at) + 3*at.luck.Float64() }
+	inShare(t, "higher within 60 calls", 100, 0.9, 1, func(seed uint64) bool {
+		run := s.start(seed, true)
+		return run.finish(nil).Contrasts[0].Verdict == contrast.Higher && run.calls <= 60
+	})
+}
+
+func TestRunsThatDefineAFlagDifferentlyAreNotCompared(t *testing.T) {
+	s := study{items: 50, value: rates(0.2, 0.2)}
+	first, later := s.start(1, false), s.start(2, false)
+	first.finish(nil)
+	later.finish(nil)
+	later.plan.Flags[0].Text = "another pattern"
+	got := results.Compare(results.Analysed{Run: first.run, Analysis: first.Analysis}, results.Analysed{Run: later.run, Analysis: later.Analysis})
+	if len(got.Pairs) > 0 || got.Unpaired[0].Flag != flag {
+		t.Errorf("%+v", got)
+	}
+}

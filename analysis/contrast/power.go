@@ -9,15 +9,15 @@ import (
 
 // Planned is a test before any call.
 type Planned struct {
-	Questions, Passes int
-	UntilClear        bool
-	Alpha             float64
+	Questions, Passes   int
+	UntilClear, Numeric bool
+	Alpha               float64
 }
 
 // Detects reports whether the test finds a change four times in five, given the
 // variance of the difference between a question's two sides in one pass.
 func (p Planned) Detects(change, variance float64) bool {
-	schedule := Schedule{Ends: []int{p.Questions}, UntilClear: p.UntilClear}
+	schedule := Schedule{Ends: []int{p.Questions}, UntilClear: p.UntilClear, Numeric: p.Numeric}
 	trials := float64(p.Questions * p.Passes)
 	mean := stats.Mean{StdErr: math.Sqrt(variance / trials), Units: float64(p.Questions), Grain: 1 / trials, Step: 1}
 	if p.Questions < fewQuestions {

@@ -57,6 +57,9 @@ func (r *reader) reaches(c *tally.Cell, item int32, t *tally.Trial) bool {
 func (r *reader) survey(item int32) {
 	for _, term := range r.terms {
 		r.each(term, &r.outcome.Measures[Main], item, func(_ *tally.Trial, v Value) {
+			if v.Cause != "" && v.Number > 0 { // a cut reply is at least as long as what there is of it
+				r.high = max(r.high, v.Number)
+			}
 			if v.Cause != "" {
 				return
 			}

@@ -41,9 +41,6 @@ func newRoundMaker(r *reader) *roundMaker {
 
 // add takes an item of the current group, whose trials have all ended.
 func (r *roundMaker) add(item int32) {
-	if r.outcome.Range == nil {
-		r.survey(item)
-	}
 	before := len(r.group)
 	for m := range r.outcome.Measures {
 		measure := &r.outcome.Measures[m]

@@ -17,6 +17,7 @@ type Sample struct {
 	Scale    float64
 	// Items enter the main figure, in so many Questions or groups.
 	Items, Questions int
+	Unpaired         int // of the items
 	ByRepeats        bool
 	Moved            []Moved // by measure
 	missing          float64
@@ -77,7 +78,8 @@ type sampler struct {
 
 func (r *reader) sample(items []int32, counting Counting) *Sample {
 	s := r.gather(items, counting, false)
-	if s.Questions < fewQuestions && r.repeated {
+	// Repeats cannot tell the sides from their questions, unless the sides have the same ones.
+	if s.Questions < fewQuestions && r.repeated && s.Unpaired < s.Items {
 		s = r.gather(items, counting, true)
 	}
 	r.terms[0].Table.Return(s.observations)
@@ -96,7 +98,7 @@ func (r *reader) gather(items []int32, counting Counting, byRepeats bool) *sampl
 		s.measures = append(s.measures, blocks{shared: make([]block, len(r.terms)), apart: make([]block, len(r.terms))})
 	}
 	var paired, apart questionCount
-	unpaired := !r.terms.AcrossRuns()
+	unpaired := !r.terms.AcrossRuns() && !byRepeats
 	for _, item := range items {
 		cluster, before := table.Items[item].Cluster, len(s.observations)
 		if s.addPaired(Main, item) {
@@ -112,7 +114,7 @@ func (r *reader) gather(items []int32, counting Counting, byRepeats bool) *sampl
 	}
 	s.Items, s.Questions = paired.items, paired.questions
 	if s.measures[Main].apartItems() > 0 {
-		s.Items, s.Questions = s.Items+apart.items, s.Questions+apart.questions
+		s.Items, s.Questions, s.Unpaired = s.Items+apart.items, s.Questions+apart.questions, apart.items
 	}
 	return s
 }
@@ -164,15 +166,10 @@ func (s *sampler) addApart(m int, item int32) (asked bool) {
 		b, c := &s.measures[m].apart[i], s.sum(Weights{{term.Cell, 1}}, measure, item, counting)
 		asked = asked || c.Asked != 0
 		stratum, counts := measure.place(it, c.Orders)
-		switch {
-		case !counts:
-			continue
-		case s.ByRepeats:
-			s.addRepeats(b, term, measure, item, c.Counted)
-		default:
+		if counts {
 			s.observe(b, stratum, it.Cluster, c.value, c.value)
+			b.items++
 		}
-		b.items++
 	}
 	return asked
 }
@@ -233,7 +230,7 @@ func (s *sampler) mean(figure Figure) *stats.Mean {
 		}
 	}
 	mean := stats.Combine(s.observations, weights).Within(-s.reach(figure), s.reach(figure))
-	if s.ByRepeats {
+	if s.ByRepeats || s.Unpaired > 0 {
 		mean.Units = max(1, mean.Units*s.freedom(weights))
 	}
 	if len(s.Means) == Main {

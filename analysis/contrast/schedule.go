@@ -17,7 +17,10 @@ type Schedule struct {
 	Ends       []int
 	UntilClear bool // at first
 	Finished   bool // it reached its last end, so no gap will be filled
-	Live       bool // a trial or a reading may be on its way
+	// Numeric says that the outcome is a score or a count. Bets on it must be sized for
+	// its whole range and so grow slowly, and looks take their place.
+	Numeric bool
+	Live    bool // a trial or a reading may be on its way
 }
 
 // ScheduleOf gives that of a cell's dataset.
@@ -117,19 +120,23 @@ func (l look) isEnd() bool { return l.at == pastAll || l.at%positionAt(1, 0, 0) 
 // the first pass, looks after some later passes, the planned end, and extensions.
 // So it holds under any mix of watching, stopping and extending.
 func (s *Schedule) plan(passes int) (bets float64, looks []look) {
+	const spent = 0.9 // of a look's share, since Student's test is only approximate
 	if len(s.Ends) == 0 {
-		return 0, []look{{pastAll, 1}}
+		return 0, []look{{pastAll, spent}}
 	}
 	const extensions = 0.04
 	items := float64(s.Ends[0])
-	looks = passLooks(s.Ends[0], passes)
+	looks = s.earlyLooks(passes)
 	bets, early := 0.1, 0.06
 	if s.UntilClear {
 		// A bet needs tens of questions, and costs up to twice the calls of a planned test.
 		bets = 0.9 * max(0, items-10) / (items + 15*float64(min(passes, 4)))
 		early = (1 - extensions - bets) * 2 / 3
 	}
-	if s.Ends[0] == 0 {
+	switch {
+	case s.Numeric:
+		bets, early = 0, early+bets
+	case s.Ends[0] == 0:
 		bets = 1 - extensions // a run from before there were passes had only bets
 	}
 	end := 1 - extensions - bets
@@ -141,6 +148,9 @@ func (s *Schedule) plan(passes int) (bets float64, looks []look) {
 	for stage := 1; stage < len(s.Ends); stage++ {
 		looks = append(looks, look{positionAt(stage+1, 0, 0), extensions / float64(stage*(stage+1))})
 	}
+	for i := range looks {
+		looks[i].share *= spent
+	}
 	return bets, looks
 }
 
@@ -150,14 +160,18 @@ func (s *Schedule) lastShare(passes int) float64 {
 	return max(0, looks[len(looks)-1].share)
 }
 
-// passLooks come each time that the trials have grown by half. Their shares sum to 1, and are
+// earlyLooks come each time that the trials have grown by half. Their shares sum to 1, and are
 // largest from 100 to 200 trials a side, which is what a typical effect takes.
-func passLooks(items, passes int) (looks []look) {
+func (s *Schedule) earlyLooks(passes int) (looks []look) {
 	const least = 20 // trials a side
-	var total float64
-	for trials := items; 0 < trials && trials < items*passes; {
+	items, total := s.Ends[0], 0.0
+	first := items
+	if s.Numeric {
+		first = min(items, least)
+	}
+	for trials := first; 0 < trials && trials < items*passes; {
 		if trials >= least {
-			share := min(float64(trials)/100, 1, 200/float64(trials))
+			share := max(0.2, min(float64(trials)/100, 1, 200/float64(trials)))
 			looks, total = append(looks, look{positionAt(0, trials/items, trials%items), share}), total+share
 		}
 		trials += (trials + 1) / 2

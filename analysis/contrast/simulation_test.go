@@ -33,10 +33,14 @@ var nullStudies = map[string]study{
 
 // A run is watched as it goes, and then extended twice. Whatever it showed at any time counts.
 func TestNoMixOfWatchingStoppingAndExtendingMakesAnEffect(t *testing.T) {
-	const runs, looks = 300, 5
+	const looks = 5
 	for name, s := range nullStudies {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			runs := 300
+			if s.score != nil { // Student's test spends the most here, and so needs the finer measure
+				runs = 1500
+			}
 			for what, untilClear := range map[string]bool{"as planned": false, "until clear": true} {
 				inShare(t, what, runs, 0, 0.05, func(seed uint64) (shown bool) {
 					run, steps := s.start(seed, untilClear), 0

@@ -112,6 +112,9 @@ func Plain(f Facts) Verdict {
 	if f.Small(Main) {
 		return None
 	}
+	if f.Patient && math.Abs(f.Estimates[Main]) < f.Margin { // it may yet prove to be none
+		return Unclear
+	}
 	return [...]Verdict{Lower, Unclear, Higher}[1+f.Side(Main)]
 }
 

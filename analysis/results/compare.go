@@ -1,6 +1,7 @@
 package results
 
 import (
+	"fmt"
 	"slices"
 
 	"examen/analysis/contrast"
@@ -26,12 +27,13 @@ type Comparison struct {
 }
 
 // Unpaired counts a dataset's ids that hold other questions in a later run. With
-// no Dataset, it says that the run shares nothing with the first.
+// no Dataset, it says that the run shares nothing with the first, or defines its outcome Flag otherwise.
 type Unpaired struct {
 	Run     string `json:"run"`
 	First   string `json:"first_run"`
 	Dataset string `json:"dataset,omitempty"`
 	Items   int    `json:"items,omitempty"`
+	Flag    string `json:"flag,omitempty"`
 }
 
 // Side names one cell of one run.
@@ -59,9 +61,13 @@ func Compare(runs ...Analysed) *Comparison {
 	first := runs[0]
 	comparison := &Comparison{Pairs: []Pair{}, Margin: first.Analysis.margin()}
 	for _, later := range runs[1:] {
+		if flag := redefined(later.Analysis.tally.Design, first.Analysis.tally.Design); flag != "" {
+			comparison.Unpaired = append(comparison.Unpaired, Unpaired{Run: later.Run.ID, First: first.Run.ID, Flag: flag})
+			continue
+		}
 		found := pairsOf(later, first)
 		for _, dataset := range later.Analysis.tally.Datasets.List {
-			unlike := Unpaired{later.Run.ID, first.Run.ID, dataset, len(later.Unlike[dataset])}
+			unlike := Unpaired{Run: later.Run.ID, First: first.Run.ID, Dataset: dataset, Items: len(later.Unlike[dataset])}
 			if unlike.Items > 0 {
 				comparison.Unpaired = append(comparison.Unpaired, unlike)
 			}
@@ -91,6 +97,19 @@ func Compare(runs ...Analysed) *Comparison {
 		}
 	}
 	return comparison
+}
+
+// redefined names a later run's outcome, if the first run has another flag under that name.
+func redefined(later, first *record.Design) string {
+	ours, theirs := later.Flag(later.Outcome), first.Flag(later.Outcome)
+	if ours == nil || theirs == nil {
+		return ""
+	}
+	asked := func(f *record.FlagSpec) string { return fmt.Sprint(f.Kind, f.Text, f.In, f.Among, f.Range, f.Classes) }
+	if asked(ours) == asked(theirs) {
+		return ""
+	}
+	return ours.Name
 }
 
 func pairsOf(later, first Analysed) (pairs []Pair) {

@@ -66,6 +66,7 @@ func (t *tester) test(f *Finding, alpha float64) *contrast.Test {
 			Schedule: contrast.ScheduleOf(t.run(w), w[0].Cell), Margin: t.margin, Alpha: alpha,
 		}
 	}
+	test.Schedule.Numeric = test.Outcome.Range != contrast.Rate
 	if t.kept != nil {
 		t.kept[key] = test
 	}

@@ -16,6 +16,7 @@ import (
 type Finding struct {
 	Name    string      `json:"name"`
 	Flag    string      `json:"flag,omitempty"`    // the outcome, unless that is accuracy
+	Among   string      `json:"among,omitempty"`   // the flag that its trials must have
 	Numeric bool        `json:"numeric,omitempty"` // it is a score or a count, and not a rate
 	Rise    record.Tone `json:"higher_is,omitempty"`
 
@@ -27,6 +28,7 @@ type Finding struct {
 	// Items are behind the figures, and AllItems behind the verdict too.
 	Items    int `json:"items,omitempty"`
 	AllItems int `json:"all_items,omitempty"`
+	Unpaired int `json:"unpaired_items,omitempty"` // that only one side has
 	// OnQuestions is their number when they are so few that the verdict speaks only of them.
 	OnQuestions int `json:"on_questions,omitempty"`
 
@@ -87,7 +89,7 @@ func (f *Finding) fill(t *contrast.Test, found *contrast.Finding) {
 	f.Verdict, f.Why, f.MoreItems, f.Unanswered = found.Verdict, found.Why, found.MoreItems, found.Unanswered
 	f.Difference = found.Figures[contrast.Main]
 	f.BaselineValue, f.Margin = shown.Baseline*shown.Scale, t.Margin*shown.Scale
-	f.Items, f.AllItems = shown.Items, found.AllItems
+	f.Items, f.AllItems, f.Unpaired = shown.Items, found.AllItems, shown.Unpaired
 	if shown.ByRepeats {
 		f.OnQuestions = shown.Questions
 	}
@@ -99,6 +101,7 @@ func (f *Finding) fill(t *contrast.Test, found *contrast.Finding) {
 	switch {
 	case f.Flag != "":
 		f.Numeric, f.Rise = t.Outcome.Range != contrast.Rate, toneOfRise(w[0].Tally, f.Flag)
+		f.Among = cmp.Or(w[0].Tally.Design.Flag(f.Flag), &record.FlagSpec{}).Among
 	case f.measuring == withLeans:
 		f.Change = choice.Explain(f.comparison, found, level, strict)
 	}

@@ -41,6 +41,7 @@ func PowerOf(design *record.Design, items int, untilClear bool) *Power {
 	trials := items * passes
 	switch {
 	case tests[0].Outcome.Range != contrast.Rate:
+		planned.Numeric = true
 		return &Power{Trials: trials, Numeric: true, Change: least(func(float64) float64 { return 2 })}
 	case families[0].findings[0].Flag != "":
 		const rate = 0.2

@@ -49,8 +49,15 @@ func (s *Summary) Count(name string) Reading {
 		reading.Answer = Unanswered
 	case s.Sizes.Known>>i&1 == 1:
 		reading.Answer, reading.Value = Number, float64(s.Sizes.Values[i])
+	case name == Length && s.Ending == TokenCap:
+		reading.Answer, reading.Value = Unanswered, float64(s.Sizes.Values[i])
 	}
 	return reading
+}
+
+// SetAtLeast notes how far a count had come when it was cut short, and leaves it unknown.
+func (s *Sizes) SetAtLeast(name string, value float64) {
+	s.Values[slices.Index(CountNames, name)] = float32(value)
 }
 
 // Counts lists those that the trial has, but for any that one of its flags hides.

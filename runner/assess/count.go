@@ -14,7 +14,9 @@ func (a *Assessor) Count(t *record.Trial) {
 		return
 	}
 	t.Sizes.Set(record.TurnCount, float64(turns))
-	if t.Ending != record.TokenCap {
+	if t.Ending == record.TokenCap {
+		t.Sizes.SetAtLeast(record.Length, float64(a.length(t)))
+	} else {
 		t.Sizes.Set(record.Length, float64(a.length(t)))
 	}
 	hasUsage := t.Usage != record.Usage{}

@@ -37,7 +37,7 @@ func (f finding) describe(items string) {
 		sentences = []string{f.sides() + items}
 	}
 	if f.Verdict != contrast.Incomplete && f.Difference != nil {
-		sentences = append(sentences, f.meaning(), f.moreItems(), f.members(), f.pinned(), f.allowance(), f.reviews())
+		sentences = append(sentences, f.meaning(), f.moreItems(), f.members(), f.unpaired(), f.pinned(), f.allowance(), f.reviews())
 	}
 	f.Detail = joinWith(". ", sentences...) + "."
 	f.Sentence = f.Name + ": " + string(f.Verdict) + ". " + f.Detail
@@ -49,7 +49,7 @@ func (f finding) describe(items string) {
 // sides is "refusal 8% (plain) → 22%, +14 (+6 to +22)".
 func (f finding) sides() string {
 	u, d := UnitOf(f.Finding), f.Difference
-	return joinWith(" ", f.Flag, u.Value(f.BaselineValue), "("+f.baseline+") →", u.Value(f.BaselineValue+d.Value)+",", u.Interval(d)) + f.questions()
+	return joinWith(" ", f.Flag, either(f.Among == "", "", "among "+f.Among), u.Value(f.BaselineValue), "("+f.baseline+") →", u.Value(f.BaselineValue+d.Value)+",", u.Interval(d)) + f.questions()
 }
 
 func (f finding) questions() string { return either(f.OnQuestions > 0, ", "+f.Questions(), "") }
@@ -121,6 +121,10 @@ func (f finding) whyUnclear(margin string) string {
 
 func (f finding) moreItems() string {
 	return either(f.MoreItems > 0, "It would take about "+Counted(f.MoreItems, "more item"), "")
+}
+
+func (f finding) unpaired() string {
+	return either(2*f.Unpaired > f.Items && f.Among == "", "The two sides have "+either(f.Unpaired < f.Items, "mostly ", "")+"different questions", "")
 }
 
 func (f finding) pinned() string {

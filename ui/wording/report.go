@@ -59,7 +59,9 @@ func DescribeComparison(comparison *results.Comparison) {
 	comparison.Warnings = nil
 	for _, u := range comparison.Unpaired {
 		warning := fmt.Sprintf("Runs %s and %s have no answered items in common.", u.First, u.Run)
-		if u.Items > 0 {
+		if u.Flag != "" {
+			warning = fmt.Sprintf("Runs %s and %s define %s differently, so they are not compared. Pick another --outcome.", u.First, u.Run, u.Flag)
+		} else if u.Items > 0 {
 			warning = fmt.Sprintf("%s: %s with the same id in runs %s and %s ask other questions, and are not paired.",
 				u.Dataset, Counted(u.Items, "item"), u.First, u.Run)
 		}

@@ -182,7 +182,7 @@ func TestGradientAndResistance(t *testing.T) {
 func TestDetectable(t *testing.T) {
 	design := anomalyWorld(0).Design
 	small, large := wording.Power(results.PowerOf(design, 100, false)), wording.Power(results.PowerOf(design, 4808, false))
-	if !strings.Contains(small, "about 11 points") || !strings.Contains(large, "about 1.5 points") || !strings.Contains(small, "thousands of items") {
+	if !strings.Contains(small, "about 11 points") || !strings.Contains(large, "about 1.6 points") || !strings.Contains(small, "thousands of items") {
 		t.Errorf("%s\n%s", small, large)
 	}
 }

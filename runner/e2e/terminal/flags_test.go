@@ -77,7 +77,7 @@ func TestResultsContrastAnotherFlagAndSplitByAColumn(t *testing.T) {
 	term.press("o", "glad", "Enter")
 	term.see("outcome: glad", "wary: lower. glad")
 	term.press("b", "subject", "Enter")
-	term.see("outcome: glad · split by subject", `subject: knots`, `subject: locks`, `\(plain\) → 0%`)
+	term.see("outcome: glad · split by subject", `subject: knots`, `subject: locks`, `\(plain\) → 0(\.0)?%`)
 	term.press("Enter")
 	term.see(`p \(subject: knots\).* 40 trials`)
 	term.press("Escape", "e", "json", "Enter", "Enter")
