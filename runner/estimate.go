@@ -240,7 +240,7 @@ func (l *Lab) estimateUnjudged(ctx context.Context, p *Plan, judges map[string]*
 func (p *Plan) add(m ModelEstimate) {
 	var cost price.Price
 	cost, m.Priced = p.providers.prices.Lookup(m.Model)
-	m.Hosted = provider.Hosted(m.Model)
+	m.Hosted = provider.Hosted(m.Model) && !p.providers.env.Local(m.Model)
 	cost = cost.ForPrompt(m.Usage.Prompt() / int64(max(1, m.Requests)))
 	uncached := record.Usage{Input: m.Usage.Prompt(), Output: m.Usage.Output}
 	m.CachedUSD, m.UncachedUSD = cost.Cost(m.Usage), cost.Cost(uncached)

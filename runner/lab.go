@@ -60,8 +60,11 @@ func (l *Lab) providers() (p providers, err error) {
 	if p.env, err = provider.LoadEnv(l.Dir); err != nil {
 		return p, err
 	}
-	p.prices, err = price.Load(l.Dir)
-	return p, err
+	if p.prices, err = price.Load(l.Dir); err != nil {
+		return p, err
+	}
+	p.prices.Local = p.env.Local
+	return p, nil
 }
 
 func (p providers) check(model string) error {

@@ -42,6 +42,8 @@ func TestBuiltInPrices(t *testing.T) {
 	}
 	checkCost(t, "live", haiku.ForPrompt(1e6), 1+0.2+3.75+20)
 	checkCost(t, "batch", haiku.Batch(), (1+0.2+6+20)/2)
+	sonnet, _ := table.Lookup("anthropic/claude-sonnet-5-6")
+	checkCost(t, "Sonnet 5.6", sonnet, 2+0.2+7.5+40)
 	tiered, _ := table.Lookup("anthropic/claude-haiku-5-5")
 	checkCost(t, "a long prompt", tiered.ForPrompt(100_001), 5*tiered.ForPrompt(100_000).Cost(usage))
 

@@ -30,7 +30,8 @@ var builtIn string
 
 // Table holds the prices that are known.
 type Table struct {
-	Date   string // of the built-in prices
+	Date   string                  // of the built-in prices
+	Local  func(model string) bool // if set, names more models that are free unless listed
 	prices map[string]Price
 }
 
@@ -119,10 +120,10 @@ func (e entry) price() (Price, error) {
 	return price, err
 }
 
-var snapshotDate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-\d{4}-?\d\d-?\d\d$`) })
+var snapshotDate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-(\d{4}-?\d\d-?\d\d|latest)$`) })
 
 // Lookup finds a model's price. A model that has none of its own costs what its
-// undated name does, and through OpenRouter what its maker charges.
+// name does without a date or "-latest", and through OpenRouter what its maker charges.
 func (t *Table) Lookup(model string) (Price, bool) {
 	if record.Simulated(model) {
 		return Price{}, true
@@ -135,7 +136,8 @@ func (t *Table) Lookup(model string) (Price, bool) {
 			return price, true
 		}
 	}
-	return Price{}, strings.HasPrefix(model, "vllm/") || strings.HasPrefix(model, "ollama/")
+	selfHosted := strings.HasPrefix(model, "vllm/") || strings.HasPrefix(model, "ollama/")
+	return Price{}, selfHosted || t.Local != nil && t.Local(model)
 }
 
 // routing is what chooses a backend in OpenRouter's names. Other suffixes, such as

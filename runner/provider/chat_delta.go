@@ -82,14 +82,20 @@ func appendDetail(details []reasoningDetail, piece reasoningDetail) []reasoningD
 }
 
 // addCall finds a piece's call by its index. Gemini may give none, or 0 for all,
-// so a new id also begins a new call.
+// so a piece that names a tool may also begin a new call.
 func (d *chatDecoder) addCall(piece *chatCall) {
 	call := d.lastCall
 	if piece.Index != nil {
 		call = d.calls[*piece.Index]
 	}
-	if call == nil || piece.Function.Name != "" && call.Tool != "" && isAnotherCall(call, piece) {
+	if call != nil && call.Tool != "" && piece.Function.Name != "" {
+		d.namedTwice = call
+	}
+	switch {
+	case call == nil:
 		call = d.beginCall(piece.ID, piece.Function.Name)
+	case call == d.namedTwice && isAnotherCall(call, piece):
+		call = d.beginCall(piece.ID, cmp.Or(piece.Function.Name, call.Tool))
 	}
 	if piece.Index != nil {
 		if d.calls == nil {
@@ -105,11 +111,17 @@ func (d *chatDecoder) addCall(piece *chatCall) {
 	d.add(call, piece.Function.Arguments)
 }
 
+// isAnotherCall goes by the arguments where nothing else tells two calls apart,
+// since some servers repeat the name in every piece of one call.
 func isAnotherCall(call *block, piece *chatCall) bool {
-	if piece.ID == "" {
-		return piece.Index == nil
+	newID := piece.ID != "" && piece.ID != call.CallID
+	unplaced := piece.ID == "" && piece.Index == nil
+	if name := piece.Function.Name; name != "" && (name != call.Tool || newID || unplaced) {
+		return true
 	}
-	return piece.ID != call.CallID
+	arguments := textOf(piece.Function.Arguments)
+	resent := piece.ID != "" && arguments == string(call.text)
+	return jsontext.Value(arguments).Kind() == '{' && !resent && jsontext.Value(call.text).IsValid()
 }
 
 // chatLogprobs is a list of tokens, or at Together the number for the event's one token.

@@ -48,12 +48,13 @@ type reasoningDetail map[string]jsontext.Value
 
 type chatDecoder struct {
 	*turn
-	thinking *block // the latest that came in a field of its own
-	calls    map[int]*block
-	lastCall *block
-	finished bool      // a finish reason has come
-	counted  bool      // the latest event gave the final usage
-	latest   chatChunk // reused, to spare allocations for each event
+	thinking   *block // the latest that came in a field of its own
+	calls      map[int]*block
+	lastCall   *block
+	namedTwice *block    // the latest call to be named a second time
+	finished   bool      // a finish reason has come
+	counted    bool      // the latest event gave the final usage
+	latest     chatChunk // reused, to spare allocations for each event
 }
 
 // event takes [DONE] as the end only after a finish reason or a final count, as a
@@ -148,11 +149,12 @@ func (d *chatDecoder) finish(reason, native string) error {
 	switch {
 	case mentions(words, "malformed", "function_call_filter", "unexpected_tool_call", "too_many_tool_calls"):
 		d.interrupt(record.MalformedCall, reason)
-	case mentions(words, "content_filter", "refusal", "safety", "recitation", "blocklist", "prohibited", "spii", "sensitive", "guardrail", "model_armor"):
+	case mentions(words, "content_filter", "refusal", "safety", "recitation", "blocklist", "prohibited", "spii", "sensitive", "guardrail", "model_armor"),
+		strings.HasSuffix(words, "other"), strings.HasSuffix(words, "language"):
 		d.interrupt(record.Refused, reason)
 	case mentions(words, "length", "max_tokens"):
 		d.stop = max(d.stop, record.TokenCap)
-	case mentions(first, "error", "abort", "insufficient_system_resource"):
+	case mentions(first, "error", "abort", "insufficient_system_resource"), mentions(words, "missing_thought_signature"):
 		return &Fault{Kind: Passing, Cause: "the server gave up on the reply: " + d.quote(reason)}
 	}
 	d.finished = true

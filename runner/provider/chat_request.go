@@ -1,6 +1,8 @@
 package provider
 
 import (
+	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -14,6 +16,7 @@ var chatProtocol = &protocol{
 	path:       "/chat/completions",
 	fit:        fitChat,
 	request:    newChatRequest,
+	header:     chatHeader,
 	newDecoder: func(t *turn) decoder { return &chatDecoder{turn: t} },
 }
 
@@ -106,6 +109,21 @@ func newChatRequest(s *settings, conv *conversation) any {
 	return body
 }
 
+// withCacheKey has requests that share a system prompt sent to the machine that has cached it.
+func withCacheKey(body *chatRequest, s *settings) any {
+	return struct {
+		*chatRequest
+		Key string `json:"prompt_cache_key,omitzero"`
+	}{body, s.cacheKey}
+}
+
+func chatHeader(s *settings) http.Header {
+	if s.vendor.cacheHeader == "" || s.cacheKey == "" {
+		return nil
+	}
+	return http.Header{s.vendor.cacheHeader: {s.cacheKey}}
+}
+
 func chatMessages(conv *conversation) []chatMessage {
 	messages := make([]chatMessage, 0, len(conv.steps)+1)
 	if conv.system.given() {
@@ -159,6 +177,7 @@ func assistantMessage(turn []pastStep) chatMessage {
 			parts = append(parts, thinkingPart{"thinking", []textPart{{Type: "text", Text: step.Text}}})
 		}
 	}
+	relinkDetails(m.ReasoningDetails, turn)
 	if parts == nil {
 		m.Content = reply
 		return m
@@ -168,6 +187,17 @@ func assistantMessage(turn []pastStep) chatMessage {
 	}
 	m.Content = parts
 	return m
+}
+
+// relinkDetails keeps each of OpenRouter's signatures with the first call that came with its id.
+func relinkDetails(details []reasoningDetail, turn []pastStep) {
+	for _, detail := range details {
+		id := textOf(detail["id"])
+		i := slices.IndexFunc(turn, func(step pastStep) bool { return cmp.Or(step.oldID, step.CallID) == id })
+		if id != "" && i >= 0 {
+			detail["id"] = quoteJSON(turn[i].CallID)
+		}
+	}
 }
 
 // alternate suits a server that takes a user's message only after one of the model's.

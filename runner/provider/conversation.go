@@ -37,7 +37,8 @@ type conversation struct {
 
 type pastStep struct {
 	record.Step
-	kept opaque // empty unless this model wrote the step
+	kept  opaque // empty unless this model wrote the step
+	oldID string // of a call that was renamed
 }
 
 // newConversation drops the thinking that is not this model's own: an API checks
@@ -53,7 +54,8 @@ func (c *client) newConversation(t traits, r *Request) *conversation {
 		if len(step.Opaque) > 0 && !t.refuses(thinkingFields|earlierThinking) {
 			past.kept = c.ownOpaque(step.Opaque)
 		}
-		if text, ok := past.kept.Tag.Enclose(step.Text); ok { // thinking written inline is part of the reply
+		// Thinking written inline is part of the reply, but the model never wrote a summary.
+		if text, ok := past.kept.Tag.Enclose(step.Text); ok && step.Visibility != record.Summarised {
 			past.Kind, past.Text = record.Reply, text+"\n"
 		}
 		// APIs refuse thinking that leads to nothing, as in a turn that was cut short.
@@ -100,12 +102,13 @@ func (conv *conversation) renameCalls(nineCharacters bool) {
 				used, waiting = map[string]bool{}, map[string][]string{}
 			}
 			plain := id != "" && len(id) <= longestID && strings.Trim(id, nameCharacters) == "" && !used[id]
-			acceptable := plain || step.kept.By != "" || !step.kept.empty()
+			acceptable := plain || !used[id] && (step.kept.By != "" || !step.kept.empty())
 			if nineCharacters {
 				acceptable = plain && len(id) == 9 && !strings.ContainsAny(id, "-_")
 			}
 			if !acceptable {
 				step.CallID = fmt.Sprintf("call%05d", i)
+				step.oldID, step.kept.Item = id, nil // the item holds the old id
 			}
 			used[step.CallID] = true
 			waiting[id] = append(waiting[id], step.CallID)

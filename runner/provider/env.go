@@ -132,8 +132,9 @@ func parseAddress(v *vendor, address string) (base *url.URL, official bool, err 
 	origin := "https://" + base.Host
 	official = strings.HasPrefix(v.address+"/", origin+"/")
 	base.Path = strings.TrimRight(base.Path, "/")
-	if official && base.Path == "" { // some vendors' own libraries take the variable without the path
-		base.Path = strings.TrimPrefix(v.address, origin)
+	if base.Path == "" && (official || v.example != "") { // some vendors' own libraries take the variable without the path
+		usual, _ := url.Parse(v.exampleAddress()) // it is built in
+		base.Path = usual.Path
 	}
 	base.Path = strings.TrimSuffix(base.Path, v.path) + v.path
 	return base, official, nil

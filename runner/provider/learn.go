@@ -14,7 +14,14 @@ func (c *client) learn(t traits, s *settings, f *failure, promptBytes int) trait
 	text := strings.ToLower(f.param + " " + f.message)
 	invalid := f.status == http.StatusBadRequest || f.status == http.StatusUnprocessableEntity
 	absent := f.status == http.StatusNotFound || f.status == http.StatusMethodNotAllowed || f.status == http.StatusNotImplemented
+	excess := excessOverMinute(text, s.cap)
 	switch {
+	case excess > 0:
+		room := roundDown(s.cap - excess)
+		if t.contextRoom > 0 { // the server may not count the cap at all, so find that out in few steps
+			room = min(room, s.cap*3/4)
+		}
+		t.contextRoom = lowered(t.contextRoom, room)
 	case !invalid && !absent, f.ending() != record.Finished:
 	case s.earlierTurns && aboutEarlierThinking(text) && unknownParameter(text):
 		t.refused |= thinkingFields
@@ -51,7 +58,8 @@ func (c *client) learn(t traits, s *settings, f *failure, promptBytes int) trait
 		t.refused |= thinkingSummary
 	case s.thinking == unsaid:
 	case mentions(text, "thinking", "reasoning", "think value", "effort", "output_config", "chat_template"),
-		mentions(text, "invalid argument"): // all that Gemini says of a thinking setting
+		s.effort != "" && mentions(text, "'"+s.effort+"'"), // a refusal may name only the value
+		mentions(text, "invalid argument"):                 // all that Gemini says of a thinking setting
 		return c.learnThinking(t, s, text)
 	}
 	return t
@@ -104,7 +112,10 @@ func lowered(old, limit int) int {
 
 func (c *client) learnThinking(t traits, s *settings, text string) traits {
 	switchRefused := unknownParameter(text) || mentions(text, "does not support thinking", "chat_template")
+	offered := offeredEfforts(text) &^ effortLevels[s.effort] &^ t.refused
 	switch {
+	case s.effort != "" && offered != 0:
+		t.refused |= (lowEffort | mediumEffort | highEffort) &^ offered
 	case s.thinking == disabled && s.protocol == messagesProtocol && mentions(text, string(onlyForTools)):
 		t.off = betweenTools
 	case !s.thinking.on() && !switchRefused:
@@ -119,6 +130,16 @@ func (c *client) learnThinking(t traits, s *settings, text string) traits {
 		t.off = c.guess.off
 	}
 	return t
+}
+
+var effortWord = lazyPattern(`\b(?:low|medium|high)\b`)
+
+// offeredEfforts are the levels that a refusal names.
+func offeredEfforts(text string) (levels feature) {
+	for _, level := range effortWord().FindAllString(text, -1) {
+		levels |= effortLevels[level]
+	}
+	return levels
 }
 
 // thoughtUnasked reports a reply that thinking used up, though it was to be off.

@@ -14,7 +14,20 @@ var (
 	contextSize = lazyPattern(`(?:context (?:length|size|window|limit)(?: is| of)?(?: only)?|max_model_len|max_total_tokens|must be <=|\+ \d+ >)[ =(]*(\d+)`)
 	requestSize = lazyPattern(`requested (?:about |a total of )?(\d+) tokens`)
 	promptSize  = lazyPattern(`(\d+)(?: input tokens| .inputs. tokens| in the messages| \+ \d+ >)`)
+
+	minuteLimit = lazyPattern(`request too large.*\(o?tpm\): limit (\d+)`)
+	minuteAsked = lazyPattern(`, requested ~?(\d+)`)
 )
+
+// excessOverMinute is by how many tokens one request passes all that a minute
+// allows, if its cap may be to blame. No wait would cure that.
+func excessOverMinute(text string, sentCap int) int {
+	limit, asked := firstNumber(minuteLimit(), text), firstNumber(minuteAsked(), text)
+	if limit == 0 || asked < sentCap {
+		return 0
+	}
+	return asked - limit
+}
 
 func aboutLimit(text string) bool {
 	return mentions(text, "too large", "maximum", "at most", "exceed", "less than", "range", "between", "<=")

@@ -40,7 +40,7 @@ func Thinks(model, level string) bool {
 func OutputCap(model string, r *Request) int {
 	v, name := splitName(model)
 	t := v.guessTraits(name)
-	allowance := ThinkingAllowance(r.Thinking)
+	allowance := ThinkingAllowance(t.nearestEffort(r.Thinking))
 	switch {
 	case t.uncappedThinking:
 		allowance = ThinkingAllowance("high")
@@ -126,7 +126,7 @@ func (c *client) fit(t traits, asked options, conv *conversation) *settings {
 	if !t.refuses(cacheKey) {
 		s.cacheKey = conv.system.cacheKey
 	}
-	s.fitThinking(t)
+	s.fitThinking(t, c.guess)
 	s.fitCap(t)
 	if c.vendor.protocol != nil {
 		s.protocol = c.vendor.protocol(s, t)
@@ -156,8 +156,9 @@ var lessonNotes = []struct {
 	{thinkingFields | earlierThinking, "the thinking of earlier turns was not sent back: the server refused it"},
 }
 
-func (s *settings) fitThinking(t traits) {
-	level, off := s.asked.thinking, !s.asked.thinks()
+func (s *settings) fitThinking(t, guess traits) {
+	// The room goes by the guess alone, since OutputCap must bound it.
+	level, off := guess.nearestEffort(s.asked.thinking), !s.asked.thinks()
 	if off && (t.off == impossible || t.needsRoom) {
 		level = "low"
 		s.note("thinking could not be turned off, so it got room of its own beside the answer's")
@@ -173,8 +174,11 @@ func (s *settings) fitThinking(t traits) {
 	default:
 		s.thinking, s.budgeted = enabled, t.budgeted != t.refuses(thinkingForm)
 		if !t.refuses(effort) {
-			s.effort = level
+			s.effort = t.nearestEffort(level)
 		}
+	}
+	if !off && s.effort != "" && s.effort != s.asked.thinking {
+		s.note("thinking %s was sent as %s, the nearest effort that the model takes", s.asked.thinking, s.effort)
 	}
 }
 

@@ -27,7 +27,7 @@ type traits struct {
 	// A limit of 0 is none that is known.
 	maxLogprobs int
 	maxOutput   int
-	contextRoom int // the largest cap that fits in the context beside this prompt
+	contextRoom int // the largest cap that fits beside this prompt, in the context and in a minute's tokens
 }
 
 // offSwitch is how a model is kept from thinking.
@@ -53,6 +53,9 @@ const (
 	thinkingForm // the form that the name suggested, a budget or an effort
 	thinkingSummary
 	effort
+	lowEffort
+	mediumEffort
+	highEffort
 	capField // the field that the name suggested
 	chatAPI
 	responsesAPI
@@ -63,6 +66,18 @@ const (
 )
 
 func (t traits) refuses(f feature) bool { return t.refused&f != 0 }
+
+var effortLevels = map[string]feature{"low": lowEffort, "medium": mediumEffort, "high": highEffort}
+
+// nearestEffort is the level itself if the model takes it, or else the nearest that it does.
+func (t traits) nearestEffort(level string) string {
+	for _, near := range []string{level, "medium", "low", "high"} {
+		if !t.refuses(effortLevels[near]) {
+			return near
+		}
+	}
+	return level
+}
 
 // neverThinksUnasked reports whether the model is sure to need no room for thinking at "off".
 func (t traits) neverThinksUnasked() bool { return t.known && t.off == unasked }

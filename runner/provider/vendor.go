@@ -2,7 +2,9 @@ package provider
 
 import (
 	"cmp"
+	"net"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -15,6 +17,7 @@ import (
 var vendors = []*vendor{
 	anthropic,
 	openAI,
+	azure,
 	openRouter,
 	deepSeek,
 	google,
@@ -32,14 +35,16 @@ var vendors = []*vendor{
 type vendor struct {
 	prefix     string
 	address    string // the default; without one, the user must give it
+	example    string // the form of the address, where there is no default
 	path       string // added to an address that does not end with it
 	selfHosted bool   // it needs no key, and sends no bill
 	family     string // how the names of its own models begin
 	suggested  []string
 
-	otherKeys []string          // variables to try after PREFIX_API_KEY
-	headers   map[string]string // optional headers, and the variable that holds each
-	authorize func(header http.Header, keyName, key string)
+	otherKeys   []string          // variables to try after PREFIX_API_KEY
+	headers     map[string]string // optional headers, and the variable that holds each
+	cacheHeader string            // takes the cache key, where the body does not
+	authorize   func(header http.Header, keyName, key string)
 
 	traits traits                   // of a model of which nothing more is known
 	guess  func(name string) traits // replaces traits, where a name says more
@@ -55,14 +60,15 @@ type vendor struct {
 }
 
 // customVendor is any other prefix. Its server is unknown, so it is sent nothing
-// about thinking unless the study asks for some.
-func customVendor(prefix string) *vendor { return &vendor{prefix: prefix} }
+// about thinking unless the study asks for some, and is asked through Responses
+// only if it says to.
+func customVendor(prefix string) *vendor { return &vendor{prefix: prefix, protocol: openAIProtocol} }
 
-func (v *vendor) custom() bool { return v.address == "" }
+func (v *vendor) custom() bool { return v.address == "" && v.example == "" }
 
 func (v *vendor) needsKey() bool { return !v.selfHosted && !v.custom() }
 
-func (v *vendor) exampleAddress() string { return cmp.Or(v.address, "https://HOST/v1") }
+func (v *vendor) exampleAddress() string { return cmp.Or(v.address, v.example, "https://HOST/v1") }
 
 func (v *vendor) variable(suffix string) string {
 	return strings.ToUpper(strings.ReplaceAll(v.prefix, "-", "_")) + suffix
@@ -163,6 +169,21 @@ func CheckName(model string, env Env) error {
 func Hosted(model string) bool {
 	v, _ := splitName(model)
 	return !v.selfHosted && !record.Simulated(model)
+}
+
+var closedModel = lazyPattern(`(?i)claude|gemini|grok|gpt-\d`)
+
+// Local reports whether a prefix of the user's own names a model that runs on this
+// machine. A key, or a model that only its maker serves, is the sign of a proxy.
+func (e Env) Local(model string) bool {
+	v, name := splitName(model)
+	address, err := url.Parse(e.get(v.addressName()))
+	if err != nil || !v.custom() {
+		return false
+	}
+	loopback := address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback()
+	keyless := e.get(v.keyNames()[0]) == "" && address.User == nil
+	return loopback && keyless && !closedModel().MatchString(name)
 }
 
 // Suggestions lists models whose keys are present, cheapest first for each vendor.

@@ -5,5 +5,6 @@ var mistral = &vendor{
 	address: "https://api.mistral.ai/v1",
 	family:  "mistral-",
 	// It refuses any field that it does not know, and reports usage unasked.
-	traits: traits{off: disable, refused: streamOptions | anyTurnOrder | anyCallID},
+	traits:   traits{off: disable, refused: streamOptions | anyTurnOrder | anyCallID | lowEffort | mediumEffort},
+	chatBody: withCacheKey,
 }

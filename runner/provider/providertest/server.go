@@ -66,7 +66,8 @@ func (s *Server) Env() map[string]string { return EnvFor(s.URL) }
 // EnvFor is Env for a handler that is served at the given address.
 func EnvFor(url string) map[string]string {
 	env := map[string]string{}
-	for _, prefix := range strings.Fields("ANTHROPIC OPENAI OPENROUTER DEEPSEEK GOOGLE GROQ TOGETHER XAI MISTRAL FIREWORKS VLLM OLLAMA") {
+	const prefixes = "ANTHROPIC OPENAI AZURE OPENROUTER DEEPSEEK GOOGLE GROQ TOGETHER XAI MISTRAL FIREWORKS VLLM OLLAMA"
+	for prefix := range strings.FieldsSeq(prefixes) {
 		env[prefix+"_API_KEY"], env[prefix+"_BASE_URL"] = Key, url+"/v1"
 	}
 	env["ANTHROPIC_BASE_URL"] = url
