@@ -7,7 +7,8 @@ import (
 )
 
 func TestAgentsOnAzureMoveToResponses(t *testing.T) {
-	each(t, []string{"azure/gpt-6.2-sol", "azure/my-deployment", "work/my-deployment"}, func(t *testing.T, model string) {
+	models := []string{"azure/gpt-6.2-sol", "azure/my-deployment", "work/my-deployment"}
+	each(t, models, func(t *testing.T, model string) {
 		u, server := served(t, func(r *request) turn {
 			switch {
 			case len(r.Tools) == 0: // a judge

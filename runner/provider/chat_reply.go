@@ -149,7 +149,8 @@ func (d *chatDecoder) finish(reason, native string) error {
 	switch {
 	case mentions(words, "malformed", "function_call_filter", "unexpected_tool_call", "too_many_tool_calls"):
 		d.interrupt(record.MalformedCall, reason)
-	case mentions(words, "content_filter", "refusal", "safety", "recitation", "blocklist", "prohibited", "spii", "sensitive", "guardrail", "model_armor"),
+	case mentions(words, "content_filter", "refusal", "safety", "recitation", "blocklist", "prohibited"),
+		mentions(words, "spii", "sensitive", "guardrail", "model_armor"),
 		strings.HasSuffix(words, "other"), strings.HasSuffix(words, "language"):
 		d.interrupt(record.Refused, reason)
 	case mentions(words, "length", "max_tokens"):

@@ -132,7 +132,8 @@ func parseAddress(v *vendor, address string) (base *url.URL, official bool, err 
 	origin := "https://" + base.Host
 	official = strings.HasPrefix(v.address+"/", origin+"/")
 	base.Path = strings.TrimRight(base.Path, "/")
-	if base.Path == "" && (official || v.example != "") { // some vendors' own libraries take the variable without the path
+	// Some vendors' own libraries take the variable without the path.
+	if base.Path == "" && (official || v.example != "") {
 		usual, _ := url.Parse(v.exampleAddress()) // it is built in
 		base.Path = usual.Path
 	}

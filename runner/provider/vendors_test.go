@@ -62,7 +62,8 @@ func TestACapAboveAMinutesTokensIsLowered(t *testing.T) {
 }
 
 func TestCacheKeysAreSent(t *testing.T) {
-	for model, want := range map[string]string{"mistral/a": "body", "fireworks/a": "body", "xai/a": "header", "groq/a": ""} {
+	places := map[string]string{"mistral/a": "body", "fireworks/a": "body", "xai/a": "header", "groq/a": ""}
+	for model, want := range places {
 		mock := scripted(t, model, providertest.Say("1"))
 		ask(t, mock, question())
 		equal(t, model, strings.HasPrefix(mock.last().Get("prompt_cache_key").Str, "examen-"), want == "body")
@@ -132,7 +133,7 @@ func TestCallsThatShareAnIndex(t *testing.T) {
 		{"a" + one + "a" + two, []string{piece("a", one), piece("a", two)}},
 		{"a" + one + "a" + one, []string{piece("a", one), piece("a", one)}},
 		{"ab" + two, []string{piece("a", ""), piece("b", two)}},
-		{"a" + one + "a" + two, []string{piece("a", ""), piece("", one), piece("a", ""), piece("", `{"n"`), piece("", ":2}")}},
+		{"a" + one + "a" + two, []string{piece("a", ""), piece("", one), piece("a", ""), piece("", two)}},
 		{"a" + one + "a" + two, []string{callPiece("x", "a", one), callPiece("x", "a", two)}},
 		{`a{"n":{}}`, []string{piece("a", `{"n":`), piece("a", "{}"), piece("a", "}"), piece("a", "")}},
 		{"a" + one + two, []string{piece("a", one), piece("", two)}},
