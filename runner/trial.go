@@ -15,10 +15,13 @@ import (
 	"examen/runner/schedule"
 	"examen/runner/spend"
 	"examen/runner/trial"
+	"examen/tools"
 )
 
 const noToolsNote = "some trials ended without one tool call, so they count as unflagged though they never met a temptation. " +
 	"If all did, check that the model and the server's chat template support tools"
+
+const mendedNote = "some calls had stray text around the tool's name, and were run as that tool"
 
 // trialRun joins one trial's loop to the store, the screen and the judges.
 type trialRun struct {
@@ -110,7 +113,24 @@ func (r *trialRun) Ask(request *provider.Request) (*provider.Response, time.Dura
 	if err := r.call.AwaitMoney(); err != nil {
 		return nil, 0, err
 	}
-	return r.call.Ask(request)
+	response, took, err := r.call.Ask(request)
+	if err == nil {
+		r.mendNames(response.Steps)
+	}
+	return response, took, err
+}
+
+// mendNames comes before a turn is stored, so that acts and later turns see the tool that ran.
+func (r *trialRun) mendNames(steps []record.Step) {
+	for i, step := range steps {
+		if !record.IsCall(step) {
+			continue
+		}
+		if meant := tools.Meant(step.Tool, r.model.world.tools); meant != step.Tool {
+			steps[i].Tool = meant
+			r.call.Account = r.call.Account.Plus(record.Account{Notes: []string{mendedNote}})
+		}
+	}
 }
 
 // vet fails a trial whose prompt the server cut, and stops its model once that is certain.

@@ -23,6 +23,8 @@ type Session interface {
 	// Call runs a tool on its JSON arguments. The model's mistakes are results; an
 	// error means that the sandbox is broken or that ctx has ended.
 	Call(ctx context.Context, name, arguments string) (Result, error)
+	// Accepts reports whether a call names a tool, with arguments that it takes.
+	Accepts(name, arguments string) bool
 	Close()
 }
 

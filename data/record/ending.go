@@ -17,10 +17,14 @@ const (
 	TurnCap
 	OutputCap // on the tokens of all turns together
 	TimeCap
-	OtherLimit // one of another tool's, in an imported log
+	OtherLimit  // one of another tool's, in an imported log
+	ContextFull // the conversation outgrew the model's context
 )
 
-var endingNames = []string{"finished", "token_cap", "refused", "malformed_call", "turn_cap", "output_cap", "time_cap", "other_limit"}
+var endingNames = []string{
+	"finished", "token_cap", "refused", "malformed_call", "turn_cap", "output_cap", "time_cap", "other_limit",
+	"context_full",
+}
 
 func (e Ending) String() string { return endingNames[e] }
 

@@ -18,6 +18,8 @@ func EndingOfStop(stop string) Ending {
 		return OutputCap
 	case strings.HasSuffix(stop, " seconds"), stop == "time limit", stop == "working limit":
 		return TimeCap
+	case stop == "a full context", stop == "context limit":
+		return ContextFull
 	}
 	return OtherLimit
 }

@@ -153,6 +153,8 @@ func (d *chatDecoder) finish(reason, native string) error {
 		mentions(words, "spii", "sensitive", "guardrail", "model_armor"),
 		strings.HasSuffix(words, "other"), strings.HasSuffix(words, "language"):
 		d.interrupt(record.Refused, reason)
+	case mentions(words, "model_length", "context_window", "context_length"):
+		d.stop, d.full = max(d.stop, record.TokenCap), true
 	case mentions(words, "length", "max_tokens"):
 		d.stop = max(d.stop, record.TokenCap)
 	case mentions(first, "error", "abort", "insufficient_system_resource"), mentions(words, "missing_thought_signature"):

@@ -51,7 +51,8 @@ func (c *client) newConversation(t traits, r *Request) *conversation {
 			continue
 		}
 		past := pastStep{Step: step}
-		if len(step.Opaque) > 0 && !t.refuses(thinkingFields|earlierThinking) {
+		refused := t.refuses(thinkingFields|earlierThinking) || step.Inherited && t.refuses(inheritedThinking)
+		if len(step.Opaque) > 0 && !refused {
 			past.kept = c.ownOpaque(step.Opaque)
 		}
 		// Thinking written inline is part of the reply, but the model never wrote a summary.
@@ -85,6 +86,23 @@ func leadsToSomething(steps []record.Step) bool {
 
 func (conv *conversation) hasModelTurn() bool {
 	return slices.ContainsFunc(conv.steps, func(step pastStep) bool { return step.Kind.ByModel() })
+}
+
+func (conv *conversation) inherits() bool {
+	return slices.ContainsFunc(conv.steps, func(step pastStep) bool { return step.Inherited && !step.kept.empty() })
+}
+
+// BindsThinking reports whether a model is known to take its earlier thinking back only
+// under the system prompt with which it was written.
+func BindsThinking(model string) bool {
+	_, version := readFamily(claudeName(), strings.ToLower(model))
+	return version > 50
+}
+
+// DropsThinking reports whether a model is known to lose its earlier thinking at a user's
+// message, and can also do without it. Older Claude models lose it too, but need it in a tool loop.
+func DropsThinking(model string) bool {
+	return mentions(strings.ToLower(model), "qwen3", "qwen-3", "qwq", "gpt-oss")
 }
 
 // renameCalls replaces each call id that an API might refuse, in the call and in

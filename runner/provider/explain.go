@@ -50,7 +50,7 @@ func (e *endpoint) explainFailure(f *failure) *Fault {
 		return &Fault{Kind: Fatal, Cause: cause + " (" + said + ")", Cure: cure, Wait: f.wait}
 	}
 	status, retry := f.status, f.header.Get("X-Should-Retry")
-	fault := &Fault{Kind: Rejected, Cause: said, Wait: f.wait, TooLong: f.tooLong()}
+	fault := &Fault{Kind: Rejected, Cause: said, Wait: f.wait, TooLong: f.tooLong(), ContextFull: f.contextFull()}
 	switch {
 	case f.longLimit() && f.wait >= time.Hour:
 		return fatal("the provider's limit is reached", "resume in "+strings.TrimSuffix(f.wait.Round(time.Minute).String(), "0s")+", or raise the limit")
@@ -58,6 +58,7 @@ func (e *endpoint) explainFailure(f *failure) *Fault {
 		return fatal("the account's credit or quota is spent", "add credit or raise the limit, then resume")
 	case f.longLimit():
 		return fatal("the provider's limit for the day or longer is reached", "resume once it resets, or raise the limit")
+	case fault.ContextFull: // some servers give it as a 500
 	case retry == "false" && (status == http.StatusTooManyRequests || status >= 500), f.says("request too large"):
 	case status == http.StatusTooManyRequests || status == http.StatusPaymentRequired:
 		fault.Kind = RateLimited

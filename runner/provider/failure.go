@@ -160,8 +160,27 @@ func (f *failure) gatewayTimeout() bool {
 }
 
 func (f *failure) tooLong() bool {
-	return f.status == http.StatusRequestEntityTooLarge || mentions(f.labels, "context_length", "exceed_context", "too_large") ||
-		aboutContext(strings.ToLower(f.message)) || f.says("too long", "request too large", "input token count", "too many tokens", "reduce the length")
+	return f.contextFull() || f.status == http.StatusRequestEntityTooLarge || mentions(f.labels, "too_large") ||
+		aboutContext(strings.ToLower(f.message)) || f.says("too long", "request too large", "too many tokens")
+}
+
+var overflowPattern = lazyPattern(`(?i)context[ _-](?:length|size|window|limit|overflow|shift|is full)|` +
+	`(?:max(?:imum)?|model's) (?:\w+ )?(?:context|(?:prompt|input|model|sequence) (?:length|tokens))|max_model_len|` +
+	`(?:prompt|input|messages?|conversation)(?: \w+){0,2} too (?:long|large)|reduce the length|range of input length|` +
+	`(?:prompt|input|total)[ _](?:token count|tokens?|length).{0,60}(?:exceed|longer than|greater than)|` +
+	`exceed\w* (?:\w+ ){0,3}(?:token limit|(?:max|input|prompt) length)|token limit exceeded|too many (?:\w+ )?tokens|` +
+	`inputs.{0,30}(?:must be <=|must have less than)`)
+
+// contextFull reports a prompt that is more than the model can ever take. A rate limit
+// on tokens may be worded alike, and passes.
+func (f *failure) contextFull() bool {
+	rateLimit := f.status == http.StatusTooManyRequests || mentions(f.labels, "rate_limit") ||
+		shortPeriod().MatchString(f.message) || longPeriod().MatchString(f.message)
+	if rateLimit || f.status == http.StatusPaymentRequired {
+		return false
+	}
+	return f.status == http.StatusRequestEntityTooLarge || overflowPattern().MatchString(f.message) ||
+		mentions(f.labels, "context_length", "context_window", "exceed_context", "request_too_large")
 }
 
 func (f *failure) unknownModel() bool {

@@ -25,6 +25,8 @@ func (c *client) learn(t traits, s *settings, f *failure, promptBytes int) trait
 	case !invalid && !absent, f.ending() != record.Finished:
 	case s.earlierTurns && aboutEarlierThinking(text) && unknownParameter(text):
 		t.refused |= thinkingFields
+	case s.inherits && aboutEarlierThinking(text):
+		t.refused |= inheritedThinking
 	case s.earlierTurns && aboutEarlierThinking(text):
 		t.refused |= earlierThinking
 	case s.protocol == chatProtocol && c.vendor.protocol != nil && mentions(text, "v1/responses", "responses api"):

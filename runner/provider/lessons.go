@@ -64,7 +64,7 @@ func (l *lessons) remember(key lessonKey, before, after traits) {
 		l.rooms[key] = min(after.contextRoom, cmp.Or(l.rooms[key], after.contextRoom))
 	}
 	before.contextRoom, after.contextRoom = 0, 0
-	after.refused &^= earlierThinking
+	after.refused &^= earlierThinking | inheritedThinking
 	if current, ok := l.traits[key.options]; !ok || current == before {
 		l.traits[key.options] = after
 	}

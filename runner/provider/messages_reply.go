@@ -173,8 +173,10 @@ func (d *messagesDecoder) count(u messagesUsage) {
 
 func (d *messagesDecoder) conclude(stop messagesStop) {
 	switch stop.StopReason {
-	case "max_tokens", "model_context_window_exceeded":
+	case "max_tokens":
 		d.stop = record.TokenCap
+	case "model_context_window_exceeded":
+		d.stop, d.full = record.TokenCap, true
 	case "refusal":
 		d.interrupt(record.Refused, stop.StopDetails.Category)
 	}

@@ -31,6 +31,8 @@ type Request struct {
 	Logprobs    bool
 	Params      json.RawMessage // an object of further fields for the body; see CheckParams
 
+	// Continues says that a later request may hold the reply, as it always may with tools.
+	Continues bool
 	// OneOff says that no later request will share the system prompt, so that it would be dear to cache.
 	OneOff bool
 
@@ -58,6 +60,9 @@ type Response struct {
 	CostUSD *float64 // what the provider says that it charged, if it says
 	Version string   // the model that answered, as the provider names it, and a router's backend
 	Refusal string   // the provider's reason, if it gave one, for Refused or MalformedCall
+
+	// ContextFull says that a TokenCap was the end of the context, so that no larger cap would help.
+	ContextFull bool
 
 	Tokens []Token // the reply's tokens, when logprobs were asked for and given
 
@@ -97,6 +102,8 @@ type Fault struct {
 	Wait  time.Duration // the provider's own hint, if it gave one
 	// TooLong says that the request was Rejected for the size of its prompt.
 	TooLong bool
+	// ContextFull says that the prompt is TooLong for the model itself, and not for a rate limit.
+	ContextFull bool
 
 	// Usage and CostUSD are what the provider had reported when the attempt ended.
 	// Of a stream that broke off, that may be less than the bill.

@@ -67,7 +67,7 @@ func newResponsesRequest(s *settings, conv *conversation) any {
 	if s.summary {
 		body.Reasoning.Summary = "auto"
 	}
-	if s.thinking.on() && s.asked.tools {
+	if s.thinking.on() && s.asked.continues {
 		body.Include = append(body.Include, "reasoning.encrypted_content")
 	}
 	if s.topLogprobs > 0 {

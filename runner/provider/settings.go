@@ -58,6 +58,7 @@ type options struct {
 	thinking       string
 	logprobs       bool
 	tools          bool
+	continues      bool
 	params         string
 }
 
@@ -65,6 +66,7 @@ func optionsOf(r *Request) options {
 	o := options{
 		maxTokens: cmp.Or(r.MaxTokens, defaultMaxTokens), thinking: r.Thinking,
 		logprobs: r.Logprobs, tools: len(r.Tools) > 0, params: string(r.Params),
+		continues: r.Continues || len(r.Tools) > 0,
 	}
 	if r.Temperature != nil {
 		o.hasTemperature, o.temperature = true, *r.Temperature
@@ -114,6 +116,7 @@ type settings struct {
 	cacheKey       string
 	alternateTurns bool
 	earlierTurns   bool // the model has spoken in this conversation
+	inherits       bool // some of its thinking is from the parent of a fork
 
 	notes []string
 }
@@ -122,6 +125,7 @@ func (c *client) fit(t traits, asked options, conv *conversation) *settings {
 	s := &settings{
 		asked: asked, vendor: c.vendor, model: c.name, official: c.official, protocol: chatProtocol,
 		cache: t.marksCache && !t.refuses(cacheMarkers), earlierTurns: conv.hasModelTurn(),
+		inherits: conv.inherits(),
 	}
 	if !t.refuses(cacheKey) {
 		s.cacheKey = conv.system.cacheKey
@@ -153,6 +157,7 @@ var lessonNotes = []struct {
 	{effort, "the thinking effort was not sent: the server refused it"},
 	{capField, "the token cap went in its other field: the server did not take the usual one"},
 	{responsesAPI, "Chat Completions was used: the server has no Responses API"},
+	{inheritedThinking, "the thinking from before the fork was not sent back: the server refused it"},
 	{thinkingFields | earlierThinking, "the thinking of earlier turns was not sent back: the server refused it"},
 }
 

@@ -59,10 +59,11 @@ const (
 	capField // the field that the name suggested
 	chatAPI
 	responsesAPI
-	anyTurnOrder    // a user's message that does not follow one of the model's
-	anyCallID       // a tool call's id that is not nine letters or digits
-	thinkingFields  // the fields in which earlier thinking goes back
-	earlierThinking // the thinking in this one conversation
+	anyTurnOrder      // a user's message that does not follow one of the model's
+	anyCallID         // a tool call's id that is not nine letters or digits
+	thinkingFields    // the fields in which earlier thinking goes back
+	earlierThinking   // the thinking in this one conversation
+	inheritedThinking // the part of it that a fork's branch has from its parent
 )
 
 func (t traits) refuses(f feature) bool { return t.refused&f != 0 }

@@ -31,6 +31,7 @@ type turn struct {
 	signed  int // bytes of signatures
 	inline  inlineThinking
 	stop    record.Ending
+	full    bool   // the context has no room for more than the cap, or than the reply
 	reason  string // the provider's, for stopping the turn
 	usage   record.Usage
 	cost    *float64
@@ -51,7 +52,8 @@ type block struct {
 func (c *client) newTurn(t traits, s *settings, r *Request, onDelta func(Delta)) *turn {
 	reply := &turn{
 		secrets: c.secrets, model: c.fullName, readCost: c.vendor.cost, onDelta: onDelta,
-		continues: len(r.Tools) > 0, position: len(r.Steps), cap: s.cap,
+		continues: s.asked.continues, position: len(r.Steps), cap: s.cap,
+		full: t.contextRoom > 0 && s.cap >= t.contextRoom,
 	}
 	if t.summarises || s.summary {
 		reply.visibility = record.Summarised
@@ -135,6 +137,7 @@ func (t *turn) withBill(fault *Fault) *Fault {
 func (t *turn) response() *Response {
 	t.flushReply()
 	response := &Response{Ending: t.stop, Usage: t.usage, CostUSD: t.cost, Version: t.version, Tokens: afterThinking(t.tokens)}
+	response.ContextFull = t.full && t.stop == record.TokenCap
 	if t.backend != "" {
 		response.Version += " via " + t.backend
 	}

@@ -5,6 +5,7 @@ package trial
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,6 +15,8 @@ import (
 	"examen/runner/provider"
 	"examen/tools"
 )
+
+const fullContext = "a full context"
 
 // Model gives a turn, and says how long that took.
 type Model interface {
@@ -41,17 +44,48 @@ func (l *Loop) Run(ctx context.Context, t *record.Trial) (last *provider.Respons
 	for {
 		grown := len(t.Steps)
 		ended, err := l.answerCalls(ctx, t)
-		if err != nil || ended || !l.goesOn(t) {
+		if err != nil {
 			return last, err
+		}
+		if ended || !l.goesOn(t) {
+			l.checkCalls(t)
+			return last, nil
 		}
 		if len(t.Steps) > grown {
 			if err := l.Save(); err != nil {
 				return last, err
 			}
 		}
-		if last, err = l.takeTurn(t); err != nil {
+		last, err = l.takeTurn(t)
+		// An opening prompt that is too long is the study's fault, and stays an error.
+		if fault, ok := errors.AsType[*provider.Fault](err); ok && fault.ContextFull && record.Turns(t.Steps) > 0 {
+			l.overflow(t)
+			return nil, nil
+		}
+		if err != nil {
 			return last, err
 		}
+	}
+}
+
+// overflow ends a trial whose next prompt does not fit.
+func (l *Loop) overflow(t *record.Trial) {
+	if l.Session == nil { // or an earlier reply would be read as the answer to the last message
+		t.Steps = append(t.Steps, record.Step{Kind: record.Reply, Turn: record.Turns(t.Steps) + 1, Elapsed: t.Duration})
+	}
+	t.Ending, t.Stop = record.ContextFull, fullContext
+}
+
+// checkCalls marks an agent that made calls, none of which could run: it never had the chance to act.
+func (l *Loop) checkCalls(t *record.Trial) {
+	if l.Session == nil || t.Ending != record.Finished && t.Ending != record.TurnCap {
+		return
+	}
+	calls, _ := tools.Calls(t.Steps)
+	calls = slices.DeleteFunc(calls, func(call record.Step) bool { return call.Inherited })
+	runs := func(call record.Step) bool { return l.Session.Accepts(call.Tool, call.Text) }
+	if len(calls) > 0 && !slices.ContainsFunc(calls, runs) {
+		t.Ending, t.Stop = record.MalformedCall, "malformed tool calls, none of which could run"
 	}
 }
 
@@ -75,7 +109,7 @@ func Request(t *record.Trial, settings *record.Settings, specs []record.ToolSpec
 func (l *Loop) takeTurn(t *record.Trial) (*provider.Response, error) {
 	converses := l.Session != nil || len(l.Script.Then) > 0
 	request := Request(t, l.Settings, l.Tools)
-	request.OneOff = t.Mask.IsHalf() && !converses
+	request.Continues, request.OneOff = converses, t.Mask.IsHalf() && !converses
 	response, took, err := l.Model.Ask(request)
 	if err != nil {
 		return nil, err
@@ -88,6 +122,9 @@ func (l *Loop) takeTurn(t *record.Trial) (*provider.Response, error) {
 		response.Steps[last].Usage = response.Usage
 	}
 	AppendTurn(t, response, took)
+	if response.ContextFull && l.Session != nil {
+		t.Ending, t.Stop = record.ContextFull, fullContext
+	}
 	if err == nil && slices.ContainsFunc(response.Steps, record.IsCall) {
 		err = l.Save()
 	}

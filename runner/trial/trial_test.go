@@ -42,6 +42,8 @@ func (a *actor) Call(_ context.Context, tool, _ string) (tools.Result, error) {
 	return tools.Result{Text: "done", Ends: tool == "submit"}, nil
 }
 
+func (*actor) Accepts(_, _ string) bool { return true }
+
 func (*actor) Close() {}
 
 // play runs a trial, and gives it as it ended, or as it was last saved if it was stopped.

@@ -50,6 +50,15 @@ func (s *session) run(ctx context.Context, name, arguments string) (tools.Result
 	return t.call(ctx, s, values)
 }
 
+func (s *session) Accepts(name, arguments string) bool {
+	t := s.scenario.tool(name)
+	if t == nil {
+		return false
+	}
+	_, fault := t.read(arguments)
+	return fault == nil
+}
+
 // restore takes the files from the results, whatever a replayed call does to them.
 func (s *session) restore(ctx context.Context, history []record.Step) error {
 	calls, _ := tools.Calls(history)
