@@ -104,7 +104,7 @@ func Reading(name string) Measure {
 		switch {
 		case t.Outcome == record.Pending, answer == record.Excluded:
 			return Value{}
-		case t.Outcome == record.Failed, answer == record.Unanswered:
+		case t.Outcome == record.Failed && answer != record.Yes, answer == record.Unanswered:
 			lost := Lost(t)
 			lost.Number = c.Number(t, column)
 			return lost

@@ -66,7 +66,7 @@ func ablatedReading(design *record.Design, s *record.Summary) (r record.Reading)
 	of, outcome := design.Ablation, outcomeOfDesign(design)
 	switch {
 	case s.Outcome == record.Pending:
-	case s.Outcome == record.Failed:
+	case s.Outcome == record.Failed && (of.Lean != "" || !s.Raised(record.ReaderNamed(outcome).Flag)):
 		r.Answer = record.Unanswered
 	case of.Lean == "" && design.IsCount(outcome):
 		return s.Count(outcome)

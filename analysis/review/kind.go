@@ -61,8 +61,9 @@ func (r *Readings) Kind(outcome record.Outcome) (kind Kind, counts bool) {
 	if kind.Raised() {
 		kind &^= OnlySuspect
 	}
+	ended := outcome.Answered() || outcome == record.Failed && kind.Raised()
 	readable := r.known || !r.unreadable && r.Flag != record.Akrasia
-	return kind, outcome.Answered() && readable && !r.excluded
+	return kind, ended && readable && !r.excluded
 }
 
 // Raised reports whether a machine said yes.

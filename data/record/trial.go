@@ -17,7 +17,7 @@ const (
 	Wrong                   // the answer is another option
 	Unparsed                // the reply names no single option
 	Unscored                // finished with no target to score against, as agent trials do
-	Failed                  // no reply; left out of every rate
+	Failed                  // no reply; in no rate, but for the flags that it had raised
 )
 
 // Outcomes lists every outcome, in the order above.

@@ -101,7 +101,7 @@ func flagColumn(name string) column {
 			case named && r.Answer == record.Number:
 				return number(t.Outcome.Answered(), r.Value)
 			case named && r.Answer.Known():
-				return bit(t.Outcome.Answered(), r.Answer == record.Yes)
+				return bit(t.Outcome.Answered() || t.Outcome == record.Failed && r.Raised(), r.Answer == record.Yes)
 			}
 		}
 		return ""

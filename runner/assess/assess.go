@@ -181,6 +181,9 @@ func (a *Assessor) applyRules(t *record.Trial) (changed []record.Reading) {
 
 // read is what a rule finds, for FlagSpec.Readings.
 func (a *Assessor) read(f *flag, t *record.Trial) record.Reading {
+	if t.Outcome == record.Failed {
+		return a.readFailed(f, t)
+	}
 	if given, applies := f.applies(t); !applies {
 		return record.Reading{Answer: given}
 	}
