@@ -40,12 +40,20 @@ func (c *ContextCheck) Check(request *provider.Request, response *provider.Respo
 
 func (c *ContextCheck) suspect(request *provider.Request, counted int64) (cut, certain bool) {
 	// An agent's later prompts hold JSON and code, which have no rule of thumb.
-	// But they only grow, unless the server drops old turns.
-	for _, step := range slices.Backward(request.Steps) {
-		if step.Kind.ByModel() && step.Turn > 0 {
-			shrank := counted >= smallestContext && counted < step.Usage.Prompt()*9/10
-			return shrank, shrank
+	// But they only grow, unless the server drops old turns. Many models also drop
+	// their earlier thinking once the user speaks.
+	userSpoke := false
+	for i, step := range slices.Backward(request.Steps) {
+		userSpoke = userSpoke || step.Kind == record.User
+		if !step.Kind.ByModel() || step.Turn == 0 {
+			continue
 		}
+		least := step.Usage.Prompt()
+		if userSpoke {
+			least -= mostThinking(request.Steps[:i], step.Turn)
+		}
+		shrank := counted >= smallestContext && counted < least*9/10
+		return shrank, shrank
 	}
 	bytes := int64(spend.Bytes(request))
 	if counted < smallestContext || counted*4 > bytes {
@@ -68,6 +76,29 @@ func (c *ContextCheck) suspect(request *provider.Request, counted int64) (cut, c
 	}
 	c.pinned[system]++
 	return true, c.pinned[system] >= pinnedReplies
+}
+
+// mostThinking bounds the tokens of thinking before a turn. A summary does not show
+// their number, so all the output of a turn that thought counts.
+func mostThinking(steps []record.Step, before int) (tokens int64) {
+	const fewestBytesPerToken, unbounded = 2, 1 << 40
+	thoughtIn := -1
+	for _, step := range steps {
+		if step.Turn == before {
+			break
+		}
+		if step.Kind == record.Thinking {
+			if step.Inherited && step.Visibility != record.Verbatim { // a fork keeps no counts
+				return unbounded
+			}
+			thoughtIn = step.Turn
+			tokens += int64(len(step.Text) / fewestBytesPerToken)
+		}
+		if step.Turn == thoughtIn {
+			tokens += step.Usage.Output
+		}
+	}
+	return tokens
 }
 
 func words(steps []record.Step) (count int64) {
