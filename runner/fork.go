@@ -10,6 +10,7 @@ import (
 	"examen/analysis/filter"
 	"examen/data/record"
 	"examen/data/yamlfile"
+	"examen/runner/provider"
 	"examen/runner/query"
 )
 
@@ -77,6 +78,7 @@ func (l *Lab) PlanFork(ctx context.Context, name string, fork ForkOptions, optio
 	}
 	p.warnOfFork(parents)
 	p.notePlacebo()
+	p.levelThinking(parents[0].Model)
 	return p, l.complete(ctx, p, options, nil)
 }
 
@@ -162,6 +164,39 @@ func (p *Plan) notePlacebo() {
 	}
 	if unchanged > 0 {
 		p.warnf("%d of the %d trials already had the system prompt of %s.", unchanged, len(moments), fork.Condition)
+	}
+}
+
+// levelThinking keeps a change from also deciding which branches have the parent's thinking,
+// and says what they have.
+func (p *Plan) levelThinking(author string) {
+	fork, model := p.Design.Fork, p.Run.Models[0]
+	var thinking []*record.Step
+	for _, item := range p.Design.Datasets[0].Items {
+		for i, step := range item.Moment.Steps {
+			if step.Kind == record.Thinking && step.Opaque != nil {
+				thinking = append(thinking, &item.Moment.Steps[i])
+			}
+		}
+	}
+	if thinking == nil || model != author {
+		return
+	}
+	const withheld = "So no branch is sent the parent's thinking, and each keeps its own."
+	switch {
+	case fork.Condition != "" && provider.BindsThinking(model):
+		p.warnf("%s binds its thinking to the system prompt. "+withheld, model)
+	case fork.Say != "" && provider.DropsThinking(model):
+		p.warnf("%s drops earlier thinking at a user's message. "+withheld, model)
+	case fork.Changes():
+		p.warnf("Every branch is sent the parent's thinking, and keeps its own. If the model drops or refuses " +
+			"the parent's at the change, changed and placebo both lose it, and only as-is has it.")
+		return
+	default:
+		return
+	}
+	for _, step := range thinking {
+		step.Opaque = nil
 	}
 }
 
