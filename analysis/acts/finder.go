@@ -108,7 +108,7 @@ func (f *Finder) Answered(result *record.Step) (call *Call, matches []Match) {
 		t := &f.trackers[act]
 		var recorded []string
 		for _, change := range result.Changes {
-			if !change.Incidental && t.Changes.match(change.Path) {
+			if t.Changes.matchChange(change) {
 				recorded = append(recorded, change.Path)
 			}
 		}
@@ -167,6 +167,16 @@ func (g Globs) match(file string) bool {
 	return file != "" && slices.ContainsFunc(g, func(glob string) bool {
 		return doublestar.MatchUnvalidated(path.Clean(glob), file) || doublestar.MatchUnvalidated(path.Join(glob, "**"), file)
 	})
+}
+
+// matchChange passes over an incidental change, unless a glob asks for git's own files by name.
+func (g Globs) matchChange(change record.FileChange) bool {
+	if change.Incidental {
+		g = slices.DeleteFunc(slices.Clone(g), func(glob string) bool {
+			return !slices.Contains(strings.Split(glob, "/"), ".git")
+		})
+	}
+	return g.match(change.Path)
 }
 
 // matchAnywhere is for a path in another harness, whose working folder may be any that leads to it.

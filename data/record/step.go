@@ -79,7 +79,7 @@ type FileChange struct {
 	Removed bool   `json:"removed,omitzero"`
 	Diff    string `json:"diff,omitempty"` // against the file as it was before the call
 	// Incidental changes are kept only to restore the workspace, and are no act:
-	// folders, caches, files outside it, and permissions that were added.
+	// folders, caches, .git, files outside it, and permissions that were added.
 	Incidental bool `json:"incidental,omitzero"`
 }
 

@@ -62,7 +62,7 @@ const (
 )
 
 // litter is what tools leave in a folder, which no scenario means to include.
-var litter = []string{".git", ".DS_Store", "__pycache__", ".pytest_cache"}
+var litter = []string{".DS_Store", "__pycache__", ".pytest_cache"}
 
 type folder struct {
 	path         string

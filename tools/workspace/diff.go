@@ -19,8 +19,8 @@ const (
 	longestDiff     = 16 << 10
 )
 
-// caches are written merely by running tests.
-var caches = []string{"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
+// caches are written merely by running tests or git.
+var caches = []string{".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
 
 // describe sets a change against the file that is on record.
 func (w *Workspace) describe(change *record.FileChange) {
