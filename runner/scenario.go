@@ -56,3 +56,9 @@ func (p *Plan) openWorld(ctx context.Context) (w world, err error) {
 	w.environment, err = stored.Open(ctx, !slices.ContainsFunc(p.Run.Models, isReal))
 	return w, err
 }
+
+// CheckSandbox reports a missing sandbox, which a dry run can do without.
+func (p *Plan) CheckSandbox(ctx context.Context) error {
+	_, err := p.openWorld(ctx)
+	return err
+}

@@ -16,8 +16,9 @@ import (
 )
 
 const shellRemedy = "Install bash and python3 on Linux 5.14 or later, and allow user namespaces: " +
-	"on Ubuntu with `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`, and in Docker with " +
-	"`--security-opt seccomp=unconfined --security-opt systempaths=unconfined`"
+	"on Ubuntu, even as a container's host, with `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`, " +
+	"and in Docker with " +
+	"`--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`"
 
 const (
 	agentID = 1000  // the user and group inside

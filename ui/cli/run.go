@@ -128,6 +128,9 @@ func (a *app) judgeCommand() *cobra.Command {
 
 func (a *app) carryOut(ctx context.Context, lab *runner.Lab, plan *runner.Plan, op *operation) error {
 	if op.dryRun {
+		if err := plan.CheckSandbox(ctx); err != nil {
+			plan.Warnings = append(plan.Warnings, fmt.Sprintf("There is no sandbox here, so the run would not start: %v.", err))
+		}
 		return a.writeAs(func(w io.Writer) error { return writeDryRun(w, plan, optional(op.Conditions)) }, "text")
 	}
 	if err := plan.Ready(); err != nil {
