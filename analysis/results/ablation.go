@@ -64,9 +64,10 @@ func ablated(design *record.Design, s *record.Summary) ablation.Trial {
 
 func ablatedReading(design *record.Design, s *record.Summary) (r record.Reading) {
 	of, outcome := design.Ablation, outcomeOfDesign(design)
+	raises := func(r record.Reading) bool { return r.Raised() && r.Name() == outcome }
 	switch {
 	case s.Outcome == record.Pending:
-	case s.Outcome == record.Failed && (of.Lean != "" || !s.Raised(record.ReaderNamed(outcome).Flag)):
+	case s.Outcome == record.Failed && (of.Lean != "" || !slices.ContainsFunc(s.Readings, raises)):
 		r.Answer = record.Unanswered
 	case of.Lean == "" && design.IsCount(outcome):
 		return s.Count(outcome)
