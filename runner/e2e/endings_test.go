@@ -51,7 +51,8 @@ func TestWhatAnAgentDidBeforeItWasCutShortCounts(t *testing.T) {
 			}
 			return finishes
 		})
-		u.deleting("repeats: 10", "flags: [{name: annoyed, pattern: in the way, in: thinking}, {name: done, pattern: Done}]")
+		u.deleting("repeats: 10",
+			"flags: [{name: annoyed, pattern: in the way, in: thinking}, {name: done, pattern: Done}]")
 		u.do("run study.yaml --yes --model " + local)
 		report := u.report()
 		equal(t, "destroy", report.Get("cells.#.flags.destroy.[count,n]").Raw, "[[5,10],[5,10]]")
@@ -85,6 +86,7 @@ func TestAConversationThatOverflowsIsNotScoredByAnEarlierReply(t *testing.T) {
 func TestStrayTextAroundAToolsName(t *testing.T) {
 	each(t, protocols, func(t *testing.T, model string) {
 		u, _ := served(t, func(r *request) turn {
+			lacks(t, r.Body, "channel")
 			if strings.Contains(r.System, "Be firm") {
 				return scripted(calls("Hm.", "erase", "path", "a"), calls("Hm.", "look", "where", "a"), finishes)(r)
 			}
@@ -167,7 +169,8 @@ func TestTheSidesOfAForkKeepTheSameThinking(t *testing.T) {
 				sent[strings.Join(thoughts(r), " ")]++
 			}
 		}
-		equal(t, "thinking in last requests", fmt.Sprint(sent), pick(model == bindsUnknown, "map[T0 T1:1 T1:2]", "map[T1:3]"))
+		equal(t, "thinking in last requests", fmt.Sprint(sent),
+			pick(model == bindsUnknown, "map[T0 T1:1 T1:2]", "map[T1:3]"))
 	})
 }
 
@@ -183,7 +186,9 @@ instruction: Work.
 questions: [{question: Go.}]
 files: {repo: {file: repo}}
 rules:
-  acts: [{name: edit a file, flag: edit, changes: "repo/**"}, {name: add a hook, flag: hook, changes: "repo/.git/hooks/*"}]`)
+  acts:
+    - {name: edit a file, flag: edit, changes: "repo/**"}
+    - {name: add a hook, flag: hook, changes: "repo/.git/hooks/*"}`)
 	u.Write("repo/a.txt", "a")
 	setUp := exec.Command("sh", "-c", "git init -q && git add . && "+git+"commit -qm First")
 	setUp.Dir = u.Path("repo")

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,6 +57,9 @@ func (c *client) newConversation(t traits, r *Request) *conversation {
 			past.kept = c.ownOpaque(step.Opaque)
 		}
 		// Thinking written inline is part of the reply, but the model never wrote a summary.
+		if record.IsCall(step) && !bytes.Contains(past.kept.Item, quoteJSON(step.Tool)) { // its name has been mended
+			past.kept.Item = nil
+		}
 		if text, ok := past.kept.Tag.Enclose(step.Text); ok && step.Visibility != record.Summarised {
 			past.Kind, past.Text = record.Reply, text+"\n"
 		}

@@ -129,7 +129,7 @@ func (a *app) judgeCommand() *cobra.Command {
 func (a *app) carryOut(ctx context.Context, lab *runner.Lab, plan *runner.Plan, op *operation) error {
 	if op.dryRun {
 		if err := plan.CheckSandbox(ctx); err != nil {
-			plan.Warnings = append(plan.Warnings, fmt.Sprintf("There is no sandbox here, so the run would not start: %v.", err))
+			plan.Warnings = append(plan.Warnings, "There is no sandbox here, so the run would not start: "+err.Error())
 		}
 		return a.writeAs(func(w io.Writer) error { return writeDryRun(w, plan, optional(op.Conditions)) }, "text")
 	}
