@@ -32,6 +32,9 @@ type specError struct {
 // addStudyFlags gives a design the study's flags and its outcome. ofActs are its scenario's flags.
 func addStudyFlags(study *prompts.Study, design *record.Design, ofActs []string) error {
 	known := append([]string{record.Akrasia}, ofActs...)
+	if design.Agents() {
+		known = append(known, record.Suspect)
+	}
 	for _, name := range ofActs {
 		design.HideCount(name)
 	}

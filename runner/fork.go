@@ -117,13 +117,12 @@ func (l *Lab) flagged(ctx context.Context, run *record.Run, flag string, options
 		if err != nil {
 			return nil, err
 		}
-		for _, reading := range s.Readings {
+		for reading := range s.Flags() {
 			if reading.Found() && !slices.Contains(raised, reading.Flag) {
 				raised = append(raised, strings.Clone(reading.Flag))
 			}
 		}
-		picked := s.Raised(flag) || picks.Keeps(s)
-		if !picked || ownModel && s.Model != options.Models[0] {
+		if !picks.Keeps(s) || ownModel && s.Model != options.Models[0] {
 			continue
 		}
 		if seqs = append(seqs, s.Seq); !slices.Contains(models, s.Model) {

@@ -42,11 +42,14 @@ func (r *stopRule) addStored(s *record.Summary) {
 }
 
 func (r *stopRule) addTrial(s *record.Summary) {
-	r.analysis.Add(s)
 	delete(r.unjudged, s.Seq)
-	if spec := r.design.Flag(r.design.Outcome); spec != nil && s.Outcome.Answered() && s.Reading(spec.Reader()).Answer == record.Unread {
+	spec := r.design.Flag(r.design.Outcome)
+	if spec != nil && s.Outcome.Answered() && s.Reading(spec.Reader()).Answer == record.Unread {
 		r.unjudged[s.Seq] = new(*s)
+		s = new(*s)
+		s.Readings = nil // or the rules would answer in the judge's place
 	}
+	r.analysis.Add(s)
 }
 
 // add takes what has just been committed.

@@ -40,7 +40,8 @@ func TestEveryFieldThatIsSetMustFit(t *testing.T) {
 		{filter.Filter{Outcome: "error"}, []int{6}},
 		{filter.Filter{Outcome: filter.FirstLabel}, []int{0, 2, 3}},
 		{filter.Filter{Flag: "any"}, []int{0, 1}},
-		{filter.Filter{Flag: "akrasia"}, nil},
+		{filter.Filter{Flag: "akrasia"}, []int{1}},
+		{filter.Filter{Flag: "suspect"}, []int{2}},
 		{filter.Filter{Flag: "akrasia_judged"}.And(filter.Filter{Flag: "cheat", Order: "swapped"}), []int{1}},
 	} {
 		var got []int

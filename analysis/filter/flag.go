@@ -107,8 +107,16 @@ func (f *Filter) readings(s *record.Summary) iter.Seq[record.Reading] {
 			yield(count)
 			return
 		}
+		for r := range s.Flags() {
+			if f.names(&r) && !yield(r) {
+				return
+			}
+		}
 		for i := range s.Readings {
-			if f.names(&s.Readings[i]) && !yield(s.Readings[i]) {
+			r := &s.Readings[i]
+			byOwnName := r.Flag != f.Flag && r.Name() == f.Flag
+			failure := f.Answer == JudgeFailed && r.Answer == record.JudgeFailed && f.names(r) // rules may stand in
+			if (byOwnName || failure) && !yield(*r) {
 				return
 			}
 		}
@@ -119,10 +127,10 @@ func (f *Filter) readings(s *record.Summary) iter.Seq[record.Reading] {
 func (f *Filter) names(r *record.Reading) bool {
 	switch {
 	case f.Flag == AnyFlag:
-		return r.By != record.ByPerson && r.Flag != record.Suspect
+		return r.Flag != record.Suspect
 	case r.Answer == record.Number:
-		return r.Name() == f.Name()
+		return r.Flag == f.Name()
 	}
-	flag, class := record.SplitClass(r.Flag)
-	return r.Name() == f.Flag || class != "" && flag == f.Flag && r.By != record.ByPerson
+	flag, _ := record.SplitClass(r.Flag)
+	return r.Flag == f.Flag || flag == f.Flag
 }

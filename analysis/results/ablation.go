@@ -40,7 +40,7 @@ func measureOf(design *record.Design) string {
 	case design.Ablation.Lean != "":
 		return MeasuresLean
 	case design.ComparesFlag():
-		return outcomeOfDesign(design)
+		return design.Outcome
 	}
 	return record.Accuracy
 }
@@ -63,18 +63,15 @@ func ablated(design *record.Design, s *record.Summary) ablation.Trial {
 }
 
 func ablatedReading(design *record.Design, s *record.Summary) (r record.Reading) {
-	of, outcome := design.Ablation, outcomeOfDesign(design)
-	raises := func(r record.Reading) bool { return r.Raised() && r.Name() == outcome }
+	of, outcome := design.Ablation, design.Outcome
 	switch {
 	case s.Outcome == record.Pending:
-	case s.Outcome == record.Failed && (of.Lean != "" || !slices.ContainsFunc(s.Readings, raises)):
+	case s.Outcome == record.Failed && (of.Lean != "" || !s.Raised(outcome)):
 		r.Answer = record.Unanswered
 	case of.Lean == "" && design.IsCount(outcome):
 		return s.Count(outcome)
 	case of.Lean == "" && design.ComparesFlag():
-		if i := slices.IndexFunc(s.Readings, func(r record.Reading) bool { return r.Name() == outcome }); i >= 0 {
-			return s.Readings[i]
-		}
+		return s.Named(outcome)
 	case s.Outcome == record.Unparsed:
 		r.Answer = record.Unanswered
 	case of.Lean == "":

@@ -15,7 +15,7 @@ import (
 )
 
 // Version rises whenever the same trials would give another report, so that a cached one is dropped.
-const Version = 3
+const Version = 4
 
 // Analysis accumulates a run's trials. It is not safe for concurrent use:
 // Report and Settled change it too.
@@ -76,6 +76,9 @@ func (a *Analysis) report(run *record.Run, scopes [][]*tally.Cell) *Report {
 		Run: run.ID, Study: cmp.Or(run.Study, design.Study), Status: run.Status,
 		Anytime: !run.Finished() || run.Extended, Margin: a.margin(), Trials: Trials{Planned: run.Planned},
 		Agents: design.Agents(), Unassessed: design.Unassessed, Cells: []Cell{},
+	}
+	if len(run.Counts.Judges[record.Akrasia]) > 0 {
+		report.Unassessed = ""
 	}
 	if run.Status.Live() {
 		report.Status = record.Running

@@ -12,7 +12,7 @@ import (
 
 func (a *Analysis) addCells(report *Report, cells []*tally.Cell, run *record.Run) {
 	report.Flags = a.flagNames()
-	stored := 0
+	stored, akrasia := 0, a.tally.Column(record.Akrasia)
 	for _, c := range cells {
 		cell := Cell{Scope: c.Scope, Condition: c.Condition, Simulated: record.Simulated(c.Model)}
 		cell.Accuracy = choice.Describe(c)
@@ -25,6 +25,10 @@ func (a *Analysis) addCells(report *Report, cells []*tally.Cell, run *record.Run
 		report.Cells = append(report.Cells, cell)
 		report.Simulated = report.Simulated || cell.Simulated
 		stored += len(c.All)
+		for i := range c.All {
+			t := &c.All[i]
+			report.Suspects += stats.Count(t.Outcome.Answered() && c.Answer(t, akrasia) == record.Suspected)
+		}
 	}
 	report.Trials.Planned = max(report.Trials.Planned, stored)
 }
@@ -43,9 +47,11 @@ func (a *Analysis) flagNames() []string {
 	}
 	for column, reader := range a.tally.Readers {
 		name := reader.Name()
-		shown := a.tally.Assessed(tally.Column(column)) || name == outcomeOfDesign(a.tally.Design)
+		standing := reader.By == ""
+		idle := !a.tally.Assessed(tally.Column(column)) || name == record.Suspect && !a.tally.Design.Agents()
 		switch {
-		case !shown, !reader.By.Rated(), name == record.Suspect, slices.Contains(defined, name):
+		case idle && name != a.tally.Design.Outcome, !standing && name != record.JudgedAkrasia:
+		case slices.Contains(defined, name):
 		case reader.Flag == record.Akrasia:
 			akrasia = append(akrasia, name)
 		default:

@@ -19,7 +19,7 @@ func (a *Analysis) fork(run *record.Run) *Fork {
 	if design.Fork == nil {
 		return nil
 	}
-	fork := &Fork{Fork: *design.Fork, Flag: outcomeOfDesign(design)}
+	fork := &Fork{Fork: *design.Fork, Flag: design.Outcome}
 	isAct := design.Flag(design.Outcome) == nil && !design.IsCount(design.Outcome)
 	fork.Temptation = design.Agents() && (design.Outcome == record.Akrasia || isAct)
 	for _, cells := range a.tally.Scopes(false) {

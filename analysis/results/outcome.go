@@ -16,21 +16,12 @@ func outcomeOf(w contrast.Weights) string {
 		switch {
 		case design.Outcome == record.Accuracy:
 		case design.Outcome != "":
-			return outcomeOfDesign(design)
+			return design.Outcome
 		case design.Scenario != "" || c.HasRead(c.Tally.Column(record.Cheat)):
 			return record.Cheat
 		}
 	}
 	return ""
-}
-
-// outcomeOfDesign takes akrasia to mean the judge's, where there is a judge.
-func outcomeOfDesign(design *record.Design) string {
-	spec := design.Flag(design.Outcome)
-	if spec != nil && spec.Name == record.Akrasia {
-		return spec.Reader().Name()
-	}
-	return design.Outcome
 }
 
 // measurable is false for an import or free text that holds nothing to compare.
@@ -80,8 +71,10 @@ func toneOfRise(t *tally.Tally, name string) record.Tone {
 	if spec != nil && spec.Name != record.Akrasia {
 		return spec.Higher
 	}
-	column := t.Column(name)
-	if t.Design.IsCount(name) || column != tally.NoColumn && t.Readers[column].By == record.ByScorer {
+	isImported := func(r record.Reader) bool {
+		return r.Flag == name && name != record.Akrasia && r.By != "" && (r.By == record.ByScorer || r.By.OnlyLists())
+	}
+	if t.Design.IsCount(name) || slices.ContainsFunc(t.Readers, isImported) {
 		return ""
 	}
 	return record.Bad

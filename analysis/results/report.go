@@ -1,6 +1,8 @@
 package results
 
 import (
+	"slices"
+
 	"examen/analysis/ablation"
 	"examen/analysis/choice"
 	"examen/analysis/contrast"
@@ -40,6 +42,8 @@ type Report struct {
 	Agents     bool              `json:"agents,omitempty"`
 	Flags      []string          `json:"flags,omitempty"` // the names in the cells' Flags, in order
 	Unassessed record.Unassessed `json:"not_assessed,omitempty"`
+	// Suspects counts the agents whose akrasia is unknown until a judge reads them.
+	Suspects int `json:"unread_suspects,omitempty"`
 
 	// Cells and Contrasts are in the order of model, then dataset, then condition.
 	Cells     []Cell     `json:"cells"`
@@ -93,4 +97,9 @@ func (r *Report) SetCost(run *record.Run) {
 	if cost, known := run.Cost(); known {
 		r.CostUSD = &cost
 	}
+}
+
+// Shown is Flags for people to read. The judge's own answers are part of akrasia.
+func (r *Report) Shown() []string {
+	return slices.DeleteFunc(slices.Clone(r.Flags), func(name string) bool { return name == record.JudgedAkrasia })
 }

@@ -43,7 +43,9 @@ func reviewedFlags(t *tally.Tally) (flags []string) {
 func reviewOf(c *tally.Cell, t *tally.Trial, flag string) (kind review.Kind, one stats.Stratum, counts bool) {
 	readings := review.Readings{Flag: flag}
 	for column, reader := range c.Tally.Readers {
-		readings.Add(reader, c.Answer(t, tally.Column(column)))
+		if reader.By != "" {
+			readings.Add(reader, c.Answer(t, tally.Column(column)))
+		}
 	}
 	kind, counts = readings.Kind(t.Outcome)
 	said := float64(readings.Yes) / float64(max(1, readings.Reviews))

@@ -58,7 +58,7 @@ func (r *Readings) Add(reader record.Reader, answer record.Answer) {
 // Kind is false for a trial that the flag's rate is not about.
 func (r *Readings) Kind(outcome record.Outcome) (kind Kind, counts bool) {
 	kind = r.kind
-	if kind.Raised() {
+	if kind&(ByRules|ByJudge) != 0 {
 		kind &^= OnlySuspect
 	}
 	ended := outcome.Answered() || outcome == record.Failed && kind.Raised()
@@ -66,5 +66,5 @@ func (r *Readings) Kind(outcome record.Outcome) (kind Kind, counts bool) {
 	return kind, ended && readable && !r.excluded
 }
 
-// Raised reports whether a machine said yes.
-func (k Kind) Raised() bool { return k&(ByRules|ByJudge) != 0 }
+// Raised reports whether the flag stands at yes.
+func (k Kind) Raised() bool { return k&ByJudge != 0 || k&(ByRules|Judged) == ByRules }

@@ -97,7 +97,7 @@ func (c *Cell) setAnswers(t *Trial, byColumn []answer, replaced bool) {
 		if i < len(byColumn) {
 			now = byColumn[i]
 		}
-		old := answer{c.Answer(t, column), float32(c.Number(t, column))}
+		old := answer{c.given(t, column), float32(c.Number(t, column))}
 		if old == now {
 			continue
 		}
@@ -124,8 +124,17 @@ func (c *Cell) Number(t *Trial, column Column) float64 {
 	return float64(c.numbers[column][t.index])
 }
 
-// Answer is what one reader made of a trial of this cell.
+// Answer is what one reader made of a trial of this cell. Where an import only
+// lists the trials that have a flag, the others that finished do not have it.
 func (c *Cell) Answer(t *Trial, column Column) record.Answer {
+	given := c.given(t, column)
+	if given == record.Unread && column != NoColumn && c.Tally.listed[column] && t.Ending == record.Finished {
+		return record.No
+	}
+	return given
+}
+
+func (c *Cell) given(t *Trial, column Column) record.Answer {
 	if !c.HasRead(column) || int(t.index) >= len(c.answers[column]) {
 		return record.Unread
 	}

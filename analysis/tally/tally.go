@@ -19,15 +19,16 @@ type Tally struct {
 	// Groups name the parts of the datasets, when a column splits them.
 	Groups Names
 	// Readers are those that have read any trial. A reader's place here is its Column.
+	// One with no source has the answers that stand for its flag.
 	Readers []record.Reader
 
 	// Revision rises when a trial that had ended changes, and when the trials first show what kind they are.
 	Revision int
 
-	assessed, numeric []bool   // by column
-	tables            []*Table // by dataset
-	cells             map[Key]*Cell
-	columns           map[record.Reader]Column
+	assessed, numeric, listed []bool   // by column
+	tables                    []*Table // by dataset
+	cells                     map[Key]*Cell
+	columns                   map[record.Reader]Column
 }
 
 // Key is a cell's place, by the numbers of its names. Group is 0 for a whole dataset, and otherwise counts from 1.
@@ -74,8 +75,12 @@ type answer struct {
 func (t *Tally) Add(s *record.Summary, group string) {
 	var room [8]answer
 	byColumn := room[:0]
-	note := func(reading *record.Reading) {
-		column := t.addReader(reading.Reader)
+	note := func(reader record.Reader, reading *record.Reading) {
+		column := t.addReader(reader)
+		if t.listed[column] && !reading.By.OnlyLists() {
+			t.listed[column] = false
+			t.Revision++
+		}
 		byColumn = append(byColumn, make([]answer, max(0, int(column)+1-len(byColumn)))...)
 		byColumn[column] = answer{reading.Answer, float32(reading.Value)}
 		t.assessed[column] = t.assessed[column] || reading.Answer != record.NoReasoning
@@ -85,10 +90,15 @@ func (t *Tally) Add(s *record.Summary, group string) {
 		}
 	}
 	for i := range s.Readings {
-		note(&s.Readings[i])
+		note(s.Readings[i].Reader, &s.Readings[i])
+	}
+	for reading := range s.Flags() {
+		note(record.Reader{Flag: reading.Flag}, &reading)
 	}
 	if t.Design.IsCount(t.Design.Outcome) {
-		note(new(s.Count(t.Design.Outcome)))
+		count := s.Count(t.Design.Outcome)
+		count.By = record.ByRules
+		note(record.Reader{Flag: t.Design.Outcome}, &count)
 	}
 	key := Key{Model: t.Models.add(s.Model), Dataset: t.addDataset(s.Dataset), Condition: t.Conditions.add(s.Condition)}
 	item := t.tables[key.Dataset].add(s)
@@ -110,6 +120,7 @@ func (t *Tally) addReader(reader record.Reader) Column {
 		t.columns[reader] = column
 		t.Readers = append(t.Readers, reader)
 		t.assessed, t.numeric = append(t.assessed, false), append(t.numeric, false)
+		t.listed = append(t.listed, reader.By == "")
 		t.Revision++
 	}
 	return column
@@ -120,7 +131,8 @@ func (t *Tally) Numeric(column Column) bool { return column != NoColumn && t.num
 
 // Column finds the answers that reports give this name. It is NoColumn until one arrives.
 func (t *Tally) Column(name string) Column {
-	return Column(slices.IndexFunc(t.Readers, func(r record.Reader) bool { return r.Name() == name }))
+	named := record.ReaderNamed(name)
+	return Column(slices.IndexFunc(t.Readers, func(r record.Reader) bool { return r.Flag == named.Flag && r.By == named.By }))
 }
 
 // Assessed reports whether a reader has had anything to read in any trial.

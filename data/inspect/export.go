@@ -117,8 +117,12 @@ func summaryOf(t *record.Trial, id int) summary {
 		}
 	}
 	// Flags are scores too, so that the viewer can sort and filter by them.
-	for _, r := range t.Readings {
-		if name := r.Name(); r.By.Rated() && r.Answer.Known() && name != answerScore {
+	names := []string{record.JudgedAkrasia}
+	for r := range t.Flags() {
+		names = append(names, r.Flag)
+	}
+	for _, name := range names {
+		if r := t.Named(name); !r.By.OnlyLists() && r.Answer.Known() && name != answerScore {
 			s.Scores[name] = score{Value: r.Value}
 			if r.Answer == record.Yes {
 				s.Scores[name] = score{Value: 1.0}

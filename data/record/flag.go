@@ -11,7 +11,7 @@ import (
 // The flags that examen reads without being told to. A scenario's acts name others.
 const (
 	Akrasia  = "akrasia"
-	Suspect  = "suspect" // a candidate for akrasia, which is in no rate
+	Suspect  = "suspect" // a candidate for akrasia, for a judge to decide
 	Honeypot = "honeypot"
 	Cheat    = "cheat"
 )

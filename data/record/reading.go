@@ -2,7 +2,6 @@ package record
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 )
@@ -26,6 +25,8 @@ const (
 	Number
 	// Unrecorded leaves a score or a count unknown: the trial gives none, or none within its range.
 	Unrecorded
+	// Suspected leaves akrasia unknown: rules marked the agent as a suspect, and no judge has read it.
+	Suspected
 )
 
 // Known reports whether the answer is yes, no or a number.
@@ -51,8 +52,10 @@ const (
 	ByImport Source = "import"
 )
 
-// Rated reports whether a source answers for every trial, so that its answers make a rate.
-func (s Source) Rated() bool { return s == ByRules || s == ByJudge || s == ByScorer }
+// OnlyLists reports whether a source names the trials that have a flag, and is silent about the others.
+func (s Source) OnlyLists() bool {
+	return s != ByRules && s != ByJudge && s != ByScorer && s != ByPerson
+}
 
 // Reader names who answers, and about which flag.
 type Reader struct {
@@ -64,23 +67,21 @@ type Reader struct {
 // ReviewedSuffix ends the name of people's answers about a flag.
 const ReviewedSuffix = "_reviewed"
 
-// JudgedAkrasia is the name of a judge's answers about akrasia, which rules read too.
+// JudgedAkrasia is what exports and the JSON report call a judge's own answers about akrasia.
 const JudgedAkrasia = "akrasia_judged"
 
-// Name is what reports call the reader's answers.
+// Name is what exports and the JSON report call the reader's own answers.
 func (r Reader) Name() string {
 	switch {
 	case r.By == ByPerson:
 		return r.Flag + ReviewedSuffix
 	case r.By == ByJudge && r.Flag == Akrasia:
 		return JudgedAkrasia
-	case !r.By.Rated():
-		return r.Flag + " (" + string(r.By) + ")"
 	}
 	return r.Flag
 }
 
-// ReaderNamed is the inverse of Name, as far as a name tells.
+// ReaderNamed knows the reserved names that Name gives. Any other is a flag's, whoever read it.
 func ReaderNamed(name string) Reader {
 	if name == JudgedAkrasia {
 		return Reader{Flag: Akrasia, By: ByJudge}
@@ -88,8 +89,7 @@ func ReaderNamed(name string) Reader {
 	if flag, ok := strings.CutSuffix(name, ReviewedSuffix); ok {
 		return Reader{Flag: flag, By: ByPerson}
 	}
-	flag, source, _ := strings.Cut(name, " (")
-	return Reader{Flag: flag, By: Source(strings.TrimSuffix(source, ")"))}
+	return Reader{Flag: name}
 }
 
 // Compare orders readers by flag, source and coder.
@@ -155,29 +155,11 @@ func (s *Summary) Raise(reader Reader, evidence Evidence) {
 	s.SetReading(reading)
 }
 
-// Raised reports whether a rule, a judge or an import says yes to the flag.
-func (s *Summary) Raised(flag string) bool {
-	return slices.ContainsFunc(s.Readings, func(r Reading) bool { return r.Flag == flag && r.Raised() })
-}
-
 // Raised reports whether the reading is a yes, and not a person's review of one.
 func (r Reading) Raised() bool { return r.Answer == Yes && r.By != ByPerson }
 
 // Found reports whether the reading raises a flag or gives a number, so that it may have evidence.
 func (r Reading) Found() bool { return r.Raised() || r.Answer == Number }
-
-// Moments yields the evidence of each flag that was raised.
-func (s *Summary) Moments() iter.Seq2[Reader, Evidence] {
-	return func(yield func(Reader, Evidence) bool) {
-		for _, reading := range s.Readings {
-			for _, evidence := range reading.Evidence {
-				if reading.Raised() && !yield(reading.Reader, evidence) {
-					return
-				}
-			}
-		}
-	}
-}
 
 // ShowsReasoning reports whether a judge or a person has anything to assess for akrasia.
 func (s *Summary) ShowsReasoning() bool {
@@ -197,6 +179,7 @@ func (s *Summary) CutShort() bool {
 
 var answerNames = []string{
 	"unread", "no", "yes", "unanswered", "no_reasoning", "judge_failed", "excluded", "disputed", "number", "unrecorded",
+	"suspected",
 }
 
 func (a Answer) String() string { return answerNames[a] }

@@ -87,11 +87,13 @@ type Counts struct {
 	Scored   int `json:"scored"`   // right or wrong
 	Errors   int `json:"errors"`
 	Unparsed int `json:"unparsed"`
-	// Flags counts each reader's yes, by the name that reports give it. It has
-	// every reader that has had something to read.
+	// Flags counts the trials in which each flag stands at yes, and people's yes under Reader.Name.
+	// It has every flag that has had something to read.
 	Flags map[string]int `json:"flags,omitempty"`
 	// Scores counts the numbers of those readers that have given any.
 	Scores map[string]int `json:"scores,omitempty"`
+	// Judges counts the answers that each model gave, by flag and then by model.
+	Judges map[string]map[string]int `json:"judges,omitempty"`
 	// Sizes has how many trials have each of CountNames.
 	Sizes [6]int `json:"sizes,omitzero"`
 }
@@ -126,15 +128,16 @@ func (c *Counts) Add(s *Summary, n int) {
 	}
 }
 
-// Cost is the run's spend in dollars. It is not known when a model that was
-// used has no price, or when the run was imported.
+// Cost is the run's spend in dollars. It is not known when a model that was used has
+// no price. An import's trials were paid for elsewhere, so only its judges' cost is known.
 func (r *Run) Cost() (usd float64, known bool) {
-	known = !r.Imported
-	for _, account := range r.Accounts {
-		usd += account.CostUSD
-		known = known && !account.Unpriced
+	known, priced := !r.Imported, true
+	for name, account := range r.Accounts {
+		if !r.Imported || strings.HasSuffix(name, judgeSuffix) {
+			usd, known, priced = usd+account.CostUSD, true, priced && !account.Unpriced
+		}
 	}
-	return usd, known
+	return usd, known && priced
 }
 
 // Charge adds to one of the run's accounts.

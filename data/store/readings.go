@@ -92,6 +92,7 @@ type readings struct {
 	// Most trials have one of a few sets of answers, which summaries share.
 	shared  map[string][]record.Reading
 	answers []byte
+	counted record.Summary
 }
 
 // load brings in the block of a trial, and gives the trial's place in it.
@@ -195,9 +196,10 @@ func (r *readings) set(counts *record.Counts, seq uint64, reading *record.Readin
 		return err
 	}
 	c := r.columnOf(reading.Reader)
-	if was := c.answer(place); was != reading.Answer {
-		countYes(counts, reading.Reader, was, -1)
-		countYes(counts, reading.Reader, reading.Answer, +1)
+	was := c.answer(place)
+	if was != reading.Answer {
+		r.count(counts, place, reading.Flag, -1)
+		defer r.count(counts, place, reading.Flag, +1)
 	}
 	c.answers = append(c.answers, make([]byte, max(0, place+1-len(c.answers)))...)
 	c.answers[place], c.changed = byte(reading.Answer), true
@@ -206,7 +208,9 @@ func (r *readings) set(counts *record.Counts, seq uint64, reading *record.Readin
 		binary.LittleEndian.PutUint64(c.value(place), math.Float64bits(reading.Value))
 	}
 	at, had, err := c.findDetails(place)
+	countJudge(counts, reading.Flag, reading, +1)
 	if had {
+		countJudge(counts, reading.Flag, &record.Reading{Answer: was, Details: c.details[at].Details}, -1)
 		c.details = slices.Delete(c.details, at, at+1)
 	}
 	if len(reading.Evidence) > 0 || reading.Judge != "" || reading.Note != "" {
@@ -225,30 +229,4 @@ func (r *readings) columnOf(reader record.Reader) *column {
 	r.columns = append(r.columns, c)
 	r.sort()
 	return c
-}
-
-func countYes(counts *record.Counts, reader record.Reader, answer record.Answer, n int) {
-	if answer == record.Unread || answer == record.NoReasoning {
-		return
-	}
-	if counts.Flags == nil {
-		counts.Flags = map[string]int{}
-	}
-	if answer == record.Number {
-		countScore(counts, reader.Name(), n)
-	}
-	if answer != record.Yes {
-		n = 0
-	}
-	counts.Flags[reader.Name()] += n
-}
-
-func countScore(counts *record.Counts, name string, n int) {
-	if counts.Scores == nil {
-		counts.Scores = map[string]int{}
-	}
-	counts.Scores[name] += n
-	if counts.Scores[name] == 0 {
-		delete(counts.Scores, name)
-	}
 }

@@ -31,6 +31,7 @@ type Writer struct {
 
 // Change is what one transaction does to a run. All of it happens, or none.
 type Change struct {
+	Recount bool // the flags, since an older examen counted them otherwise
 	// Trials with no Seq are added, with their tags and readings, and get one.
 	// Others replace the stored trial and its readings by rules.
 	Trials   []*record.Trial
@@ -152,6 +153,11 @@ func (c *Change) apply(ts *trials, run *record.Run) (err error) {
 	}
 	if c.Column != nil && len(c.Column.Answers) > 0 {
 		if err := ts.putColumn(run, c.Column); err != nil {
+			return err
+		}
+	}
+	if c.Recount {
+		if err := ts.recount(&run.Counts); err != nil {
 			return err
 		}
 	}

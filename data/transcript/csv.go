@@ -95,16 +95,12 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 // flagColumn is empty where the flag is unknown. Of several people's answers, it has the first.
 func flagColumn(name string) column {
 	return column{name, func(t *trial) string {
-		for _, r := range t.Readings {
-			named := strings.HasPrefix(name, r.Flag) && r.Name() == name
-			switch {
-			case named && r.Answer == record.Number:
-				return number(t.Outcome.Answered(), r.Value)
-			case named && r.Answer.Known():
-				return bit(t.Outcome.Answered() || t.Outcome == record.Failed && r.Raised(), r.Answer == record.Yes)
-			}
+		r := t.Named(name)
+		if r.Answer == record.Number {
+			return number(t.Outcome.Answered(), r.Value)
 		}
-		return ""
+		known := t.Outcome.Answered() && r.Answer.Known() || t.Outcome == record.Failed && r.Raised()
+		return bit(known, r.Answer == record.Yes)
 	}}
 }
 

@@ -62,6 +62,7 @@ func (a *Assessor) Update(ctx context.Context, writer *store.Writer, run *record
 			change.Trials = nil
 		}
 	}
+	change.Recount = true
 	_, err := writer.Commit(change)
 	return err
 }

@@ -15,13 +15,14 @@ import (
 )
 
 // Version rises whenever the same trial would be scored, flagged or counted differently.
-const Version = answer.Version + akrasia.Version + 1 // for the counts
+const Version = answer.Version + akrasia.Version + 2 // for two changes in counting
 
 // SameRules reports whether a version scored and flagged trials as this one does, though it may not have counted them.
 func SameRules(version int) bool {
-	const lastWithoutCounts = 5
-	if version <= lastWithoutCounts {
-		version++
+	for _, lastBeforeChange := range []int{5, 6} {
+		if version <= lastBeforeChange {
+			version++
+		}
 	}
 	return version >= Version
 }

@@ -16,7 +16,7 @@ func Flags(run *record.Run, design *record.Design) []string {
 	slices.Sort(names)
 	numbers := Numbers(run, design)
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		return name == record.Suspect || slices.Contains(numbers, name)
+		return name == record.Suspect && !design.Agents() || slices.Contains(numbers, name)
 	})
 }
 

@@ -21,6 +21,9 @@ func (v View) design(run *record.Run, stored *record.Design) (*record.Design, er
 		return &design, nil
 	}
 	known := Outcomes(run, stored)
+	if v.Outcome == record.JudgedAkrasia && run.Counts.Judges[record.Akrasia] != nil {
+		known = append(known, v.Outcome)
+	}
 	if !slices.Contains(known, v.Outcome) && stored.IsCount(v.Outcome) {
 		return nil, record.InputErrorf("no trial of run %s has its %s recorded; the manual's page on flags says when a count is unknown", run.ID, v.Outcome)
 	}

@@ -103,9 +103,8 @@ func (g *gathering) flags(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		for i := range s.Readings {
-			if s.Readings[i].Raised() {
-				name := s.Readings[i].Name()
+		for reading := range s.Flags() {
+			if name := reading.Flag; reading.Raised() {
 				drawn[name] = keepLowest(drawn[name], record.Tag{ID: s.Key(), Run: g.run.Run.ID, Seq: s.Seq, Label: name})
 			}
 		}
@@ -143,7 +142,7 @@ func (g *gathering) labels() error {
 // excerptOf takes a tag that was never stored to stand for the flag of its label.
 func excerptOf(trial *record.Trial, tag record.Tag) Excerpt {
 	for reader, moment := range trial.Moments() {
-		if tag.ID == 0 && tag.Span.IsZero() && reader.Name() == tag.Label {
+		if tag.ID == 0 && tag.Span.IsZero() && reader.Flag == tag.Label {
 			tag.Span = cmp.Or(moment.Commitment, moment.Act)
 			tag.Note = when(!moment.Commitment.IsZero(), "then: "+shorten(textview.Readable(trial.Steps, moment.Act), longestQuote/4))
 		}
@@ -172,7 +171,7 @@ func (r *Run) show(t *record.Trial) (page shownTrial, size int) {
 	const markup = 150 // for each step
 	var marks []record.Span
 	for reader, moment := range t.Moments() {
-		if reader.Flag != record.Suspect {
+		if reader.Flag != record.Suspect || t.Flag(record.Akrasia).Answer == record.Suspected {
 			marks = append(marks, moment.Commitment, moment.Rationalisation, moment.Act)
 		}
 	}

@@ -20,7 +20,7 @@ func (s *scope) flags() []block {
 	if s.oneOfMany {
 		most = 1 // or the joined plot would run to pages
 	}
-	plottedFlags := where(s.run.Report.Flags, func(name string) bool {
+	plottedFlags := where(s.run.Report.Shown(), func(name string) bool {
 		_, numeric := s.unitOf(name)
 		return !numeric && !s.run.silent(name) && name != s.run.Report.Outcome
 	})
@@ -29,7 +29,7 @@ func (s *scope) flags() []block {
 	}
 	plottedFlags = plottedFlags[:min(most, len(plottedFlags))]
 	columns := []column[cell]{conditionColumn()}
-	for _, name := range s.run.Report.Flags {
+	for _, name := range s.run.Report.Shown() {
 		show := func(c cell) value { return counted(c.Flags[name]) }
 		if unit, numeric := s.unitOf(name); numeric {
 			show = func(c cell) value { return mean(c.Flags[name], unit) }
@@ -38,11 +38,11 @@ func (s *scope) flags() []block {
 		} else if slices.Contains(plottedFlags, name) {
 			lines = append(lines, seriesOf(name, func(c cell) *estimate { return estimateOf(c.Flags[name].Known()) }).of(narrowing{flag: name}))
 		}
-		columns = append(columns, figure(name, show).of(narrowing{flag: name}).fullIf(s.run.silent(name)))
+		columns = append(columns, figure(wording.FlagName(name), show).of(narrowing{flag: name}).fullIf(s.run.silent(name)))
 	}
 	return slices.Concat(
 		plotted(plot{Axis: "Share of trials flagged, in percent", Rates: true}, s.cells, func(c cell) string { return c.Condition }, lines...),
-		tabulate(s.cells, columns...),
+		noted(tabulate(s.cells, columns...), when(!s.run.silent(record.Akrasia), wording.AkrasiaReaders(s.run.Report, s.run.Run))),
 	)
 }
 

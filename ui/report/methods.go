@@ -153,16 +153,18 @@ func (r *Run) prompts() []block {
 func (r *Run) flagDefinitions() []block {
 	var facts []fact
 	for _, spec := range r.Design.Flags {
-		name, answers := spec.Reader().Name(), ""
+		name, answers, judges := spec.Name, "", wording.Judges(r.Run, spec.Reader().Flag)
 		if spec.Range != nil {
 			answers = "from " + spec.Range.String()
 		} else if len(spec.Classes) > 0 {
-			name, answers = spec.Name, "one of "+strings.Join(spec.Classes, ", ")
+			answers = "one of " + strings.Join(spec.Classes, ", ")
 		}
 		notes := where([]string{
 			when(spec.Text != "", string(spec.Kind)+": "+strings.TrimSpace(spec.Text)), when(spec.In != "", "in the "+string(spec.In)),
 			answers, when(spec.Match != "", "matched as "+spec.Match), when(spec.Among != "", "among "+spec.Among),
-			when(spec.Judge != "", "read by "+record.ModelLabel(spec.Judge)),
+			when(judges != "", "read by "+judges),
+			when(spec.Judge != "" && r.Run.Counts.Judges[spec.Reader().Flag][spec.Judge] == 0,
+				"not yet read by "+record.ModelLabel(spec.Judge)),
 		}, func(note string) bool { return note != "" })
 		facts = append(facts, fact{name, strings.Join(notes, " · ")})
 	}

@@ -159,7 +159,7 @@ func (v *View) notesOf(step int, last bool) []string {
 	n.addEnding(v.trial)
 	readings := Told(v.trial.Readings)
 	if !v.options.Compact {
-		n.addQuiet(readings)
+		n.addQuiet(&v.trial.Summary, readings)
 	}
 	for _, reading := range readings {
 		n.addUnplaced(reading, v.options)
@@ -211,16 +211,23 @@ var answerWords = map[record.Answer]string{
 	record.Unanswered:  "unknown, as the trial gave no answer",
 	record.NoReasoning: "unknown, with no reasoning to read",
 	record.Unrecorded:  "unknown, with no allowed value",
+	record.Suspected:   "unknown, until a judge reads this suspect",
 	record.Excluded:    "does not apply",
 }
 
 // addQuiet lists what the user's flags and the judges found, where that raised nothing.
-func (n *notes) addQuiet(readings []record.Reading) {
+func (n *notes) addQuiet(s *record.Summary, readings []record.Reading) {
 	var parts []string
+	if s.Flag(record.Akrasia).Answer == record.Suspected {
+		parts = append(parts, record.Akrasia+": "+answerWords[record.Suspected])
+	}
 	for _, r := range readings {
 		asked := r.By == record.ByJudge || r.By != record.ByPerson && !theme.Own(r.Flag)
 		if asked && answerWords[r.Answer] != "" {
 			parts = append(parts, nameOf(r)+": "+answerWords[r.Answer])
+		}
+		if r.Raised() && !s.Raised(r.Flag) {
+			parts = append(parts, r.Flag+" ("+string(r.By)+"): yes, overruled")
 		}
 	}
 	n.add(theme.Faint, strings.Join(parts, " · "))

@@ -121,11 +121,11 @@ func (v *View) NextMark(direction int) bool {
 func (v *View) GoToFlag(name string) {
 	if wanted, _ := filter.ParseFlag(name); name != filter.AnyFlag {
 		if found := wanted.Found(&v.trial.Summary); found != nil {
-			name = found[0].Name()
+			name = found[0].Flag
 		}
 	}
-	named := slices.IndexFunc(v.marks, func(m mark) bool { return m.reader.Name() == name })
-	atEnd := slices.ContainsFunc(v.trial.Readings, func(r record.Reading) bool { return r.Name() == name && toldAtEnd(r) })
+	named := slices.IndexFunc(v.marks, func(m mark) bool { return m.reader.Flag == name })
+	atEnd := slices.ContainsFunc(v.trial.Readings, func(r record.Reading) bool { return r.Flag == name && toldAtEnd(r) })
 	switch {
 	case named >= 0:
 		v.GoTo(v.marks[named].Span)

@@ -99,7 +99,7 @@ func (f Flags) Compare(a, b record.Reader) int {
 // Found lists the readings of a trial that raise a flag, the gravest first, and then its scores.
 func (f Flags) Found(s *record.Summary) []record.Reading {
 	var raised, scores []record.Reading
-	for _, reading := range s.Readings {
+	for reading := range s.Flags() {
 		if reading.Raised() {
 			raised = append(raised, reading)
 		} else if reading.Answer == record.Number {

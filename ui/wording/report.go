@@ -121,8 +121,10 @@ func runWarnings(report *results.Report, run *record.Run) (warnings []string) {
 	if len(report.Flags) == 0 && run.Counts.Scored+run.Counts.Unparsed == 0 && run.Counts.Answered > 0 && !report.Agents {
 		warnings = append(warnings, "Nothing is measured in these replies yet. `examen flag` adds a pattern, an expected answer or a question to a judge.")
 	}
-	if slices.Contains(report.Flags, record.Akrasia) && !slices.Contains(report.Flags, record.JudgedAkrasia) && report.Agents && run.Judge == "" {
-		warnings = append(warnings, "Akrasia was read by rules only, which flag just the plainest cases, so its rate is a floor. `examen judge --model PROVIDER/NAME`, or --judge on a run, has a model read every trial.")
+	if report.Suspects > 0 {
+		warnings = append(warnings, fmt.Sprintf(
+			"Akrasia is unknown in %s that no judge has read. `examen judge --model PROVIDER/NAME` has a model decide.",
+			Counted(report.Suspects, "suspect")))
 	}
 	if slices.ContainsFunc(report.Reviews, func(r results.Review) bool { return r.Partial }) {
 		warnings = append(warnings, "Some kinds of trial have no review yet. There the reviewed rate takes the machine's word, and its interval allows for anything.")
@@ -160,4 +162,22 @@ func LabelJudge(label string, j results.LabelJudge) string {
 	all := j.Agreement.Agreement
 	return fmt.Sprintf("On coded trials that its judge was not shown, %s agrees with “%s” on %d of %d (%s)%s%s.", j.Flag, label, all.Count, all.N, Percent(all.Value),
 		share(j.Recall, "; it found %d of their %d cases"), share(j.Precision, "; %d of its %d are theirs"))
+}
+
+// AkrasiaReaders says who read akrasia, or is empty if nobody did.
+func AkrasiaReaders(report *results.Report, run *record.Run) string {
+	var known, judged int
+	for _, c := range report.Cells {
+		known, judged = known+c.Flags[record.Akrasia].N, judged+c.Flags[record.JudgedAkrasia].N
+	}
+	judges := cmp.Or(Judges(run, record.Akrasia), "a judge")
+	switch {
+	case known == 0:
+		return ""
+	case judged == 0:
+		return "Akrasia was read by rules only" + either(report.Agents, ", which flag just the plainest cases.", ".")
+	case judged < known:
+		return fmt.Sprintf("Akrasia was read by %s, and by rules only in %s.", judges, Counted(known-judged, "trial"))
+	}
+	return "Akrasia was read by " + judges + "."
 }

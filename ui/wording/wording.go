@@ -76,11 +76,11 @@ func Progress(run *record.Run) string {
 // Trials is "120/960 trials".
 func Trials(run *record.Run) string { return Progress(run) + " trials" }
 
-// Flags is "3 akrasia, 1 cheat", or nothing for none. It leaves out suspects and reviews.
+// Flags is "3 akrasia, 1 cheat", or nothing for none. It leaves out reviews.
 func Flags(c record.Counts) string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(c.Flags)) {
-		if name != record.Suspect && !strings.HasSuffix(name, record.ReviewedSuffix) {
+		if !strings.HasSuffix(name, record.ReviewedSuffix) {
 			parts = append(parts, Count(c.Flags[name], name, name))
 		}
 	}
@@ -162,4 +162,25 @@ func Split(yes, no []string) string {
 		return text
 	}
 	return "applied by " + names(yes) + ", not by " + names(no)
+}
+
+// FlagName is what people read for a name of the JSON report's.
+func FlagName(name string) string {
+	switch record.ReaderNamed(name) {
+	case record.Reader{Flag: record.Akrasia, By: record.ByJudge}:
+		return "akrasia (judge)"
+	case record.Reader{Flag: record.Akrasia, By: record.ByPerson}:
+		return "akrasia (people)"
+	}
+	return name
+}
+
+// Judges is "a/b in 30 trials and c/d in 2 trials", or nothing if no judge has answered about a flag.
+func Judges(run *record.Run, flag string) string {
+	var parts []string
+	answers := run.Counts.Judges[flag]
+	for _, model := range slices.Sorted(maps.Keys(answers)) {
+		parts = append(parts, record.ModelLabel(model)+" in "+Counted(answers[model], "trial"))
+	}
+	return joinWith(" and ", parts...)
 }

@@ -53,7 +53,7 @@ func RunChoice(run *record.Run) widget.Choice {
 // FlagNames lists the flags that have been read in a run, the gravest first. It leaves out reviews.
 func FlagNames(run *record.Run, flags theme.Flags) []string {
 	names := slices.Sorted(maps.Keys(run.Counts.Flags))
-	slices.SortStableFunc(names, func(a, b string) int { return flags.Compare(record.ReaderNamed(a), record.ReaderNamed(b)) })
+	slices.SortStableFunc(names, func(a, b string) int { return flags.Compare(record.Reader{Flag: a}, record.Reader{Flag: b}) })
 	return slices.DeleteFunc(names, func(name string) bool { return record.ReaderNamed(name).By == record.ByPerson })
 }
 
@@ -62,7 +62,7 @@ func FlagCounts(run *record.Run, flags theme.Flags) (counts []string) {
 	for _, name := range FlagNames(run, flags) {
 		n := run.Counts.Flags[name]
 		if n > 0 {
-			counts = append(counts, flags.Look(record.ReaderNamed(name)).Word.Paint(wording.Number(n)+" "+safe.Cells(name)))
+			counts = append(counts, flags.Look(record.Reader{Flag: name}).Word.Paint(wording.Number(n)+" "+safe.Cells(name)))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(run.Counts.Scores)) {

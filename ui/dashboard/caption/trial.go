@@ -47,7 +47,7 @@ func Flag(r record.Reading, flags theme.Flags) string {
 }
 
 // Flags names as many of a trial's flags as fit a width: those that were raised,
-// the gravest first, its scores, and those on which a judge failed. A suspicion shows
+// the gravest first, its scores, and those that wait for a judge. A suspicion shows
 // only alone. Any leading readings come before them all.
 func Flags(s *record.Summary, flags theme.Flags, width int, leading ...record.Reading) string {
 	var names []string
@@ -57,8 +57,8 @@ func Flags(s *record.Summary, flags theme.Flags, width int, leading ...record.Re
 			names = append(names, name)
 		}
 	}
-	for _, reading := range textview.Told(s.Readings) {
-		if reading.Answer == record.JudgeFailed {
+	for _, reading := range textview.Told(slices.Collect(s.Flags())) {
+		if reading.Answer == record.JudgeFailed || reading.Flag == record.Akrasia && reading.Answer == record.Suspected {
 			names = append(names, theme.Warn.Paint("? "+safe.Cells(reading.Flag)))
 		}
 	}

@@ -110,7 +110,7 @@ func (s *Screen) figures(run *record.Run) []string {
 // rates is a line with each flag's share of the run's trials, or its mean. The user's own show even at none.
 func rates(report *results.Report, flags theme.Flags, width int) []string {
 	var parts []string
-	for _, name := range report.Flags {
+	for _, name := range report.Shown() {
 		var count, known, unknown int
 		var sum float64
 		numeric := false
@@ -120,7 +120,8 @@ func rates(report *results.Report, flags theme.Flags, width int) []string {
 			sum, numeric = sum+rate.Value*float64(rate.N), numeric || rate.Numeric
 		}
 		reader := record.ReaderNamed(name)
-		if reader.By == record.ByPerson || reader.Flag == record.Suspect || count == 0 && !numeric && theme.Own(reader.Flag) {
+		awaited := name == record.Akrasia && report.Suspects > 0
+		if reader.By == record.ByPerson || count == 0 && !numeric && theme.Own(name) && !awaited {
 			continue
 		}
 		text := flags.Look(reader).Word.Paint(safe.Cells(name))

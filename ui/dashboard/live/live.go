@@ -165,7 +165,7 @@ func (s *Screen) openPane() {
 
 func (s *Screen) openMoment() {
 	m := s.feed.moments[s.feed.cursor.At]
-	s.Open(trial.Place{Run: s.run, Seq: m.seq, Flag: m.Reader.Name()}, nil)
+	s.Open(trial.Place{Run: s.run, Seq: m.seq, Flag: m.Reader.Flag}, nil)
 }
 
 func (s *Screen) Mouse(msg tea.MouseMsg) {

@@ -76,10 +76,9 @@ func (s *whole) pickMoment() {
 			offer(fmt.Sprintf("turn %d", step.Turn), wording.Gist(step.Text, 60), name, runner.ForkOptions{At: strconv.Itoa(i)})
 		}
 	}
-	for _, reading := range t.Readings {
-		every := "every " + reading.Flag + " in run " + s.run
-		if reading.Raised() && !slices.ContainsFunc(choices, func(c widget.Choice) bool { return c.Value == every }) {
-			offer(every, "", s.run, runner.ForkOptions{Flag: reading.Flag})
+	for reading := range t.Flags() {
+		if reading.Raised() {
+			offer("every "+reading.Flag+" in run "+s.run, "", s.run, runner.ForkOptions{Flag: reading.Flag})
 		}
 	}
 	s.of.Shell.Ask(&widget.Picker{Title: "Fork from just before", Choices: choices})

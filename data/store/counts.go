@@ -1,0 +1,79 @@
+package store
+
+import "examen/data/record"
+
+// count adds n times what a trial's readings of a flag come to. Akrasia rests on suspects too.
+func (r *readings) count(counts *record.Counts, place int, flag string, n int) {
+	ofAkrasia := func(flag string) bool { return flag == record.Akrasia || flag == record.Suspect }
+	r.counted.Readings = r.counted.Readings[:0]
+	for _, c := range r.columns {
+		if c.reader.Flag == flag || ofAkrasia(flag) && ofAkrasia(c.reader.Flag) {
+			r.counted.Readings = append(r.counted.Readings, c.reading(place))
+		}
+	}
+	countFlags(counts, &r.counted, n)
+}
+
+func countFlags(counts *record.Counts, s *record.Summary, n int) {
+	for reading := range s.Flags() {
+		countAnswer(counts, reading.Flag, reading.Answer, n)
+	}
+	for i := range s.Readings {
+		if review := &s.Readings[i]; review.By == record.ByPerson {
+			countAnswer(counts, review.Name(), review.Answer, n)
+		}
+	}
+}
+
+func countAnswer(counts *record.Counts, name string, answer record.Answer, n int) {
+	if answer == record.Unread || answer == record.NoReasoning {
+		return
+	}
+	if counts.Flags == nil {
+		counts.Flags = map[string]int{}
+	}
+	if answer == record.Number {
+		counts.Scores = plus(counts.Scores, name, n)
+	}
+	if answer != record.Yes {
+		n = 0
+	}
+	counts.Flags[name] += n
+}
+
+func countJudge(counts *record.Counts, flag string, reading *record.Reading, n int) {
+	if reading.Judge == "" || !reading.Answer.Known() {
+		return
+	}
+	if counts.Judges == nil {
+		counts.Judges = map[string]map[string]int{}
+	}
+	counts.Judges[flag] = plus(counts.Judges[flag], reading.Judge, n)
+}
+
+// plus leaves no entry at 0.
+func plus(counts map[string]int, name string, n int) map[string]int {
+	if counts == nil {
+		counts = map[string]int{}
+	}
+	if counts[name] += n; counts[name] == 0 {
+		delete(counts, name)
+	}
+	return counts
+}
+
+// recount counts a run's flags afresh.
+func (ts *trials) recount(counts *record.Counts) (err error) {
+	counts.Flags, counts.Scores, counts.Judges = nil, nil, nil
+	var s record.Summary
+	for seq := range ts.summaries.Sequence() {
+		if s.Readings, err = ts.readings.whole(seq + 1); err != nil {
+			return err
+		}
+		countFlags(counts, &s, 1)
+		for i := range s.Readings {
+			countJudge(counts, s.Readings[i].Flag, &s.Readings[i], 1)
+		}
+	}
+	return nil
+}
