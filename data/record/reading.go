@@ -25,6 +25,8 @@ const (
 	Number
 	// Unrecorded leaves a score or a count unknown: the trial gives none, or none within its range.
 	Unrecorded
+	// Undecided leaves a flag unknown: the reply is not plainly the expected answer, nor plainly another.
+	Undecided
 	// Suspected leaves akrasia unknown: rules marked the agent as a suspect, and no judge has read it.
 	Suspected
 )
@@ -179,7 +181,7 @@ func (s *Summary) CutShort() bool {
 
 var answerNames = []string{
 	"unread", "no", "yes", "unanswered", "no_reasoning", "judge_failed", "excluded", "disputed", "number", "unrecorded",
-	"suspected",
+	"undecided", "suspected",
 }
 
 func (a Answer) String() string { return answerNames[a] }
