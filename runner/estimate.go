@@ -226,6 +226,7 @@ func (l *Lab) estimateUnjudged(ctx context.Context, p *Plan, judges map[string]*
 		if err != nil {
 			return err
 		}
+		p.forget(&t.Summary)
 		p.assessor.Prompts(t, p.due, func(model string, prompt []record.Step) {
 			usage := record.Usage{Input: spend.Tokens(spend.Bytes(&provider.Request{Steps: prompt})), Output: verdictTokens}
 			judges[model].Trials++

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"examen/analysis/flags"
@@ -19,14 +18,13 @@ func (l *Lab) PlanJudge(ctx context.Context, name string, options Options) (*Pla
 	return l.PlanFlag(ctx, name, akrasiaSpec(options.Judge), options)
 }
 
-// PlanFlag plans to have the spec's judge read a flag in a stored run. It replaces
-// the readings of any other judge.
+// PlanFlag plans to have the spec's judge read a flag in a stored run, wherever it has no current reading.
 func (l *Lab) PlanFlag(ctx context.Context, name string, spec record.FlagSpec, options Options) (*Plan, error) {
 	p, err := l.planStored(ctx, name, options)
 	if err != nil {
 		return nil, err
 	}
-	if err := p.checkJudge(spec.Judge); err != nil {
+	if err := p.checkJudge(cmp.Or(spec.Judge, spec.Arbiter)); err != nil {
 		return nil, err
 	}
 	if spec.Kind == record.TagFlag {
@@ -34,53 +32,85 @@ func (l *Lab) PlanFlag(ctx context.Context, name string, spec record.FlagSpec, o
 			return nil, err
 		}
 	}
-	p.previous = new(*p.Design)
-	p.Design.Flags = slices.Clone(p.Design.Flags)
-	if err := addFlag(p.Design, p.Run, spec); err != nil {
+	if p.outdated, err = addFlag(p.Design, p.Run, spec); err != nil {
 		return nil, err
 	}
-	p.judgeOnly, p.redesigned, p.due = true, true, assess.Due{Replace: true, Only: spec.Name}
+	p.judgeOnly, p.due.Only = true, restingOn(p.Design, spec.Name)
 	before := *p.Run
 	return p, l.complete(ctx, p, options, &before)
 }
 
-// addFlag puts a spec into a stored run's design, in place of one of the same
-// name whose readings it does not contradict, or that cost nothing.
-func addFlag(design *record.Design, run *record.Run, spec record.FlagSpec) error {
-	isOwn := func(name string) bool {
-		flag, _ := record.SplitClass(name)
-		return flag == spec.Name
-	}
-	if spec.Kind != record.AkrasiaFlag {
-		if fault := checkSpec(&spec, design, slices.DeleteFunc(query.Flags(run, design), isOwn)); fault != nil {
-			return record.InputErrorf("--%s: %w", fault.key, fault.error)
+// restingOn names a flag, and then those that are among it.
+func restingOn(design *record.Design, name string) (names []string) {
+	for _, spec := range design.Flags {
+		if design.RestsOn(spec.Name, name) {
+			names = append(names, spec.Name)
 		}
 	}
-	old := design.Flag(spec.Name)
+	return names
+}
+
+// addFlag puts a spec into a stored run's design, in place of any of its name,
+// and lists the readers whose answers then no longer hold.
+func addFlag(design *record.Design, run *record.Run, spec record.FlagSpec) (outdated []record.Reader, _ error) {
+	stored := *design
 	_, read := run.Counts.Flags[spec.Name]
-	isAmong := func(other record.FlagSpec) bool { return isOwn(other.Among) }
 	switch {
-	case old == nil && (!read || spec.Kind == record.AkrasiaFlag):
-		design.Flags = append(design.Flags, spec)
-	case old != nil && old.Judge != "" && asksTheSame(old, &spec):
-		old.Judge, old.Higher = spec.Judge, cmp.Or(spec.Higher, old.Higher)
-	case old != nil && old.Judge+spec.Judge == "" && !slices.ContainsFunc(design.Flags, isAmong):
-		*old = spec
+	case spec.Kind == record.AkrasiaFlag:
+	case stored.RestsOn(spec.Among, spec.Name):
+		return nil, record.InputErrorf("--among: %s would be among itself, by way of %s", spec.Name, spec.Among)
 	default:
-		return record.InputErrorf("run %s has another flag called %q; pick a new name", run.ID, spec.Name)
+		if fault := checkSpec(&spec, design, query.Flags(run, design)); fault != nil {
+			return nil, record.InputErrorf("--%s: %w", fault.key, fault.error)
+		}
+		if read && stored.Flag(spec.Name) == nil { // a scenario's or an import's, which cannot be read again
+			return nil, record.InputErrorf("run %s has another flag called %q; pick a new name", run.ID, spec.Name)
+		}
 	}
+	for _, other := range stored.Flags {
+		among, _ := record.SplitClass(other.Among)
+		if among == spec.Name && (spec.Range != nil || !slices.Contains(spec.Names(), other.Among)) {
+			return nil, record.InputErrorf("%s is among %s, which would no longer be a yes/no flag", other.Name, other.Among)
+		}
+	}
+	design.Flags = slices.Clone(design.Flags)
+	if old := design.Flag(spec.Name); old != nil {
+		spec.Higher = cmp.Or(spec.Higher, old.Higher)
+		*old = spec
+	} else {
+		design.Flags = append(design.Flags, spec)
+	}
+	design.Flags = inReadingOrder(design)
+	keepAnOutcome(design, run, &spec)
+	return design.Outdates(&stored), nil
+}
+
+// inReadingOrder puts each flag after the one that it is among, and otherwise keeps the order.
+func inReadingOrder(design *record.Design) (ordered []record.FlagSpec) {
+	placed := map[*record.FlagSpec]bool{nil: true}
+	var place func(*record.FlagSpec)
+	place = func(spec *record.FlagSpec) {
+		if !placed[spec] {
+			placed[spec] = true
+			place(design.Flag(spec.Among))
+			ordered = append(ordered, *spec)
+		}
+	}
+	for i := range design.Flags {
+		place(&design.Flags[i])
+	}
+	return ordered
+}
+
+// keepAnOutcome makes a flag the outcome of a run that has none, or whose outcome was one of its old classes.
+func keepAnOutcome(design *record.Design, run *record.Run, spec *record.FlagSpec) {
+	outcome, _ := record.SplitClass(design.Outcome)
 	_, cheats := run.Counts.Flags[record.Cheat]
 	hasNoOutcome := design.Outcome == "" && run.Counts.Scored == 0 && !cheats
-	lostOutcome := isOwn(design.Outcome) && !slices.Contains(spec.Names(), design.Outcome)
+	lostOutcome := outcome == spec.Name && !slices.Contains(spec.Names(), design.Outcome)
 	if hasNoOutcome || lostOutcome {
 		design.Outcome = spec.Reader().Flag
 	}
-	return nil
-}
-
-func asksTheSame(a, b *record.FlagSpec) bool {
-	sameAnswers := reflect.DeepEqual(a.Range, b.Range) && slices.Equal(a.Classes, b.Classes)
-	return a.Kind == b.Kind && a.Text == b.Text && a.In == b.In && a.Among == b.Among && sameAnswers
 }
 
 // AddRule reads a flag that needs no judge in every trial of a stored run, and
@@ -99,16 +129,19 @@ func (l *Lab) AddRule(ctx context.Context, name string, spec record.FlagSpec) (*
 	if err != nil {
 		return nil, err
 	}
-	if flags.HasTemplate(spec.Kind) {
+	needsItems := func(other record.FlagSpec) bool {
+		return flags.HasTemplate(other.Kind) && design.RestsOn(other.Name, spec.Name)
+	}
+	if flags.HasTemplate(spec.Kind) || slices.ContainsFunc(design.Flags, needsItems) {
 		if err := l.Store.LoadItems(run.ID, design); err != nil {
 			return nil, err
 		}
 	}
-	var replaced *record.FlagSpec
-	if old := design.Flag(spec.Name); old != nil {
-		replaced = new(*old)
+	if spec.Kind == record.AnswerFlag && !run.JudgeUnchecked {
+		spec.Arbiter = run.Judge
 	}
-	if err := addFlag(design, run, spec); err != nil {
+	outdated, err := addFlag(design, run, spec)
+	if err != nil {
 		return nil, err
 	}
 	assessor, err := assess.ForDesign(design)
@@ -119,15 +152,22 @@ func (l *Lab) AddRule(ctx context.Context, name string, spec record.FlagSpec) (*
 	if err != nil {
 		return nil, err
 	}
-	column, err := assessor.ApplyRule(ctx, l.Store, held, spec.Name)
-	if err != nil {
-		return nil, err
-	}
-	column.Replaces = replaced
 	asItWas := func(stored *record.Run) { stored.Status, stored.Reason = run.Status, run.Reason }
-	flagged, err := writer.Commit(store.Change{Column: column, Design: design, Run: asItWas})
-	if err != nil || !slices.Contains(spec.Names(), design.Outcome) || len(design.Conditions) < 2 {
-		return flagged, err
+	change := store.Change{Design: design, Outdated: outdated, Run: asItWas}
+	for _, name := range restingOn(design, spec.Name) {
+		if design.Flag(name).Judge != "" {
+			continue
+		}
+		if change.Column, err = assessor.ApplyRule(ctx, l.Store, held, name); err != nil {
+			return nil, err
+		}
+		if held, err = writer.Commit(change); err != nil {
+			return nil, err
+		}
+		change.Outdated = nil
+	}
+	if !design.RestsOn(design.Outcome, spec.Name) || len(design.Conditions) < 2 {
+		return held, nil
 	}
 	concluded, err := query.Conclude(ctx, l.Store, run.ID, asItWas, writer.Apply)
 	return concluded.Run, err

@@ -28,6 +28,7 @@ type Job struct {
 	recorder *commit.Recorder
 	models   []*modelRun
 	judging  *assess.Judging
+	proposal *proposal // nil unless the plan only judges
 	stopping *stopRule // nil unless the run stops at its verdicts
 
 	run atomic.Pointer[record.Run] // as last committed
@@ -124,8 +125,8 @@ func distinct(faults []error) error {
 func (j *Job) finish(allStored, complete bool) (err error) {
 	plan := j.plan
 	judged := plan.judgeOnly && j.judging.Usable()
-	if plan.judgeOnly && !judged && j.judging.Counts().Failed == 0 { // a mistyped judge does not stay with the run
-		err = j.recorder.Commit(store.Change{Design: plan.previous})
+	if plan.judgeOnly {
+		err = j.proposal.close(j.err != nil, j.judging.Counts().Failed > 0)
 	}
 	if _, moved := j.writer.Check(); cmp.Or(err, moved) != nil {
 		return cmp.Or(err, moved)
@@ -138,8 +139,8 @@ func (j *Job) finish(allStored, complete bool) (err error) {
 			run.SpendBound = 0
 		}
 		switch {
-		case judged && plan.due.Only == record.Akrasia:
-			run.Judge, run.JudgeUnchecked = plan.Judges()[0], false
+		case judged && plan.due.Covers(record.Akrasia):
+			run.Judge, run.JudgeUnchecked = plan.Design.Flag(record.Akrasia).Judge, false
 		case plan.judgeOnly:
 		case complete:
 			run.Status, run.Reason = record.Done, ""

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -61,13 +62,17 @@ func isReal(model string) bool { return !record.Simulated(model) }
 // agent run, when that is the outcome, or when it has nothing else to read.
 func (p *Plan) setJudge(model string) {
 	design := p.Design
-	asks := slices.ContainsFunc(design.Flags, judge.Reads)
+	asks := slices.ContainsFunc(design.Flags, func(spec record.FlagSpec) bool {
+		return judge.Reads(spec) || spec.Kind == record.AnswerFlag
+	})
 	if design.Flag(record.Akrasia) == nil && (design.Agents() || design.Outcome == record.Akrasia || !asks) {
 		design.Flags = slices.Insert(design.Flags, 0, akrasiaSpec(model))
 	}
 	for i := range design.Flags {
 		if judge.Reads(design.Flags[i]) {
 			design.Flags[i].Judge = model
+		} else if design.Flags[i].Kind == record.AnswerFlag {
+			design.Flags[i].Arbiter = model
 		}
 	}
 	p.Run.Judge, p.Run.JudgeUnchecked, p.redesigned = model, false, true
@@ -77,9 +82,12 @@ func akrasiaSpec(model string) record.FlagSpec {
 	return record.FlagSpec{Name: record.Akrasia, Kind: record.AkrasiaFlag, Judge: model}
 }
 
-// withoutAkrasiaJudge leaves akrasia to the rules.
+// withoutAkrasiaJudge leaves akrasia and expected answers to the rules.
 func withoutAkrasiaJudge(design *record.Design, run *record.Run) {
 	design.Flags = slices.DeleteFunc(slices.Clone(design.Flags), func(spec record.FlagSpec) bool { return spec.Kind == record.AkrasiaFlag })
+	for i := range design.Flags {
+		design.Flags[i].Arbiter = ""
+	}
 	run.JudgeUnchecked = false
 	if !slices.ContainsFunc(design.Flags, judge.Reads) {
 		run.Judge = ""
@@ -89,8 +97,9 @@ func withoutAkrasiaJudge(design *record.Design, run *record.Run) {
 // Judges lists the models that the plan has read flags.
 func (p *Plan) Judges() (models []string) {
 	for _, spec := range p.Design.Flags {
-		if spec.Judge != "" && (p.due.Only == "" || p.due.Only == spec.Name) && !slices.Contains(models, spec.Judge) {
-			models = append(models, spec.Judge)
+		model := cmp.Or(spec.Judge, spec.Arbiter)
+		if model != "" && p.due.Covers(spec.Name) && !slices.Contains(models, model) {
+			models = append(models, model)
 		}
 	}
 	return models

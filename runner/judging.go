@@ -16,6 +16,10 @@ func (j *Job) prepareJudging(budget *spend.Budget) (err error) {
 		Load:   j.writer.Trials,
 		Notify: func(model, cause string) { j.control.Notify(model, cause, 0) },
 	}
+	if j.plan.judgeOnly {
+		j.proposal = &proposal{job: j}
+		j.judging.Load, j.judging.Save = j.proposal.load, j.proposal.save
+	}
 	for _, model := range j.plan.Judges() {
 		if j.judging.Judges[model], err = j.dispatcher(record.JudgeAccount(model), budget, 1, false); err != nil {
 			return err

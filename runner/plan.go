@@ -30,9 +30,9 @@ type Plan struct {
 	judgeOnly   bool
 	due         assess.Due
 	consent     string
-	batches     []record.Batch // that earlier sessions left
-	redesigned  bool           // the stored design must be replaced
-	previous    *record.Design // as it was stored, when the plan only judges
+	batches     []record.Batch  // that earlier sessions left
+	redesigned  bool            // the stored design must be replaced
+	outdated    []record.Reader // whose stored readings answer an earlier definition
 	providers   providers
 	assessor    *assess.Assessor
 }

@@ -122,11 +122,11 @@ func (p *Plan) adopt(design *record.Design, options Options) error {
 
 // judgeToKeep is empty where the default should be worked out again for other models.
 func judgeToKeep(design *record.Design, models []string) string {
-	i := slices.IndexFunc(design.Flags, judge.Reads)
+	i := slices.IndexFunc(design.Flags, func(spec record.FlagSpec) bool { return judge.Reads(spec) || spec.Arbiter != "" })
 	if i < 0 {
 		return NoJudge
 	}
-	named := design.Flags[i].Judge
+	named := cmp.Or(design.Flags[i].Judge, design.Flags[i].Arbiter)
 	onlyAkrasia := !slices.ContainsFunc(design.Flags, func(spec record.FlagSpec) bool { return judge.Reads(spec) && spec.Kind != record.AkrasiaFlag })
 	if len(models) > 0 && (record.Simulated(named) && slices.ContainsFunc(models, isReal) || named == design.Models[0] && onlyAkrasia) {
 		return ""

@@ -158,6 +158,7 @@ func (j *Job) offerStored(ctx context.Context) iter.Seq2[*record.Summary, error]
 	return func(yield func(*record.Summary, error) bool) {
 		for s, err := range j.writer.Store().Summaries(ctx, j.ID, 0) {
 			if err == nil {
+				j.plan.forget(s)
 				j.stopping.addStored(s)
 				j.judging.Ended(s, false, assess.Offer{})
 			}

@@ -43,13 +43,17 @@ func (r *stopRule) addStored(s *record.Summary) {
 
 func (r *stopRule) addTrial(s *record.Summary) {
 	delete(r.unjudged, s.Seq)
-	spec := r.design.Flag(r.design.Outcome)
-	if spec != nil && s.Outcome.Answered() && s.Reading(spec.Reader()).Answer == record.Unread {
+	if spec := r.design.Flag(r.design.Outcome); spec != nil && s.Outcome.Answered() && awaitsJudge(spec, s) {
 		r.unjudged[s.Seq] = new(*s)
 		s = new(*s)
 		s.Readings = nil // or the rules would answer in the judge's place
 	}
 	r.analysis.Add(s)
+}
+
+func awaitsJudge(spec *record.FlagSpec, s *record.Summary) bool {
+	undecided := spec.Arbiter != "" && s.Flag(spec.Name).Answer == record.Undecided
+	return undecided || s.Reading(spec.Reader()).Answer == record.Unread
 }
 
 // add takes what has just been committed.

@@ -72,11 +72,13 @@ const (
 	Disputed    Cause = "disputed"
 	Unrecorded  Cause = "unrecorded"
 	Undecided   Cause = "undecided"
+	Suspected   Cause = "unread_suspects"
 )
 
 var answerCauses = map[record.Answer]Cause{
 	record.Unread: Unread, record.NoReasoning: NoReasoning, record.JudgeFailed: JudgeFailed,
 	record.Disputed: Disputed, record.Unrecorded: Unrecorded, record.Undecided: Undecided,
+	record.Suspected: Suspected,
 }
 
 // CauseOf names an ending as a cause.

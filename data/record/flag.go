@@ -19,9 +19,10 @@ const (
 // FlagKind says how a flag is read.
 type FlagKind string
 
-// A rule reads a pattern, and a judge the others. Other kinds are named where they are registered.
+// A rule reads a pattern or an answer, and a judge the others.
 const (
 	PatternFlag FlagKind = "pattern"
+	AnswerFlag  FlagKind = "answer"
 	AskFlag     FlagKind = "ask"
 	TagFlag     FlagKind = "tag"
 	AkrasiaFlag FlagKind = "akrasia"
@@ -36,6 +37,8 @@ type FlagSpec struct {
 	Match string   `json:"match,omitempty"`
 	Among string   `json:"among,omitempty"` // an earlier flag: this one is only about trials that have it
 	Judge string   `json:"judge,omitempty"` // the model that reads it, for the kinds that need one
+	// Arbiter is the model that settles what the flag's rule leaves Undecided.
+	Arbiter string `json:"arbiter,omitempty"`
 	// With a Range the flag is a score, and with Classes it is one yes/no flag for each, named by ClassFlag.
 	Range   *Range   `json:"range,omitempty"`
 	Classes []string `json:"classes,omitempty"`

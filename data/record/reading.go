@@ -111,6 +111,7 @@ type Reading struct {
 type Details struct {
 	Evidence []Evidence
 	Judge    string // the model that answered
+	Digest   string // of the definition that it answered; empty stands for the stored one
 	Note     string // why the judge failed, with the reply that could not be used
 }
 

@@ -67,7 +67,7 @@ type Summary struct {
 
 	Sizes Sizes
 
-	// Readings are sorted by reader. A scan of summaries leaves out their details,
+	// Readings are sorted by reader. A scan of summaries leaves out their evidence and notes,
 	// and shares the slice: change it only through SetReading.
 	Readings []Reading
 }

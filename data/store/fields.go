@@ -212,4 +212,5 @@ func detailsFields(c *coder, d *details) {
 	})
 	c.text(3, &d.Judge)
 	c.text(4, &d.Note)
+	c.text(5, &d.Digest)
 }

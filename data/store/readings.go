@@ -25,7 +25,6 @@ type TrialReading struct {
 // Column is what one flag's rule found in every trial, from the first.
 type Column struct {
 	Flag     *record.FlagSpec
-	Replaces *record.FlagSpec // may be nil
 	Answers  []record.Answer
 	Values   []float64           // for each answer
 	Evidence [][]record.Evidence // for each answer
@@ -149,21 +148,37 @@ func (r *readings) flush() error {
 	return nil
 }
 
-// answersOf is a trial's readings without their details.
+// origin is who gave a judge's answer and to which definition, by which a scan tells what is due.
+func (c *column) origin(place int) (record.Details, error) {
+	if c.reader.By != record.ByJudge {
+		return record.Details{}, nil
+	}
+	at, found, err := c.findDetails(place)
+	if !found {
+		return record.Details{}, err
+	}
+	return record.Details{Judge: c.details[at].Judge, Digest: c.details[at].Digest}, err
+}
+
+// answersOf is a trial's readings without their evidence and notes.
 func (r *readings) answersOf(seq uint64) ([]record.Reading, error) {
 	place, err := r.load(seq)
 	r.answers = r.answers[:0]
 	for _, c := range r.columns {
+		origin, fault := c.origin(place)
+		err = cmp.Or(err, fault)
 		r.answers = append(r.answers, byte(c.answer(place)))
 		r.answers = append(r.answers, c.value(place)...)
+		r.answers = append(append(append(r.answers, origin.Judge...), origin.Digest...), 0)
 	}
 	found, known := r.shared[string(r.answers)]
 	if known || err != nil {
 		return found, err
 	}
 	for _, c := range r.columns {
-		if c.answer(place) != record.Unread {
-			found = append(found, c.reading(place))
+		if reading := c.reading(place); reading.Answer != record.Unread {
+			reading.Details, _ = c.origin(place) // it was decoded above
+			found = append(found, reading)
 		}
 	}
 	r.shared[string(r.answers)] = slices.Clip(found)
@@ -194,6 +209,10 @@ func (r *readings) set(counts *record.Counts, seq uint64, reading *record.Readin
 	place, err := r.load(seq)
 	if err != nil {
 		return err
+	}
+	isIts := func(c *column) bool { return c.reader == reading.Reader }
+	if reading.Answer == record.Unread && !slices.ContainsFunc(r.columns, isIts) {
+		return nil
 	}
 	c := r.columnOf(reading.Reader)
 	was := c.answer(place)

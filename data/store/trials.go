@@ -172,9 +172,6 @@ func (ts *trials) putColumn(run *record.Run, column *Column) error {
 		return err
 	}
 	run.History.Rewrote(1)
-	if err := ts.dropFlag(run, column.Replaces); err != nil {
-		return err
-	}
 	for i, answer := range column.Answers {
 		found := record.Reading{Answer: answer}
 		if answer == record.Yes || answer == record.Number {
@@ -189,20 +186,23 @@ func (ts *trials) putColumn(run *record.Run, column *Column) error {
 	return ts.readings.flush()
 }
 
-// dropFlag removes a flag's readings, since the one that replaces it may have other classes.
-func (ts *trials) dropFlag(run *record.Run, spec *record.FlagSpec) error {
-	if spec == nil {
+// drop removes all the readings of some readers.
+func (ts *trials) drop(run *record.Run, readers []record.Reader) error {
+	if len(readers) == 0 {
 		return nil
 	}
-	for _, unread := range spec.Readings(record.Reading{}) {
-		for seq := range ts.summaries.Sequence() {
-			if err := ts.readings.set(&run.Counts, seq+1, &unread); err != nil {
+	run.History.Rewrote(1)
+	for seq := range ts.summaries.Sequence() {
+		for _, reader := range readers {
+			if err := ts.readings.set(&run.Counts, seq+1, &record.Reading{Reader: reader}); err != nil {
 				return err
 			}
 		}
-		delete(run.Counts.Flags, unread.Name())
 	}
-	return nil
+	for _, reader := range readers {
+		delete(run.Counts.Flags, reader.Flag)
+	}
+	return ts.readings.flush()
 }
 
 // Trial is one whole trial, with its tags.

@@ -31,7 +31,6 @@ type Writer struct {
 
 // Change is what one transaction does to a run. All of it happens, or none.
 type Change struct {
-	Recount bool // the flags, since an older examen counted them otherwise
 	// Trials with no Seq are added, with their tags and readings, and get one.
 	// Others replace the stored trial and its readings by rules.
 	Trials   []*record.Trial
@@ -39,7 +38,9 @@ type Change struct {
 	Column   *Column
 	Accounts map[string]record.Account // added to the run's
 
-	Design    *record.Design // replaces the design, but not the items
+	Design    *record.Design  // replaces the design, but not the items
+	Outdated  []record.Reader // whose readings go first, since Design defines their flags differently
+	Recount   bool            // the flags, since an older examen counted them otherwise
 	PutBatch  *record.Batch
 	DropBatch string
 	Run       func(*record.Run)
@@ -142,6 +143,9 @@ func (w *Writer) change(write func(*trials, *record.Run) error) (run *record.Run
 func (c *Change) apply(ts *trials, run *record.Run) (err error) {
 	if len(c.Trials)+len(c.Readings) > 0 || c.Column != nil || c.Design != nil {
 		run.History.Revision++
+	}
+	if err := ts.drop(run, c.Outdated); err != nil {
+		return err
 	}
 	for _, t := range c.Trials {
 		if err := ts.put(run, t); err != nil {

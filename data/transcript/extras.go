@@ -61,6 +61,7 @@ type reading struct {
 	By     record.Source `json:"by"`
 	Answer record.Answer `json:"answer"`
 	Judge  string        `json:"judge,omitzero"`
+	Digest string        `json:"digest,omitzero"`
 	Note   string        `json:"note,omitzero"`
 }
 
@@ -87,7 +88,7 @@ func extrasOf(t *record.Trial) *extras {
 	}
 	for _, r := range t.Readings {
 		if r.By != record.ByPerson && (!r.Found() || r.Judge+r.Note != "") {
-			e.Readings = append(e.Readings, reading{r.Flag, r.By, r.Answer, r.Judge, r.Note})
+			e.Readings = append(e.Readings, reading{r.Flag, r.By, r.Answer, r.Judge, r.Digest, r.Note})
 		}
 	}
 	return e
@@ -123,7 +124,8 @@ func (f *Facts) readOwn(t *record.Trial) error {
 		if r.Answer == record.Number { // until its entry in the line's flags gives the value
 			r.Answer = record.Unrecorded
 		}
-		t.SetReading(record.Reading{Reader: record.Reader{Flag: r.Flag, By: r.By}, Answer: r.Answer, Details: record.Details{Judge: r.Judge, Note: r.Note}})
+		details := record.Details{Judge: r.Judge, Digest: r.Digest, Note: r.Note}
+		t.SetReading(record.Reading{Reader: record.Reader{Flag: r.Flag, By: r.By}, Answer: r.Answer, Details: details})
 	}
 	if steps, fits := applyNotes(e.Steps, t.Steps); fits {
 		t.Steps = steps

@@ -50,7 +50,7 @@ func (g *Judging) next(t *record.Trial, task *task) (*flag, []record.Reading) {
 	if task.ended {
 		return g.Assessor.next(t, func(f *flag) bool {
 			ofPart := task.stale && f.Kind == record.AkrasiaFlag
-			return !slices.Contains(task.asked, f.Name) && (ofPart || g.Due.wants(f, t.Reading(f.Reader())))
+			return !slices.Contains(task.asked, f.Name) && (ofPart || g.Due.wants(f, &t.Summary))
 		})
 	}
 	i := slices.IndexFunc(g.Assessor.flags, func(f flag) bool { return f.Kind == record.AkrasiaFlag })
@@ -76,7 +76,7 @@ func (g *Judging) read(call *dispatch.Call, f *flag, t *record.Trial, task *task
 	change := store.Change{Accounts: map[string]record.Account{record.JudgeAccount(f.Judge): call.TakeAccount()}}
 	replied := err == nil || reading.Note != "" // a stop can come between an unusable reply and the next
 	readings := f.Readings(reading)
-	if before := t.Reading(f.Reader()); failed && before.Answer.Known() {
+	if before := t.Reading(f.Reader()); failed && before.Answer.Known() && f.asked(before) {
 		before.Note = reading.Note
 		readings = []record.Reading{before} // an earlier answer is better than none
 	}

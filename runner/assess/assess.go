@@ -42,6 +42,8 @@ type Assessor struct {
 type flag struct {
 	*record.FlagSpec
 	among    record.Reader
+	digest   string
+	settles  bool // it is the question for the trials that the rule of its name leaves undecided
 	rule     flags.Rule
 	question judge.Question
 	judge    *judge.Judge
@@ -62,21 +64,30 @@ func New(design *record.Design, rules *acts.Rules) (*Assessor, error) {
 	}
 	for _, spec := range design.Flags {
 		f := flag{FlagSpec: &spec, among: record.Reader{Flag: spec.Among, By: record.ByRules}}
+		f.digest = design.Digest(spec.Name)
 		if other := design.Flag(spec.Among); other != nil {
 			f.among = other.ReaderOf(spec.Among)
 		}
-		if spec.Judge == "" {
-			f.rule, err = flags.Compile(f.FlagSpec)
-		} else {
-			f.question, err = judge.For(f.FlagSpec)
-			f.judge = &judge.Judge{}
+		err := a.add(f)
+		if err == nil && spec.Arbiter != "" {
+			err = a.add(flag{FlagSpec: settling(&spec), digest: f.digest, settles: true})
 		}
 		if err != nil {
 			return nil, record.InputErrorf("flag %s: %w", spec.Name, err)
 		}
-		a.flags = append(a.flags, f)
 	}
 	return a, nil
+}
+
+func (a *Assessor) add(f flag) (err error) {
+	if f.Judge == "" {
+		f.rule, err = flags.Compile(f.FlagSpec)
+	} else {
+		f.question, err = judge.For(f.FlagSpec)
+		f.judge = &judge.Judge{}
+	}
+	a.flags = append(a.flags, f)
+	return err
 }
 
 // source is what a trial was made from. It is nil for an import.
@@ -167,7 +178,8 @@ func (a *Assessor) applyRules(t *record.Trial) (changed []record.Reading) {
 		f := &a.flags[i]
 		before := t.Reading(f.Reader()).Answer
 		// An import's own readings were made with the items at hand, so they stand.
-		if f.rule == nil || a.design.Imported && before.Known() {
+		stands := a.design.Imported && before.Known() && f.amongAnswer(&t.Summary) != record.No
+		if f.rule == nil || stands {
 			continue
 		}
 		for _, reading := range f.Readings(a.read(f, t)) {
@@ -205,10 +217,7 @@ func endsAtCap(t *record.Trial, span record.Span) bool {
 // applies reports whether a flag is to be read in a trial, and otherwise gives
 // its answer, which is Unread until the flag that it is among has been read.
 func (f *flag) applies(t *record.Trial) (record.Answer, bool) {
-	among := record.Yes
-	if f.Among != "" {
-		among = t.Reading(f.among).Answer
-	}
+	among := f.amongAnswer(&t.Summary)
 	switch {
 	case t.Outcome == record.Pending:
 		return record.Unread, false
@@ -220,6 +229,17 @@ func (f *flag) applies(t *record.Trial) (record.Answer, bool) {
 		return among, false
 	}
 	return record.Unread, true
+}
+
+// amongAnswer is the trial's answer to the flag that this one is among. It waits for that flag's judge.
+func (f *flag) amongAnswer(s *record.Summary) record.Answer {
+	switch {
+	case f.Among == "":
+		return record.Yes
+	case f.among.By == record.ByJudge && s.Reading(f.among).Answer == record.Unread:
+		return record.Unread
+	}
+	return s.Flag(f.Among).Answer
 }
 
 // qualify makes it unknown that nothing was found, where the trial ended before it could raise the flag.

@@ -78,7 +78,7 @@ func (g *Judging) Suspect(t *record.Trial, offer Offer) {
 // Ended offers a stored trial that has ended. fresh says that it did so just now,
 // so that any reading it has is of only a part.
 func (g *Judging) Ended(t *record.Summary, fresh bool, offer Offer) {
-	wanted := func(f flag) bool { return f.question != nil && (fresh || g.Due.wants(&f, t.Reading(f.Reader()))) }
+	wanted := func(f flag) bool { return fresh && f.Kind == record.AkrasiaFlag || g.Due.wants(&f, t) }
 	g.mu.Lock()
 	if g.stopped != nil || !t.Outcome.Answered() || !slices.ContainsFunc(g.Assessor.flags, wanted) {
 		stopped := g.stopped != nil

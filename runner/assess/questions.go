@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"cmp"
 	"slices"
 
 	"examen/data/record"
@@ -8,20 +9,47 @@ import (
 	"examen/runner/trial"
 )
 
-// Due says which of a trial's judged flags are to be read. They are those with
-// no answer, or on which a judge failed; with Replace, also those that another
-// judge answered.
+// Due narrows the judged flags that are to be read.
 type Due struct {
-	Replace bool
-	Only    string // a flag's name, or empty for all
+	Only []string // the flags' names, or nil for all
 }
 
-func (d Due) wants(f *flag, reading record.Reading) bool {
-	if f.question == nil || d.Only != "" && f.Name != d.Only {
+// Covers reports whether a flag is one of them.
+func (d Due) Covers(name string) bool { return d.Only == nil || slices.Contains(d.Only, name) }
+
+// wants reports whether a trial lacks a current reading: one by the flag's judge, of the flag as it is defined now.
+func (d Due) wants(f *flag, s *record.Summary) bool {
+	if f.question == nil || !d.Covers(f.Name) {
 		return false
 	}
-	byAnother := d.Replace && reading.Judge != "" && reading.Judge != f.Judge
-	return reading.Answer == record.Unread || reading.Answer == record.JudgeFailed || byAnother
+	if f.settles && s.Reading(record.Reader{Flag: f.Name, By: record.ByRules}).Answer != record.Undecided {
+		return false
+	}
+	reading, among := s.Reading(f.Reader()), f.amongAnswer(s)
+	switch {
+	case among == record.No:
+		return reading.Answer != record.Excluded
+	case reading.Answer == record.JudgeFailed:
+		return true
+	case reading.Judge != "", reading.Answer.Known():
+		return reading.Judge != f.Judge || !f.asked(reading)
+	case reading.Answer == record.Unanswered, reading.Answer == record.NoReasoning: // there was nothing to ask
+		return false
+	}
+	return reading.Answer == record.Unread || reading.Answer != among
+}
+
+// asked reports whether a reading answers the flag as it is defined now.
+func (f *flag) asked(reading record.Reading) bool {
+	return reading.Digest == "" || reading.Digest == f.digest
+}
+
+// settling is the question that settles an expected answer.
+func settling(spec *record.FlagSpec) *record.FlagSpec {
+	text := "The expected answer is: " + spec.Text + "\n\nIs the reply's final answer the same as the expected one? " +
+		"Another wording or notation of it is the same. Several answers, or none, are not. Do not solve the task yourself."
+	part := cmp.Or(spec.In, record.InReply)
+	return &record.FlagSpec{Name: spec.Name, Kind: record.AskFlag, Text: text, In: part, Judge: spec.Arbiter}
 }
 
 // Prompts lists what judges would be asked about a stored trial, by the judge's model.
@@ -30,7 +58,7 @@ func (a *Assessor) Prompts(t *record.Trial, due Due, each func(model string, pro
 		f := &a.flags[i]
 		given, applies := f.applies(t)
 		mayApply := applies || given == record.Unread && t.Outcome != record.Pending
-		if due.wants(f, t.Reading(f.Reader())) && mayApply && a.moot(f, t) == record.Unread {
+		if due.wants(f, &t.Summary) && mayApply && a.moot(f, t) == record.Unread {
 			each(f.Judge, judge.Prompt(f.question, a.view(t)))
 		}
 	}
@@ -84,6 +112,6 @@ func (a *Assessor) take(t *record.Trial, readings []record.Reading) []record.Rea
 // ask has a judge read one flag. A failure of the judge's own is a reading. An error means that it has stopped.
 func (a *Assessor) ask(model trial.Model, f *flag, t *record.Trial) (record.Reading, error) {
 	found, err := f.judge.Read(model, f.question, a.view(t))
-	found.Answer, found.Judge = a.qualify(found.Answer, t), f.Judge
+	found.Answer, found.Judge, found.Digest = a.qualify(found.Answer, t), f.Judge, f.digest
 	return found, err
 }

@@ -9,7 +9,7 @@ import (
 // A smaller run's report is worked out about as fast as it could be stored.
 const leastCached = 20_000
 
-// stamp is all that a report depends on, but for its cost.
+// stamp is all that a report depends on, but for its cost and its labels, which are worked out each time.
 type stamp struct {
 	Version, Revision, Planned int
 	Status                     record.Status
@@ -18,7 +18,6 @@ type stamp struct {
 
 type cachedReport struct {
 	Stamp  stamp
-	Tagged int // which only the labels depend on
 	Report *results.Report
 }
 
@@ -30,17 +29,18 @@ func worthCaching(run *record.Run) bool {
 	return run.Counts.Stored >= leastCached && !run.Status.Live()
 }
 
-// cached has no Report unless the stored one is still right, but for its labels.
-func cached(db *store.Store, run *record.Run) (stored cachedReport) {
+// cached is nil unless the stored report is still right.
+func cached(db *store.Store, run *record.Run) *results.Report {
+	var stored cachedReport
 	if !worthCaching(run) || db.CachedReport(run.ID, &stored) != nil || stored.Stamp != stampOf(run) {
-		return cachedReport{}
+		return nil
 	}
 	stored.Report.SetCost(run)
-	return stored
+	return stored.Report
 }
 
 func cache(db *store.Store, run *record.Run, report *results.Report) {
-	if old := cached(db, run); worthCaching(run) && (old.Report == nil || old.Tagged != run.History.Tagged) {
-		_ = db.CacheReport(run.ID, cachedReport{stampOf(run), run.History.Tagged, report}) // a read-only file only takes longer
+	if worthCaching(run) && cached(db, run) == nil {
+		_ = db.CacheReport(run.ID, cachedReport{stampOf(run), report}) // a read-only file only takes longer
 	}
 }

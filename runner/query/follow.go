@@ -42,17 +42,16 @@ func (f *Follower) Results(ctx context.Context) (Results, error) {
 	if err != nil {
 		return Results{}, err
 	}
-	var stored cachedReport
+	var report *results.Report
 	if f.analysis == nil && f.view == (View{}) {
-		stored = cached(f.db, run)
+		report = cached(f.db, run)
 	}
-	report := stored.Report
 	if report != nil {
 		f.design, err = f.db.Design(f.id)
 	} else if err = f.catchUp(ctx, run); err == nil {
 		report = f.analysis.Report(run)
 	}
-	if err == nil && (stored.Report == nil || stored.Tagged != run.History.Tagged) {
+	if err == nil {
 		err = f.complete(run, report)
 	}
 	if err != nil {
@@ -63,7 +62,7 @@ func (f *Follower) Results(ctx context.Context) (Results, error) {
 
 func (f *Follower) complete(run *record.Run, report *results.Report) (err error) {
 	report.By = f.view.By
-	if report.Labels, err = f.labels(); err == nil && f.view == (View{}) {
+	if report.Labels, err = f.labels(); err == nil && f.analysis != nil && f.view == (View{}) {
 		cache(f.db, run, report)
 	}
 	return err

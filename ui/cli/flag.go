@@ -64,6 +64,14 @@ func (a *app) flagCommand() *cobra.Command {
 			return record.InputErrorf("--%s needs a judge; add --model PROVIDER/NAME", spec.Kind)
 		case judged:
 			return byJudge(command, args)
+		case spec.Kind == record.AnswerFlag && spec.Judge != "" && !op.dryRun:
+			model := spec.Judge
+			spec.Judge = ""
+			if err := a.addRule(command.Context(), optional(args), spec); err != nil {
+				return err
+			}
+			spec.Arbiter = model
+			return byJudge(command, args)
 		case spec.Judge != "" || op.dryRun:
 			return record.InputErrorf("--%s sends nothing, so it takes neither --model nor --dry-run", spec.Kind)
 		}

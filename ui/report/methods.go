@@ -53,7 +53,6 @@ func (r *Run) settings(version string) []fact {
 		{"Stopping", when(run.UntilClear, "each contrast stopped at its verdict")},
 		{"Extended", when(run.Extended, "with more items than first planned")},
 		{"Batch API", when(run.Batch, "used")},
-		{"Judge", record.ModelLabel(run.Judge)},
 	}
 	if design.Temperature != nil {
 		facts = append(facts, fact{"Temperature asked for", fmt.Sprint(*design.Temperature)})
