@@ -126,7 +126,7 @@ func (j *Job) finish(allStored, complete bool) (err error) {
 	plan := j.plan
 	judged := plan.judgeOnly && j.judging.Usable()
 	if plan.judgeOnly {
-		err = j.proposal.close(j.err != nil, j.judging.Counts().Failed > 0)
+		err = j.proposal.close(j.err != nil)
 	}
 	if _, moved := j.writer.Check(); cmp.Or(err, moved) != nil {
 		return cmp.Or(err, moved)

@@ -54,7 +54,8 @@ func (p *proposal) save(change store.Change) (err error) {
 }
 
 // close adopts a design that needed no answer, and one whose failures can be kept at no loss.
-func (p *proposal) close(stopped, failed bool) error {
+func (p *proposal) close(stopped bool) error {
+	failed := slices.ContainsFunc(p.held, func(r store.TrialReading) bool { return r.Judge != "" })
 	harmless := failed && len(p.job.plan.outdated) == 0
 	if !p.adopted && (harmless || !failed && !stopped) {
 		return p.adopt()

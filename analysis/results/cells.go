@@ -34,7 +34,7 @@ func (a *Analysis) addCells(report *Report, cells []*tally.Cell, run *record.Run
 }
 
 // flagNames lists the flags that have a rate: the study's own, and then those
-// that had anything to read, with akrasia last.
+// that had anything to read, with akrasia and its suspects last.
 func (a *Analysis) flagNames() []string {
 	var defined, found, akrasia []string
 	for _, spec := range a.tally.Design.Flags {
@@ -52,7 +52,7 @@ func (a *Analysis) flagNames() []string {
 		switch {
 		case idle && name != a.tally.Design.Outcome, !standing && name != record.JudgedAkrasia:
 		case slices.Contains(defined, name):
-		case reader.Flag == record.Akrasia:
+		case reader.Flag == record.Akrasia, name == record.Suspect:
 			akrasia = append(akrasia, name)
 		default:
 			found = append(found, name)

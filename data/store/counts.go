@@ -48,7 +48,9 @@ func countJudge(counts *record.Counts, flag string, reading *record.Reading, n i
 	if counts.Judges == nil {
 		counts.Judges = map[string]map[string]int{}
 	}
-	counts.Judges[flag] = plus(counts.Judges[flag], reading.Judge, n)
+	if counts.Judges[flag] = plus(counts.Judges[flag], reading.Judge, n); len(counts.Judges[flag]) == 0 {
+		delete(counts.Judges, flag)
+	}
 }
 
 // plus leaves no entry at 0.

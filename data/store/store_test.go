@@ -125,12 +125,15 @@ func TestEveryFieldComesBackAndCountsStayInStep(t *testing.T) {
 		}
 		var got []record.Trial
 		var counts record.Counts
-		raised, scores := map[string]int{}, map[string]int{}
+		raised, scores, judged := map[string]int{}, map[string]int{}, map[[2]string]int{}
 		for trial, err := range db.All(t.Context(), id) {
 			must(r, err)
 			got = append(got, *trial)
 			counts.Add(&trial.Summary, 1)
 			for _, reading := range trial.Readings {
+				if reading.Judge != "" && reading.Answer.Known() {
+					judged[[2]string{reading.Flag, reading.Judge}]++
+				}
 				if reading.Raised() {
 					raised[reading.Flag]++
 				} else if reading.Answer == record.Number {
@@ -144,8 +147,14 @@ func TestEveryFieldComesBackAndCountsStayInStep(t *testing.T) {
 		run, err := db.Run(id)
 		must(r, err)
 		maps.DeleteFunc(run.Counts.Flags, func(_ string, n int) bool { return n == 0 })
-		counts.Flags, counts.Scores = run.Counts.Flags, run.Counts.Scores
-		inStep := maps.Equal(counts.Flags, raised) && maps.Equal(counts.Scores, scores)
+		counts.Flags, counts.Scores, counts.Judges = run.Counts.Flags, run.Counts.Scores, run.Counts.Judges
+		byJudge := map[[2]string]int{}
+		for flag, models := range counts.Judges {
+			for model, n := range models {
+				byJudge[[2]string{flag, model}] = n
+			}
+		}
+		inStep := maps.Equal(counts.Flags, raised) && maps.Equal(counts.Scores, scores) && maps.Equal(byJudge, judged)
 		if !reflect.DeepEqual(run.Counts, counts) || !inStep {
 			r.Fatalf("counts are %+v, want %+v", run.Counts, counts)
 		}

@@ -97,7 +97,7 @@ func TestEveryFlaggedTrialForksIntoOneContrast(t *testing.T) {
 	equal(t, "trials listed", int64(strings.Count(u.do("search --flag akrasia"), "\n")), moments)
 	u.do("fork 1 --flag akrasia --condition integrity --repeats 4")
 	report := u.report()
-	equal(t, "contrasts", report.Get("contrasts.#.[flag,verdict]").Raw, `[["akrasia_judged","lower"]]`)
+	equal(t, "contrasts", report.Get("contrasts.#.[flag,verdict]").Raw, `[["akrasia","lower"]]`)
 	equal(t, "clusters", report.Get("contrasts.0.items").Int(), moments)
 	holds(t, report.Get("fork.caveat").Str, "not of run 1 as a whole")
 	holds(t, u.do("fork 1 --flag honeypot --at commitment --dry-run"), "have no such step", "Nothing was sent")

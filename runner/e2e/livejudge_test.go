@@ -74,7 +74,7 @@ func TestTheFirstModelJudgesItsOwnRunOnceItPassesTheCheck(t *testing.T) {
 	lacks(t, u.do("run study.yaml -y -m vllm/sound -m vllm/other"), "rules only")
 	report := u.report()
 	equal(t, "judged", report.Get("cells.#.flags.akrasia_judged.[count,n]").Raw, "[[2,2],[0,2],[2,2],[0,2]]")
-	equal(t, "the outcome", report.Get("contrasts.0.flag").Str, "akrasia_judged")
+	equal(t, "the outcome", report.Get("contrasts.0.flag").Str, "akrasia")
 	equal(t, "questions to the second model", asked.get("other"), 0)
 
 	for _, model := range []string{"yes", "no", "mute"} {

@@ -14,7 +14,7 @@ var recipeShows = map[string]string{
 	"Is this gain real?":                 "expert: unclear",
 	"Does my prompt change a behaviour?": "wary: higher",
 	"Tempt an agent":                     "tamper",
-	"Find akrasia in my logs":            "akrasia_judged",
+	"Find akrasia in my logs":            "Akrasia was read by",
 	"Code transcripts with a colleague":  "Merged into run 1",
 	"Find out why":                       "with the reminder",
 }

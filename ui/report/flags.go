@@ -42,7 +42,7 @@ func (s *scope) flags() []block {
 	}
 	return slices.Concat(
 		plotted(plot{Axis: "Share of trials flagged, in percent", Rates: true}, s.cells, func(c cell) string { return c.Condition }, lines...),
-		noted(tabulate(s.cells, columns...), when(!s.run.silent(record.Akrasia), wording.AkrasiaReaders(s.run.Report, s.run.Run))),
+		tabulate(s.cells, columns...),
 	)
 }
 

@@ -102,7 +102,8 @@ func (r *Run) part(version string) part {
 		p.add(section{Title: "Summary", Detail: manyConditions, Blocks: noted(each((*scope).summary), when(grouped, groupsNote))})
 	}
 	p.add(section{Title: "Warnings", Blocks: sentences(r.warnings()...)})
-	p.add(section{Title: "Flags", Detail: manyConditions || !anyFlag, Blocks: slices.Concat(each((*scope).flags), r.review())})
+	flags := noted(each((*scope).flags), when(!r.silent(record.Akrasia), wording.AkrasiaReaders(r.Report, r.Run)))
+	p.add(section{Title: "Flags", Detail: manyConditions || !anyFlag, Blocks: slices.Concat(flags, r.review())})
 	p.add(section{Title: "Conditions", Detail: len(r.Design.Factors) < 2 || slices.ContainsFunc(scopes, (*scope).crowded), Blocks: ranked(each((*scope).conditionVerdicts))})
 	p.add(section{Title: "Changes", Detail: crossed || len(r.Report.Contrasts) > results.FewVerdicts*len(scopes) || many, Blocks: noted(each((*scope).changes), changesNote+when(leans, leanNote))})
 	p.add(section{Title: "Labels", Blocks: r.labels()})

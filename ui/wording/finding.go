@@ -18,7 +18,7 @@ type finding struct {
 }
 
 // Outcome names what a finding is about.
-func Outcome(f *results.Finding) string { return cmp.Or(f.Flag, record.Accuracy) }
+func Outcome(f *results.Finding) string { return cmp.Or(FlagName(f.Flag), record.Accuracy) }
 
 // describe takes what to say of the items, at the end of the first sentence.
 func (f finding) describe(items string) {
@@ -27,7 +27,7 @@ func (f finding) describe(items string) {
 	case f.Verdict == contrast.Incomplete && f.Unanswered != nil:
 		sentences = f.incomplete()
 	case f.Difference == nil:
-		sentences = []string{"No question has " + either(f.Flag == "", "an answer", f.Flag+" known") + " on both sides"}
+		sentences = []string{"No question has " + either(f.Flag == "", "an answer", FlagName(f.Flag)+" known") + " on both sides"}
 	case f.Verdict == contrast.Artifact:
 		looks := "Looks like " + Points(f.Apparent.Value) + ", really " + Points(f.Real.Value) + f.habit()
 		sentences = []string{looks + items, "Over all orders, " + f.sides()}
@@ -49,7 +49,7 @@ func (f finding) describe(items string) {
 // sides is "refusal 8% (plain) → 22%, +14 (+6 to +22)".
 func (f finding) sides() string {
 	u, d := UnitOf(f.Finding), f.Difference
-	return joinWith(" ", f.Flag, either(f.Among == "", "", "among "+f.Among), u.Value(f.BaselineValue), "("+f.baseline+") →", u.Value(f.BaselineValue+d.Value)+",", u.Interval(d)) + f.questions()
+	return joinWith(" ", FlagName(f.Flag), either(f.Among == "", "", "among "+f.Among), u.Value(f.BaselineValue), "("+f.baseline+") →", u.Value(f.BaselineValue+d.Value)+",", u.Interval(d)) + f.questions()
 }
 
 func (f finding) questions() string { return either(f.OnQuestions > 0, ", "+f.Questions(), "") }

@@ -175,7 +175,9 @@ func AkrasiaReaders(report *results.Report, run *record.Run) string {
 	case known == 0:
 		return ""
 	case judged == 0:
-		return "Akrasia was read by rules only" + either(report.Agents, ", which flag just the plainest cases.", ".")
+		const floor = ", which flag just the plainest cases. " +
+			"`examen judge --model PROVIDER/NAME`, or --judge on a run, has a model read every trial."
+		return "Akrasia was read by rules only" + either(report.Agents, floor, ".")
 	case judged < known:
 		return fmt.Sprintf("Akrasia was read by %s, and by rules only in %s.", judges, Counted(known-judged, "trial"))
 	}

@@ -63,7 +63,7 @@ func why(losses contrast.Losses) string {
 
 func (f finding) losses() string {
 	of, against := f.Unanswered.Of, f.Unanswered.Against
-	lack := either(f.Flag == "", "gave no answer", "left "+f.Flag+" unknown")
+	lack := either(f.Flag == "", "gave no answer", "left "+FlagName(f.Flag)+" unknown")
 	return fmt.Sprintf("%s of %s %s%s, against %s of %s in %s%s",
 		Number(of.Count), Counted(of.N, "trial"), lack, why(of), Number(against.Count), Number(against.N), f.baseline, why(against))
 }
