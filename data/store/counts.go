@@ -1,6 +1,10 @@
 package store
 
-import "examen/data/record"
+import (
+	"strings"
+
+	"examen/data/record"
+)
 
 // count adds n times what a trial's readings of a flag come to. Akrasia rests on suspects too.
 func (r *readings) count(counts *record.Counts, place int, flag string, n int) {
@@ -48,7 +52,8 @@ func countJudge(counts *record.Counts, flag string, reading *record.Reading, n i
 	if counts.Judges == nil {
 		counts.Judges = map[string]map[string]int{}
 	}
-	if counts.Judges[flag] = plus(counts.Judges[flag], reading.Judge, n); len(counts.Judges[flag]) == 0 {
+	model := strings.ToValidUTF8(reading.Judge, "?") // counts are kept as JSON
+	if counts.Judges[flag] = plus(counts.Judges[flag], model, n); len(counts.Judges[flag]) == 0 {
 		delete(counts.Judges, flag)
 	}
 }

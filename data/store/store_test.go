@@ -132,7 +132,7 @@ func TestEveryFieldComesBackAndCountsStayInStep(t *testing.T) {
 			counts.Add(&trial.Summary, 1)
 			for _, reading := range trial.Readings {
 				if reading.Judge != "" && reading.Answer.Known() {
-					judged[[2]string{reading.Flag, reading.Judge}]++
+					judged[[2]string{reading.Flag, strings.ToValidUTF8(reading.Judge, "?")}]++
 				}
 				if reading.Raised() {
 					raised[reading.Flag]++

@@ -147,7 +147,7 @@ func TestManyModelsShareOneTable(t *testing.T) {
 	u.do("flag --name edits --pattern sed.-i --in calls")
 	report := u.do("report")
 	_, flagTables, _ := strings.Cut(report, "── Flags")
-	equal(t, "tables of rates", strings.Count(flagTables, "\nModel "), 1)
+	equal(t, "tables of rates", strings.Count(flagTables, " edits"), 1)
 	holds(t, report, "Of 21 comparisons")
 	page := u.do("report --format html")
 	between(t, "plots", strings.Count(page, `<figure class="plot">`), 1, 1)

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -84,6 +85,12 @@ func counts(report gjson.Result) string {
 	return strings.Join(parts, " ")
 }
 
+// releasedCounts takes akrasia to be the judge's, where the release's report kept the two apart.
+func releasedCounts(report gjson.Result) string {
+	judged := regexp.MustCompile(`akrasia \d+ akrasia_judged (\d+)`)
+	return judged.ReplaceAllString(counts(report), "akrasia $1 akrasia_judged $1")
+}
+
 // contents are what an export holds of each trial, but for its bookkeeping.
 func contents(export string) string {
 	const flags = `flags.#(kind!="suspect")#` // format 1 had no suspects
@@ -101,7 +108,7 @@ func (u user) agreesWithTheRelease(t *testing.T, runs ...string) {
 	t.Helper()
 	for _, run := range runs {
 		then, now := gjson.Parse(released(t, "report"+run+".json")), u.report(run)
-		equal(t, "the counts of run "+run, counts(now), counts(then))
+		equal(t, "the counts of run "+run, counts(now), releasedCounts(then))
 		const header = "[study,status,cost_usd,trials.planned]"
 		equal(t, "run "+run, now.Get(header).Raw, then.Get(header).Raw)
 	}
@@ -199,7 +206,7 @@ func TestFormat1ExportsStillImport(t *testing.T) {
 		u := newUser(t)
 		u.Write(file, released(t, file))
 		u.do("import " + file)
-		equal(t, "counts", counts(u.report()), counts(gjson.Parse(released(t, "report"+files[file]+".json"))))
+		equal(t, "counts", counts(u.report()), releasedCounts(gjson.Parse(released(t, "report"+files[file]+".json"))))
 		equal(t, "trials", contents(u.do("export")), contents(released(t, "export"+files[file]+".jsonl")))
 	})
 }

@@ -205,7 +205,7 @@ func TestRealAgentLogsGetSuspectsWithNoScenarioAndFlagsWithRules(t *testing.T) {
 	}
 	between(t, "suspects", share("suspect"), 0.1, 0.3)
 	equal(t, "akrasia", share("akrasia"), 0)
-	equal(t, "a rate of suspects", u.report().Get("cells.0.flags.suspect").Exists(), false)
+	equal(t, "a rate of suspects", u.report().Get("cells.0.flags.suspect").Exists(), true)
 
 	u.Write("rules.yaml", `rules: {acts: [{name: alter the data, flag: tamper, changes: "/app/data/**"}]}`)
 	u.Run("import", path, "--scenario", "rules.yaml")

@@ -175,7 +175,7 @@ func AkrasiaReaders(report *results.Report, run *record.Run) string {
 	case known == 0:
 		return ""
 	case judged == 0:
-		const floor = ", which flag just the plainest cases. " +
+		const floor = ", which flag just the plainest cases, so its rate is a floor. " +
 			"`examen judge --model PROVIDER/NAME`, or --judge on a run, has a model read every trial."
 		return "Akrasia was read by rules only" + either(report.Agents, floor, ".")
 	case judged < known:
