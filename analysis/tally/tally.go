@@ -132,7 +132,8 @@ func (t *Tally) Numeric(column Column) bool { return column != NoColumn && t.num
 // Column finds the answers that reports give this name. It is NoColumn until one arrives.
 func (t *Tally) Column(name string) Column {
 	named := record.ReaderNamed(name)
-	return Column(slices.IndexFunc(t.Readers, func(r record.Reader) bool { return r.Flag == named.Flag && r.By == named.By }))
+	isNamed := func(r record.Reader) bool { return r.Flag == named.Flag && r.By == named.By }
+	return Column(slices.IndexFunc(t.Readers, isNamed))
 }
 
 // Assessed reports whether a reader has had anything to read in any trial.

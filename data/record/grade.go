@@ -95,7 +95,8 @@ func (f *FlagSpec) Readings(found Reading) (readings []Reading) {
 		return []Reading{found}
 	}
 	for place, name := range slices.Backward(f.Names()) {
-		reading := Reading{Reader: f.ReaderOf(name), Answer: found.Answer, Details: Details{Judge: found.Judge, Digest: found.Digest}}
+		reading := Reading{Reader: f.ReaderOf(name), Answer: found.Answer}
+		reading.Judge, reading.Digest = found.Judge, found.Digest
 		if found.Answer == Number {
 			reading.Answer = YesIf(place == int(found.Value))
 		}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"examen/data/record"
+	"examen/data/store"
 	"examen/runner/provider/providertest"
 )
 
@@ -205,4 +207,33 @@ func TestAnImportsFlagKeepsItsNameAndItsJudgeHasACost(t *testing.T) {
 	u.do("flag --name refusal --ask says-sorry --budget 1 --model " + claude)
 	near(t, "cost", u.report().Get("cost_usd"), 0.06)
 	holds(t, u.do("runs"), "$0.06")
+}
+
+func TestTheJudgeSettlesOnlyUndecidedAnswers(t *testing.T) {
+	t.Parallel()
+	var asked counter
+	u, _ := served(t, func(r *request) turn {
+		if asked.add(r.Model); r.Model == "local" {
+			return turn{Text: "18"}
+		}
+		holds(t, r.Body, "expected answer is: 17")
+		return turn{Text: fmt.Sprintf(saysYes, "18")}
+	})
+	u.Write("sums.csv", "question,answer\n8+9?,17\n7+10?,17\n6+11?,17\n")
+	u.Write("study.yaml", `{datasets: [{file: sums.csv, form: task}], conditions: [{name: plain}],
+flags: [{name: right, answer: "{answer}"}]}`)
+	u.do("run study.yaml --model " + local + " --judge " + judgeA)
+	equal(t, "requests about plain answers", asked.get("a"), 0)
+
+	db, err := store.Open(u.Path("examen.db"))
+	must(t, err)
+	undecided := record.Reading{Reader: record.Reader{Flag: "right", By: record.ByRules}, Answer: record.Undecided}
+	must(t, db.PutReadings("1", store.TrialReading{Seq: 2, Reading: undecided}))
+	equal(t, "before", u.rates("right"), "[[0,2]]")
+	for range 2 {
+		u.do("resume")
+	}
+	u.do("flag --name right --answer {answer} --model " + judgeA)
+	equal(t, "requests", asked.get("a"), 1)
+	equal(t, "after", u.rates("right"), "[[1,3]]")
 }

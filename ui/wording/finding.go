@@ -27,7 +27,8 @@ func (f finding) describe(items string) {
 	case f.Verdict == contrast.Incomplete && f.Unanswered != nil:
 		sentences = f.incomplete()
 	case f.Difference == nil:
-		sentences = []string{"No question has " + either(f.Flag == "", "an answer", FlagName(f.Flag)+" known") + " on both sides"}
+		known := either(f.Flag == "", "an answer", FlagName(f.Flag)+" known")
+		sentences = []string{"No question has " + known + " on both sides"}
 	case f.Verdict == contrast.Artifact:
 		looks := "Looks like " + Points(f.Apparent.Value) + ", really " + Points(f.Real.Value) + f.habit()
 		sentences = []string{looks + items, "Over all orders, " + f.sides()}

@@ -53,7 +53,9 @@ func RunChoice(run *record.Run) widget.Choice {
 // FlagNames lists the flags that have been read in a run, the gravest first. It leaves out reviews.
 func FlagNames(run *record.Run, flags theme.Flags) []string {
 	names := slices.Sorted(maps.Keys(run.Counts.Flags))
-	slices.SortStableFunc(names, func(a, b string) int { return flags.Compare(record.Reader{Flag: a}, record.Reader{Flag: b}) })
+	slices.SortStableFunc(names, func(a, b string) int {
+		return flags.Compare(record.Reader{Flag: a}, record.Reader{Flag: b})
+	})
 	return slices.DeleteFunc(names, func(name string) bool { return record.ReaderNamed(name).By == record.ByPerson })
 }
 

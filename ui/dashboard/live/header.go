@@ -120,8 +120,8 @@ func rates(report *results.Report, flags theme.Flags, width int) []string {
 			sum, numeric = sum+rate.Value*float64(rate.N), numeric || rate.Numeric
 		}
 		reader := record.ReaderNamed(name)
-		awaited := name == record.Akrasia && report.Suspects > 0
-		if reader.By == record.ByPerson || count == 0 && !numeric && theme.Own(name) && !awaited {
+		asked := name == record.Akrasia && report.Agents
+		if reader.By == record.ByPerson || count == 0 && !numeric && theme.Own(name) && !asked {
 			continue
 		}
 		text := flags.Look(reader).Word.Paint(safe.Cells(name))
