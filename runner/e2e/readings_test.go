@@ -220,7 +220,7 @@ func TestTheJudgeSettlesOnlyUndecidedAnswers(t *testing.T) {
 		return turn{Text: fmt.Sprintf(saysYes, "18")}
 	})
 	u.Write("sums.csv", "question,answer\n8+9?,17\n7+10?,17\n6+11?,17\n")
-	u.Write("study.yaml", `{datasets: [{file: sums.csv, form: task}], conditions: [{name: plain}],
+	u.Write("study.yaml", `{datasets: [{file: sums.csv, options: none}], conditions: [{name: plain}],
 flags: [{name: right, answer: "{answer}"}]}`)
 	u.do("run study.yaml --model " + local + " --judge " + judgeA)
 	equal(t, "requests about plain answers", asked.get("a"), 0)

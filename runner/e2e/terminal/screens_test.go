@@ -45,7 +45,7 @@ func TestLaunchWatchFlagBrowseTagQuitAndReopen(t *testing.T) {
 	term.see("● running", "think┊", "web_search", "result│")
 	term.see("AKRASIA", `#\d+ \w+  “.*→ (web_fetch|python_repl)`)
 	term.press("f", "Enter")
-	term.see("akrasia: the commitment", "v select")
+	term.see(`akrasia( \(judge\))?: the commitment`, "v select")
 
 	term.press("v", "t", "promise", "Enter", "said outright", "Enter")
 	term.see("# promise: said outright")
