@@ -71,11 +71,12 @@ const (
 	Unread      Cause = "unread"
 	Disputed    Cause = "disputed"
 	Unrecorded  Cause = "unrecorded"
+	Undecided   Cause = "undecided"
 )
 
 var answerCauses = map[record.Answer]Cause{
 	record.Unread: Unread, record.NoReasoning: NoReasoning, record.JudgeFailed: JudgeFailed,
-	record.Disputed: Disputed, record.Unrecorded: Unrecorded,
+	record.Disputed: Disputed, record.Unrecorded: Unrecorded, record.Undecided: Undecided,
 }
 
 // CauseOf names an ending as a cause.

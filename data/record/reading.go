@@ -26,6 +26,8 @@ const (
 	Number
 	// Unrecorded leaves a score or a count unknown: the trial gives none, or none within its range.
 	Unrecorded
+	// Undecided leaves a flag unknown: the reply is not plainly the expected answer, nor plainly another.
+	Undecided
 )
 
 // Known reports whether the answer is yes, no or a number.
@@ -197,6 +199,7 @@ func (s *Summary) CutShort() bool {
 
 var answerNames = []string{
 	"unread", "no", "yes", "unanswered", "no_reasoning", "judge_failed", "excluded", "disputed", "number", "unrecorded",
+	"undecided",
 }
 
 func (a Answer) String() string { return answerNames[a] }

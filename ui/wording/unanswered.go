@@ -20,6 +20,7 @@ var causes = map[contrast.Cause]struct{ phrase, short, cure string }{
 	contrast.JudgeFailed: {"on which the judge failed", "", "Have the judge read them again, or name another"},
 	contrast.Unread:      {"not yet judged", "", "`examen resume`, or in an import `examen flag` or `examen judge`, has the judge read them"},
 	contrast.Unrecorded:  {"with no value", "", "Read those trials: a score or a class must be one that its flag allows, and a count must have been recorded"},
+	contrast.Undecided:   {"with no plain answer", "", "Name a `judge` to settle them, or ask the model to mark its answer"},
 	contrast.Disputed:    {"on which the coders are split", "", "Go through the disagreements on the Tags screen"},
 
 	contrast.CauseOf(record.TokenCap):      {"cut by the token cap", "cut", "Raise `max_tokens`, and run it again"},
