@@ -1,7 +1,9 @@
 package search
 
 import (
+	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"examen/data/record"
 )
@@ -19,6 +21,9 @@ type Matcher interface {
 // Parse reads what a person is looking for, in any letter case: text, or a /regular expression/.
 func Parse(text string) (Matcher, error) {
 	if len(text) < 3 || !strings.HasPrefix(text, "/") || !strings.HasSuffix(text, "/") {
+		if strings.ContainsAny(text, apostrophes) && len(text) < MaxPattern/2 && utf8.ValidString(text) {
+			return Compile("(?i)" + regexp.QuoteMeta(text))
+		}
 		return New(text), nil
 	}
 	expression := text[1 : len(text)-1]
@@ -48,9 +53,20 @@ func (n Needle) FindAll(s string, most int) (matches [][]int) {
 	return matches
 }
 
-func (p *Pattern) FindAll(s string, most int) [][]int {
+func (p *Pattern) FindAll(s string, most int) (matches [][]int) {
 	if !p.MayMatch(s) {
 		return nil
 	}
-	return p.expression.FindAllStringIndex(s, most)
+	if !p.needsWide(s) {
+		return p.expression.FindAllStringIndex(s, most)
+	}
+	for from := 0; from < len(s) && len(matches) != most; {
+		at := findWide(p.wide, s, from)
+		if at == nil {
+			break
+		}
+		_, size := utf8.DecodeRuneInString(s[at[0]:])
+		matches, from = append(matches, at[:2]), max(at[1], at[0]+max(1, size))
+	}
+	return matches
 }

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -18,24 +17,29 @@ const MaxPattern = 10_000
 // must hold, which is many times as quick. It is safe for concurrent use.
 type Pattern struct {
 	expression *regexp.Regexp
-	words      []Needle // every match holds one; nil when there are no such words
-	longest    int      // the most bytes in a match, or unbounded
+	wide       *syntax.Prog // for text in which the expression would miss a word boundary
+	words      []Needle     // every match holds one; nil when there are no such words
+	longest    int          // the most bytes in a match, or unbounded
 	oneLine    bool
 }
 
 const unbounded = 1 << 20
 
-// Compile reads Go's syntax, which is RE2's.
+// Compile reads Go's syntax, which is RE2's. Words are of any script, and apostrophes of any kind.
 func Compile(text string) (*Pattern, error) {
 	if len(text) > MaxPattern {
 		return nil, fmt.Errorf("the pattern is longer than the limit of %d bytes", MaxPattern)
 	}
+	if _, err := syntax.Parse(text, syntax.Perl); err != nil { // so that it quotes what was written
+		return nil, explain(err)
+	}
+	text = widen(text)
 	expression, err := regexp.Compile(text)
 	if err != nil {
 		return nil, explain(err)
 	}
 	tree, _ := syntax.Parse(text, syntax.Perl) // it has just compiled
-	p := &Pattern{expression: expression, longest: longest(tree), oneLine: !spansLines(tree)}
+	p := &Pattern{expression: expression, wide: wideProgram(tree), longest: longest(tree), oneLine: !spansLines(tree)}
 	for _, word := range required(tree) {
 		p.words = append(p.words, New(word))
 	}
@@ -114,20 +118,35 @@ func (p *Pattern) around(s string, hit int) (left, sure, right int) {
 }
 
 func (p *Pattern) within(s string, left, right int) (start, end int, found bool) {
-	at := p.expression.FindStringIndex(s[left:right])
+	var at []int
+	if p.needsWide(s[left:right]) {
+		at = findWide(p.wide, s[left:right], 0)
+	} else {
+		at = p.expression.FindStringIndex(s[left:right])
+	}
 	if at == nil {
 		return 0, 0, false
 	}
 	return left + at[0], left + at[1], true
 }
 
+func (p *Pattern) needsWide(s string) bool { return p.wide != nil && hasWideLetter(s) }
+
 // HasGroup reports whether the pattern captures anything.
 func (p *Pattern) HasGroup() bool { return p.expression.NumSubexp() > 0 }
 
 // Group is what the first match captures: its first group, of those that took part.
 func (p *Pattern) Group(s string) string {
-	if groups := p.expression.FindStringSubmatch(s); groups != nil {
-		return cmp.Or(groups[1:]...)
+	var at []int
+	if p.needsWide(s) {
+		at = findWide(p.wide, s, 0)
+	} else {
+		at = p.expression.FindStringSubmatchIndex(s)
+	}
+	for i := 2; i < len(at); i += 2 {
+		if at[i] < at[i+1] {
+			return s[at[i]:at[i+1]]
+		}
 	}
 	return ""
 }
