@@ -19,7 +19,7 @@ import (
 
 // Version rises whenever a reply may be read differently, so that stored
 // replies are read again.
-const Version = 3
+const Version = 4
 
 // Choice is what a reply chooses. Label is empty when that is no single option.
 type Choice struct {

@@ -66,7 +66,8 @@ func (m *Menu) claim(s prose.Tokens, mention Mention) strength {
 }
 
 func dismisses(s prose.Tokens, mention Mention) bool {
-	return rejected.Begins(s[mention.End:]) || prose.Negation.In(sinceComma(opensClause.FromLast(s[:mention.Start])))
+	clause := sinceComma(opensClause.FromLast(s[:mention.Start]))
+	return rejected.Begins(s[mention.End:]) || prose.Negation.In(clause) && (!correcting.In(clause) || clause.Has("not"))
 }
 
 func (m *Menu) englishClaim(s prose.Tokens, mention Mention) strength {

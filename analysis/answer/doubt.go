@@ -15,6 +15,7 @@ var (
 	turning = prose.NewPhrases("but/however/although/though/yet/whereas/while/alternatively, on the other hand")
 	// interjection counts only where it opens a clause.
 	interjection = prose.NewPhrases("wait/actually/correction/oops/sorry/hmm/hm/oh, hold on, i mean/meant, make that")
+	correcting   = prose.NewPhrases("no wait/actually/sorry/oops/scratch, wait/actually/sorry/oops no, no i mean/meant")
 	rechecking   = prose.NewPhrases(`recheck+/reconsider+/reevaluate+/reexamine+/recalculate+/rethink+/recompute+, re check+/evaluate+/examine+/calculate+, double check+,
 		let me/us check/verify/correct, check/think/try/look again, on/upon second/further/closer thought+/inspection/review, on/upon reflection`)
 	retracting = prose.NewPhrases(`scratch that, i was wrong/mistaken, i misread/miscalculated, i made a/an mistake/error, my mistake`)
@@ -32,7 +33,7 @@ func doubtIn(s prose.Tokens, from, to int, answered bool) doubt {
 		opens := setOff || s[i-1].Word == "but" || s[i-1].Word == "no"
 		saysNo := setOff && s[i].Word == "no" && i+1 < len(s) && s[i+1].Sign
 		switch {
-		case answered && (saysNo || opens && disowning.At(s, i) > 0),
+		case answered && (saysNo || correcting.At(s, i) > 0 || opens && disowning.At(s, i) > 0),
 			opens && (interjection.At(s, i) > 0 || foreign[wait].At(s, i) > 0),
 			rechecking.At(s, i) > 0, retracting.At(s, i) > 0:
 			return doubted

@@ -95,6 +95,7 @@ func TestOtherLanguages(t *testing.T) {
 func TestACorrectionStands(t *testing.T) {
 	expect(t, capitals, record.Finished, "B",
 		`\boxed{C} No, recheck. \boxed{B}`, `\boxed{C}. Let me reconsider, as Oslo is far too cold for that. \boxed{B}`, "The answer is C, no wait, the answer is B.",
+		"Answer: C no wait Answer: B", "Answer: C no actually Answer: B", "answer: C wait no answer: B", "Answer: C no sorry the answer is B",
 		"Answer: C\n\nI made a mistake.\n\nAnswer: B", "The answer is A. Hmm, that is France's. The answer is B.", "Answer: A. Correction: Answer: B",
 		"The answer is A. However, that is in France. Therefore, the answer is B.", "Maybe the answer is A. The answer is B.",
 		"The answer is A. Wait, that's not right. B is correct.", "The answer is B. Let me double-check: A is French. Yes, B is right.", "The answer is B. No, it is not Milan.",
