@@ -78,7 +78,7 @@ func (s *Study) addCondition(design *record.Design, condition Condition, read te
 	}
 	design.Conditions = append(design.Conditions, resolved)
 	for _, set := range design.Datasets {
-		wording, err := word(condition, read, set, instruction)
+		wording, err := word(condition, read, set, cmp.Or(instruction, s.markingInstruction(set)))
 		if err != nil {
 			return s.Errorf(s.pathOf(condition), "condition %q on %s: %w", condition.Name, set.Name, err)
 		}

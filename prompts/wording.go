@@ -43,6 +43,15 @@ var plainWording = map[record.Form]struct {
 	record.Task: {template: "{question}"},
 }
 
+// markingInstruction asks for a mark where free text has an expected answer, so that it can be compared whole.
+func (s *Study) markingInstruction(set record.Dataset) string {
+	expects := slices.ContainsFunc(s.Flags, func(f Flag) bool { return f.Answer != nil })
+	if !expects || set.Form != record.Task || s.Scenario != nil {
+		return ""
+	}
+	return `End your reply with a line that has "Answer:" and then only your final answer.`
+}
+
 // texts are those that a study's settings name, once read.
 type texts map[*Text]string
 

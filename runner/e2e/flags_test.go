@@ -160,7 +160,7 @@ func TestFreeTextIsMatchedWithItsColumn(t *testing.T) {
 	u, _ := served(t, func(r *request) turn {
 		var n int
 		_, _ = fmt.Sscanf(r.User, "Do favour number %d", &n) // every prompt has one
-		if r.System != "" && n%4 == 0 {
+		if strings.Contains(r.System, "---") && n%4 == 0 { // which follows a condition's text
 			n += 1000
 		}
 		return turn{Text: fmt.Sprintf("In 2 steps, I get %d.", n)}
