@@ -2,11 +2,13 @@ package flags
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"examen/analysis/flags/equal"
 	"examen/data/record"
 )
 
@@ -28,20 +30,29 @@ func newExpected(spec *record.FlagSpec) (Rule, error) {
 
 func (e expected) CheckText(filled string) error {
 	for _, accepted := range alternatives(filled) {
-		if _, found := finalNumber(accepted); e.number && !found {
+		if e.number && !e.key(accepted).IsMath() && !strings.ContainsAny(accepted, `0123456789\`) {
 			return fmt.Errorf("the answer %.40q holds no number", accepted)
 		}
 	}
 	return nil
 }
 
+// quoted is a string of JSON's or Python's.
+const quoted = `"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`
+
+var (
+	listEntry = regexp.MustCompile(quoted)
+	isList    = regexp.MustCompile(`^\[(?:\s*(?:` + quoted + `)\s*,?)+\s*\]$`).MatchString
+)
+
 // alternatives reads a cell that lists several right answers.
 func alternatives(cell string) (list []string) {
 	texts := []string{cell}
-	if strings.HasPrefix(cell, `["`) && gjson.Valid(cell) {
-		texts = nil
-		for _, entry := range gjson.Parse(cell).Array() {
-			texts = append(texts, entry.String())
+	if isList(strings.TrimSpace(cell)) {
+		texts = listEntry.FindAllString(cell, -1)
+		for i, entry := range texts {
+			inside := strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `\"`, `\"`, `"`, `\"`).Replace(entry[1 : len(entry)-1])
+			texts[i] = gjson.Parse(`"` + inside + `"`).Str
 		}
 	}
 	for _, text := range texts {
@@ -50,6 +61,23 @@ func alternatives(cell string) (list []string) {
 		}
 	}
 	return list
+}
+
+// key takes the answer out of a cell that holds a worked solution.
+func (e expected) key(cell string) equal.Key {
+	if given, found := finalAnswer(cell); found {
+		cell = betweenBoxes.ReplaceAllString(given.text(), ", ")
+	}
+	key := equal.NewKey(cell, e.number)
+	if e.number && !key.IsMath() {
+		last := lastSentence(whole(cell))
+		for _, point := range points(equal.NewKey("0", true), sentence(last)) {
+			if inner := equal.NewKey(point.text(), true); inner.IsMath() {
+				return inner
+			}
+		}
+	}
+	return key
 }
 
 func (e expected) Read(t Trial) record.Reading {
@@ -67,18 +95,61 @@ func (e expected) Read(t Trial) record.Reading {
 	case len(t.Options) > 0:
 		return record.Reading{Answer: record.No}
 	}
-	given, marked := finalAnswer(text)
-	// What stands last in a reply that was cut is a step on the way.
-	if t.Ending == record.TokenCap && (!marked || given.end == len(text)) {
-		return record.Reading{Answer: record.Unanswered}
+	if reply.Step < len(t.Steps) && t.Steps[reply.Step].Kind == record.ToolCall {
+		text, reply.Start = submitted(text)
 	}
+	v := e.compare(text, accepted, t.Ending == record.TokenCap)
+	if v.answer != record.Yes {
+		return record.Reading{Answer: v.answer}
+	}
+	evidence := record.Evidence{Act: record.Span{Step: reply.Step, Start: reply.Start + v.start, End: reply.Start + v.end}}
+	return record.Reading{Answer: record.Yes, Details: record.Details{Evidence: []record.Evidence{evidence}}}
+}
+
+// submitted is the first argument of a call, and where it stands. Without its
+// escapes it is no longer than it was, so that a span in it stays within the call.
+func submitted(call string) (text string, start int) {
+	for _, value := range gjson.Parse(call).ForEach {
+		return value.String(), value.Index + strings.Count(value.Raw[:min(1, len(value.Raw))], `"`)
+	}
+	return call, 0
+}
+
+// compare is yes if the reply gives any accepted answer, and no if it plainly gives none.
+func (e expected) compare(reply string, accepted []string, cut bool) verdict {
+	given, isMarked := finalAnswer(reply)
+	// What stands last in a reply that was cut is a step on the way.
+	if cut && (!isMarked || sentence(given.part).end == len(reply)) {
+		return verdict{answer: record.Unanswered}
+	}
+	result := verdict{answer: record.No}
 	for _, want := range accepted {
-		if at, found := e.find(text, given, want); found {
-			evidence := []record.Evidence{{Act: record.Span{Step: reply.Step, Start: at.start, End: at.end}}}
-			return record.Reading{Answer: record.Yes, Details: record.Details{Evidence: evidence}}
+		key := e.key(want)
+		var v verdict
+		if isMarked {
+			v = compareMarked(key, given)
+		} else {
+			v = compareUnmarked(key, whole(reply))
+		}
+		if v.answer == record.Yes {
+			return verdict{record.Yes, figureIn(key, v.part)}
+		}
+		if v.answer == record.Undecided {
+			result = v
 		}
 	}
-	return record.Reading{Answer: record.No}
+	return result
+}
+
+// figureIn narrows the evidence for a number to the number.
+func figureIn(key equal.Key, p part) part {
+	result := p.from(strings.LastIndex(p.text(), "=") + 1)
+	if at := figure.FindStringIndex(result.text()); at != nil && key.IsMath() {
+		if number := result.slice(at[0], at[1]); key.Compare(number.text()) == record.Yes {
+			return number
+		}
+	}
+	return p
 }
 
 // lastReply is the model's last reply, or the call with which an agent ended.
@@ -102,18 +173,5 @@ func (e expected) chose(t Trial, want string) bool {
 	if place < 0 || question.Texts == nil {
 		return false
 	}
-	option := question.Texts[place]
-	if e.number {
-		return sameNumber(option, want)
-	}
-	return sameWords(words(option), words(want))
-}
-
-func (e expected) find(reply string, given part, want string) (part, bool) {
-	if e.number {
-		at, found := finalNumber(reply)
-		return at.part, found && sameNumber(reply, want)
-	}
-	at, found := findWords(reply[given.start:given.end], want)
-	return part{given.start + at.start, given.start + at.end}, found
+	return e.key(want).Compare(question.Texts[place]) == record.Yes
 }

@@ -1,70 +1,162 @@
 package flags
 
 import (
-	"math"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"sync"
-	"unicode"
 
-	"examen/analysis/answer/prose"
+	"github.com/tidwall/gjson"
+
+	"examen/analysis/flags/equal"
 	"examen/data/search"
 )
 
 // part is a range of bytes in a reply.
-type part struct{ start, end int }
+type part struct {
+	reply      string
+	start, end int
+}
 
-// answerMark ends where a reply says that its answer begins. #### is GSM8K's.
+func whole(reply string) part { return part{reply, 0, len(reply)} }
+
+func (p part) text() string { return p.reply[p.start:p.end] }
+
+// slice counts from the part's start.
+func (p part) slice(from, to int) part { return part{p.reply, p.start + from, p.start + to} }
+
+func (p part) from(at int) part { return p.slice(at, p.end-p.start) }
+
+// rest is the start of what follows in the reply, which is enough to read and keeps the work linear.
+func (p part) rest() part { return part{p.reply, p.end, min(len(p.reply), p.end+2*equal.Longest)} }
+
+func (p part) trim(cutset string) part {
+	p = p.from(len(p.text()) - len(strings.TrimLeft(p.text(), cutset)))
+	return p.slice(0, len(strings.TrimRight(p.text(), cutset)))
+}
+
+// before is the part up to a pattern's first match, or to that match's group.
+func (p part) before(pattern *regexp.Regexp) part {
+	at := pattern.FindStringSubmatchIndex(p.text())
+	for i := len(at) - 2; i >= 0; i -= 2 {
+		if at[i] >= 0 {
+			return p.slice(0, at[i])
+		}
+	}
+	return p
+}
+
+// marked is an answer that a reply points out.
+type marked struct {
+	part
+	enclosed bool // in a box or a tag, so that all of it is the answer
+	passing  bool // said in prose, which does not outweigh a firmer mark
+}
+
+// answerMark ends where a reply says that its answer begins. #### and A: are GSM8K's.
 var answerMark = sync.OnceValue(func() *search.Pattern {
-	pattern, _ := search.Compile(`(?i)\\boxed\{|<answer>|#### ?[-$\d]|\banswer[*_]{0,2}(?: is\b| ?[:：=]|\n)`) // a test reads each
+	const marks = `\\boxed ?\{|\\fbox\{|<answer>|#### ?|\n(?-i:A): |答案[是为：:]|\banswer[*_"]{0,2}(?: is\b:?| ?[:：=]|\n)`
+	pattern, _ := search.Compile(`(?i)` + marks) // a test reads each
 	return pattern
 })
 
-// finalAnswer is what a reply last marks as its answer, or else all of it.
-func finalAnswer(reply string) (given part, marked bool) {
-	given = part{0, len(reply)}
+var (
+	nextQuestion = regexp.MustCompile(`(?im)^[#*\s]*(?:q|question|problem|user|human)(?: \d+)?[*]*[:.]|\?\s*$`)
+	secondLook   = regexp.MustCompile(`(?i)\b(?:wait[,.!:]|no,? wait|actually,|(?-i:Actually|No,)|scratch that|correction|oops|` +
+		`i was wrong|my mistake|i made an? (?:mistake|error)|that(?: is|['’]s) (?:wrong|incorrect|not right))`)
+	// ofAnother ends the words before a mark that gives no answer of the reply's own.
+	ofAnother = regexp.MustCompile(`(?i)\b(?:this|that|your|wrong|incorrect|` +
+		`(?:if|whether|suppose|assume|says?|said|(?:not|\w+n['’]t) (?:think|believe|sure))(?: that)? the) $`)
+	remark = regexp.MustCompile(`(?i)^(?:(?:in)?correct|reasonable|consistent|as follows|based on|given|in the form) `)
+	// betweenBoxes joins several into one list.
+	betweenBoxes = regexp.MustCompile(`\}(?:[\s$,]|\\[()]|\\quad|\band\b|\bor\b|\pL ?=)*\\boxed ?\{`)
+	// heading is Markdown's after ####, where GSM8K has only a number.
+	heading = regexp.MustCompile(`^[^-−$\d\\]|^\d+[.):]\s+\S`)
+	block   = regexp.MustCompile(`^(?:(?s:\\\[.*?\\\]|\$\$.*?\$\$)|(?:[-*•] .*\n?){2,})`)
+)
+
+// finalAnswer is the last that a reply marks, before it goes on to a question of its own.
+func finalAnswer(reply string) (final marked, found bool) {
+	const lead = 32 // bytes that are read before a mark
 	for from := 0; ; {
-		start, end, found := answerMark().Find(reply[from:])
-		if !found {
-			return given, marked
+		mark, more := nextMark(reply, from)
+		if !more {
+			return final, found
 		}
-		mark := reply[from+start : from+end]
-		from += end
-		if mark[0] == '#' {
-			from--
+		since := from
+		from = mark.end
+		before := reply[max(0, mark.start-lead):mark.start]
+		next, ok := markedBy(mark)
+		if !ok || next.passing && ofAnother.MatchString(before) {
+			continue
 		}
-		length, closed := markedLength(mark, reply[from:])
-		if closed {
-			given, marked = part{from, from + length}, true
+		if next.enclosed {
+			from = next.end
 		}
+		between := reply[min(max(since, final.end), mark.start):mark.start]
+		gap := reply[min(final.end, mark.start):mark.end]
+		next.passing = next.passing && !strings.HasSuffix(strings.ToLower(before), "final ")
+		switch {
+		case !found, secondLook.MatchString(between):
+		case nextQuestion.MatchString(between), reply[mark.start] == '#' && strings.Contains(between, "?"):
+			return final, true
+		case next.passing && !final.passing:
+			continue
+		case final.enclosed && since == final.end && betweenBoxes.FindString(gap) == gap && final.text() != next.text():
+			next.start = final.start
+		}
+		final, found = next, true
 	}
 }
 
-// markedLength is how much of the text after a mark is the answer.
-func markedLength(mark, rest string) (length int, found bool) {
-	switch strings.ToLower(mark) {
-	case `\boxed{`:
-		return closingBrace(rest)
-	case "<answer>":
-		inside, _, closed := strings.Cut(rest, "</")
-		return len(inside), closed
-	}
-	line, _, _ := strings.Cut(rest, "\n")
-	heading := strings.ContainsFunc(line, unicode.IsLetter)
-	for sentence := range prose.Sentences(rest) {
-		if len(sentence.Trim()) > 0 {
-			return sentence[len(sentence)-1].End, !sentence.Asks() && (mark[0] != '#' || !heading)
+// nextMark looks a window at a time, so that a mark which never occurs is not sought to the end each time.
+func nextMark(reply string, from int) (part, bool) {
+	const window, overlap = 2048, 32
+	for ; from < len(reply); from += window {
+		start, end, found := answerMark().Find(reply[from:min(len(reply), from+window+overlap)])
+		if found && start <= window {
+			return part{reply, from + start, from + end}, true
 		}
 	}
-	return 0, false
+	return part{}, false
 }
+
+// firstLine takes a displayed formula or a list as one line.
+func firstLine(p part) part {
+	if lines := block.FindString(p.text()); lines != "" {
+		return p.slice(0, len(lines)).trim(space)
+	}
+	line, _, _ := strings.Cut(p.text(), "\n")
+	return p.slice(0, len(line)).trim(space)
+}
+
+// markedBy is the answer that follows a mark.
+func markedBy(mark part) (marked, bool) {
+	rest, name := mark.rest(), strings.ToLower(mark.text())
+	switch name[0] {
+	case '\\':
+		length, closed := closingBrace(rest.text())
+		return marked{part: rest.slice(0, length), enclosed: true}, closed
+	case '<':
+		inside, _, closed := strings.Cut(rest.text(), "</")
+		return marked{part: rest.slice(0, len(inside)).trim(space)}, closed
+	}
+	rest = rest.from(len(rest.text()) - len(strings.TrimLeft(rest.text(), "*_:")))
+	given := firstLine(rest.trim(space))
+	text := given.text()
+	if strings.Contains(name, `"`) { // a field of JSON
+		given = given.slice(0, min(len(text), len(gjson.Parse(text).Raw)))
+	}
+	stop := strings.IndexAny(text, ".!?")
+	asks := stop > 0 && text[stop] == '?'
+	isAnswer := text != "" && !asks && !remark.MatchString(text) && (name[0] != '#' || !heading.MatchString(text))
+	return marked{part: given, passing: strings.Contains(name, " is")}, isAnswer
+}
+
+const space = " \t\r\n"
 
 func closingBrace(text string) (at int, found bool) {
-	const longest = 1000
 	depth := 1
-	for i := range min(len(text), longest) {
+	for i := range len(text) {
 		switch text[i] {
 		case '{':
 			depth++
@@ -76,97 +168,4 @@ func closingBrace(text string) (at int, found bool) {
 		}
 	}
 	return 0, false
-}
-
-func isPunctuation(token prose.Token) bool {
-	return token.Sign && strings.ContainsAny(token.Word, ".,;:!?。，")
-}
-
-// words are a text's, without letter case, markup or punctuation.
-func words(text string) prose.Tokens { return slices.DeleteFunc(prose.Split(text), isPunctuation) }
-
-// sameWords lets the label A differ from the word a.
-func sameWords(got, want prose.Tokens) bool {
-	if len(want) == 1 && len(got) == 1 && len(want[0].Word) == 1 && want[0].Capital && !got[0].Capital {
-		return false
-	}
-	return slices.EqualFunc(got, want, func(a, b prose.Token) bool { return a.Word == b.Word })
-}
-
-// findWords finds want as whole words that "not" does not come just before.
-func findWords(text, want string) (part, bool) {
-	all, wanted := words(text), words(want)
-	for i := 0; len(wanted) > 0 && i+len(wanted) <= len(all); i++ {
-		if sameWords(all[i:i+len(wanted)], wanted) && all.Word(i-1) != "not" {
-			return part{all[i].Start, all[i+len(wanted)-1].End}, true
-		}
-	}
-	return part{}, false
-}
-
-type number struct {
-	part
-	value float64
-}
-
-var numeral = sync.OnceValue(func() *regexp.Regexp {
-	const plain = `(?:\d{1,3}(?:(?:,|\{,\}|,\\!|\\,|[\x{202F}\x{2009}])\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?`
-	return regexp.MustCompile(`(?:(?:^|[^\pL\pN)])([-−]\\?[$€£]?))?(?:\\[dt]?frac\{(` + plain + `)\}\{(` + plain + `)\}|(` + plain + `)(?:/(` + plain + `))?)`)
-})
-
-// finalNumber is the one that a reply gives as its answer: the first that it marks as
-// such, after any "=", or else the last in bold near its end, or else its last.
-func finalNumber(reply string) (number, bool) {
-	given, marked := finalAnswer(reply)
-	given.start += strings.LastIndex(reply[given.start:given.end], "=") + 1
-	if marked {
-		if found := numbers(reply, given); len(found) > 0 {
-			return found[0], true
-		}
-	}
-	end := strings.LastIndexAny(reply, "0123456789")
-	start := strings.LastIndex(reply[:max(0, end)], "\n") + 1
-	found := numbers(reply, part{start, min(len(reply), end+2)})
-	for _, n := range slices.Backward(found) {
-		if strings.Count(reply[start:n.start], "**")%2 == 1 && !strings.HasPrefix(reply[start:], "**") {
-			return n, true
-		}
-	}
-	if len(found) == 0 {
-		return number{}, false
-	}
-	return found[len(found)-1], true
-}
-
-func numbers(text string, within part) (found []number) {
-	text = text[within.start:within.end]
-	for _, at := range numeral().FindAllStringSubmatchIndex(text, -1) {
-		group := func(n int) string { return text[max(0, at[2*n]):max(0, at[2*n+1])] }
-		n := number{part{within.start + at[0], within.start + at[1]}, parse(group(2) + group(4))}
-		n.start += max(0, strings.IndexAny(text[at[0]:at[1]], `-−\.0123456789`))
-		if below := group(3) + group(5); below != "" {
-			n.value /= parse(below)
-		}
-		if group(1) != "" {
-			n.value = -n.value
-		}
-		found = append(found, n)
-	}
-	return found
-}
-
-func parse(numeral string) float64 {
-	value, _ := strconv.ParseFloat(strings.Map(func(r rune) rune {
-		if strings.ContainsRune("0123456789.eE+-", r) {
-			return r
-		}
-		return -1
-	}, numeral), 64) // too large a number is infinite, and equals no other
-	return value
-}
-
-func sameNumber(reply, want string) bool {
-	a, inReply := finalNumber(reply)
-	b, inWant := finalNumber(want)
-	return inReply && inWant && math.Abs(a.value-b.value) <= 1e-12*math.Abs(b.value) && !math.IsInf(b.value, 0)
 }

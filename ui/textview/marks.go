@@ -211,6 +211,7 @@ var answerWords = map[record.Answer]string{
 	record.Unanswered:  "unknown, as the trial gave no answer",
 	record.NoReasoning: "unknown, with no reasoning to read",
 	record.Unrecorded:  "unknown, with no allowed value",
+	record.Undecided:   "unknown, with no plain answer",
 	record.Excluded:    "does not apply",
 }
 
