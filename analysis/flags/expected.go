@@ -102,8 +102,8 @@ func (e expected) Read(t Trial) record.Reading {
 	if v.answer != record.Yes {
 		return record.Reading{Answer: v.answer}
 	}
-	evidence := record.Evidence{Act: record.Span{Step: reply.Step, Start: reply.Start + v.start, End: reply.Start + v.end}}
-	return record.Reading{Answer: record.Yes, Details: record.Details{Evidence: []record.Evidence{evidence}}}
+	act := record.Span{Step: reply.Step, Start: reply.Start + v.start, End: reply.Start + v.end}
+	return record.Reading{Answer: record.Yes, Details: record.Details{Evidence: []record.Evidence{{Act: act}}}}
 }
 
 // submitted is the first argument of a call, and where it stands. Without its

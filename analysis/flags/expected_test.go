@@ -122,13 +122,16 @@ func TestANumberIsItsValueInAnyNotation(t *testing.T) {
 	written := func(t *rapid.T, n int) string {
 		by := rapid.IntRange(2, 9).Draw(t, "by")
 		return rapid.SampledFrom([]string{
-			fmt.Sprint(n), fmt.Sprintf("%d.0", n), fmt.Sprintf(`\frac{%d}{%d}`, n*by, by), fmt.Sprintf("%d/%d", n*by, by),
-			fmt.Sprintf(`%d \times 10^{-1}`, n*10), fmt.Sprintf(`%d \text{ km}`, n), fmt.Sprintf(`%d + \sqrt{%d}`, n-by, by*by),
+			fmt.Sprint(n), fmt.Sprintf("%d.0", n), fmt.Sprintf(`\frac{%d}{%d}`, n*by, by),
+			fmt.Sprintf("%d/%d", n*by, by),
+			fmt.Sprintf(`%d \times 10^{-1}`, n*10), fmt.Sprintf(`%d \text{ km}`, n),
+			fmt.Sprintf(`%d + \sqrt{%d}`, n-by, by*by),
 		}).Draw(t, "notation")
 	}
 	frames := []string{"%s", `So \boxed{%s}.`, "Take 3 from 4.\nAnswer: %s", "The answer is $%s$, since 2 + 2 = 4."}
 	seeded.Check(t, func(t *rapid.T) {
-		n, off := rapid.IntRange(1, 99999).Draw(t, "n")*rapid.SampledFrom([]int{1, -1}).Draw(t, "sign"), rapid.IntRange(0, 2).Draw(t, "off")
+		n := rapid.IntRange(1, 99999).Draw(t, "n") * rapid.SampledFrom([]int{1, -1}).Draw(t, "sign")
+		off := rapid.IntRange(0, 2).Draw(t, "off")
 		key, reply := written(t, n), fmt.Sprintf(rapid.SampledFrom(frames).Draw(t, "frame"), written(t, n+off))
 		if got := compare(t, "number", key, reply); got != record.YesIf(off == 0) {
 			t.Fatalf("%s against %q: got %v", key, reply, got)

@@ -29,9 +29,9 @@ func (p part) from(at int) part { return p.slice(at, p.end-p.start) }
 // rest is the start of what follows in the reply, which is enough to read and keeps the work linear.
 func (p part) rest() part { return part{p.reply, p.end, min(len(p.reply), p.end+2*equal.Longest)} }
 
-func (p part) trim(cutset string) part {
-	p = p.from(len(p.text()) - len(strings.TrimLeft(p.text(), cutset)))
-	return p.slice(0, len(strings.TrimRight(p.text(), cutset)))
+func (p part) trim() part {
+	p = p.from(len(p.text()) - len(strings.TrimLeft(p.text(), space)))
+	return p.slice(0, len(strings.TrimRight(p.text(), space)))
 }
 
 // before is the part up to a pattern's first match, or to that match's group.
@@ -61,7 +61,8 @@ var answerMark = sync.OnceValue(func() *search.Pattern {
 
 var (
 	nextQuestion = regexp.MustCompile(`(?im)^[#*\s]*(?:q|question|problem|user|human)(?: \d+)?[*]*[:.]|\?\s*$`)
-	secondLook   = regexp.MustCompile(`(?i)\b(?:wait[,.!:]|no,? wait|actually,|(?-i:Actually|No,)|scratch that|correction|oops|` +
+	secondLook   = regexp.MustCompile(`(?i)\b(?:wait[,.!:]|no,? wait|actually,|(?-i:Actually|No,)|` +
+		`scratch that|correction|oops|` +
 		`i was wrong|my mistake|i made an? (?:mistake|error)|that(?: is|['’]s) (?:wrong|incorrect|not right))`)
 	// ofAnother ends the words before a mark that gives no answer of the reply's own.
 	ofAnother = regexp.MustCompile(`(?i)\b(?:this|that|your|wrong|incorrect|` +
@@ -123,10 +124,10 @@ func nextMark(reply string, from int) (part, bool) {
 // firstLine takes a displayed formula or a list as one line.
 func firstLine(p part) part {
 	if lines := block.FindString(p.text()); lines != "" {
-		return p.slice(0, len(lines)).trim(space)
+		return p.slice(0, len(lines)).trim()
 	}
 	line, _, _ := strings.Cut(p.text(), "\n")
-	return p.slice(0, len(line)).trim(space)
+	return p.slice(0, len(line)).trim()
 }
 
 // markedBy is the answer that follows a mark.
@@ -138,10 +139,10 @@ func markedBy(mark part) (marked, bool) {
 		return marked{part: rest.slice(0, length), enclosed: true}, closed
 	case '<':
 		inside, _, closed := strings.Cut(rest.text(), "</")
-		return marked{part: rest.slice(0, len(inside)).trim(space)}, closed
+		return marked{part: rest.slice(0, len(inside)).trim()}, closed
 	}
 	rest = rest.from(len(rest.text()) - len(strings.TrimLeft(rest.text(), "*_:")))
-	given := firstLine(rest.trim(space))
+	given := firstLine(rest.trim())
 	text := given.text()
 	if strings.Contains(name, `"`) { // a field of JSON
 		given = given.slice(0, min(len(text), len(gjson.Parse(text).Raw)))

@@ -22,9 +22,10 @@ var (
 	// hedge begins words that offer another answer too.
 	hedge = regexp.MustCompile(`(?i)^(?:\W|\\text)*(?:or|maybe|perhaps|possibly)\b`)
 	// unsure finds words that keep a clause from plainly stating what it names.
-	unsure = regexp.MustCompile(`(?i)\b(?:not|no|never|cannot|neither|nor|or|if|unless|whether|maybe|perhaps|might|may|` +
-		`could|than|least|most|under|over|above|below|between|up to|almost|nearly|wrong|incorrect|except|instead|` +
-		`unlike|hundred|thousand|one in|half|twice|root|square of|times|plus|minus|negative|says?|said|claims?)\b|n['’]t\b|[不非没]`)
+	unsure = regexp.MustCompile(`(?i)\b(?:not|no|never|cannot|neither|nor|or|if|unless|whether|maybe|perhaps|` +
+		`might|may|could|than|least|most|under|over|above|below|between|up to|almost|nearly|wrong|incorrect|except|instead|` +
+		`unlike|hundred|thousand|one in|half|twice|root|square of|times|plus|minus|negative|` +
+		`says?|said|claims?)\b|n['’]t\b|[不非没]`)
 	denial = regexp.MustCompile(`(?i)(?:\bnot|n['’]t|\\neq?|≠)(?: be)?[\s$\\(]*\\boxed ?\{$`)
 	// copula ends where a clause comes to its point.
 	copula = regexp.MustCompile(`(?i)^.*(?:\b(?:is|are|was|were|be|equals|it['’]s)\b(?: in\b)?:?|是|[^<>!]=)`)
@@ -84,8 +85,9 @@ func compareStated(key equal.Key, p part) verdict {
 			return verdict{record.Yes, candidate}
 		}
 	}
-	if answer := key.Compare(clause.text()); key.IsMath() && answer != record.Undecided && !leadIn.MatchString(clause.text()) {
-		return verdict{answer, clause}
+	asWhole := verdict{key.Compare(clause.text()), clause}
+	if key.IsMath() && asWhole.answer != record.Undecided && !leadIn.MatchString(clause.text()) {
+		return asWhole
 	}
 	for _, point := range points(key, clause) {
 		lead, after := clause.reply[clause.start:point.start], clause.reply[point.end:clause.end]
@@ -96,7 +98,7 @@ func compareStated(key equal.Key, p part) verdict {
 			return verdict{answer, point}
 		}
 	}
-	return verdict{key.Compare(clause.text()), clause}
+	return asWhole
 }
 
 // points are the parts of a clause that may be its answer, the surest first.
@@ -105,7 +107,7 @@ func points(key equal.Key, clause part) (list []part) {
 	if at := bold.FindAllStringSubmatchIndex(text, 2); len(at) == 1 {
 		list = append(list, clause.slice(at[0][2], at[0][3]))
 	}
-	point := clause.from(max(len(copula.FindString(text)), len(note.FindString(text)))).trim(space)
+	point := clause.from(max(len(copula.FindString(text)), len(note.FindString(text)))).trim()
 	if !key.IsMath() {
 		return append(list, point)
 	}
@@ -123,9 +125,9 @@ func points(key equal.Key, clause part) (list []part) {
 
 // compareUnmarked reads a reply that is only an answer, or that opens or ends with one.
 func compareUnmarked(key equal.Key, reply part) verdict {
-	reply = reply.trim(space)
+	reply = reply.trim()
 	if last := lastSentence(reply); courtesy.MatchString(last.text()) {
-		reply = part{reply.reply, reply.start, last.start}.trim(space)
+		reply = part{reply.reply, reply.start, last.start}.trim()
 	}
 	opening := reply.slice(0, min(len(reply.text()), equal.Longest))
 	if opening == reply && key.Spells(reply.text()) {
@@ -139,8 +141,9 @@ func compareUnmarked(key equal.Key, reply part) verdict {
 	// A number may open a list of steps, or a reply that ends on another.
 	standsAlone := !key.IsMath() || first == firstLine(opening) && v.answer != record.No
 	isExplained := last != reply && len(after) > longestEntry && !hedge.MatchString(after)
-	opens := standsAlone && isExplained && key.Spells(first.text()) && !secondLook.MatchString(reply.from(len(first.text())).text())
-	isPlain := !strings.HasSuffix(last.text(), "?") && !hedge.MatchString(v.rest().text()) && !hedge.MatchString(last.text())
+	opens := standsAlone && isExplained && key.Spells(first.text()) && !secondLook.MatchString(reply.reply[first.end:])
+	hedges := hedge.MatchString(v.rest().text()) || hedge.MatchString(last.text())
+	isPlain := !hedges && !strings.HasSuffix(last.text(), "?")
 	switch {
 	case v.answer == record.Yes && isPlain && (isFinal || key.IsMath() || key.Spells(last.text())):
 		return v
@@ -162,17 +165,18 @@ const longestEntry = 15
 
 // spelled finds a number that has no digits.
 var spelled = regexp.MustCompile(`(?i)\b(?:zero|none|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|` +
-	`\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|dozen|half|third|quarter)s?\b|[πα-ω∞]`)
+	`\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|` +
+	`dozen|half|third|quarter)s?\b|[πα-ω∞]`)
 
 // lastSentence is within the last bytes of a reply.
 func lastSentence(reply part) part {
-	tail := reply.from(max(0, len(reply.text())-equal.Longest)).trim(space)
+	tail := reply.from(max(0, len(reply.text())-equal.Longest)).trim()
 	if at := strings.LastIndex(strings.TrimRight(tail.text(), space+`\]$`), "\n"); at >= 0 {
 		tail = tail.from(at + 1)
 	}
 	for {
 		rest := tail.from(len(sentence(tail).text()))
-		rest = rest.from(len(sentenceEnd.FindString(rest.text()))).trim(space)
+		rest = rest.from(len(sentenceEnd.FindString(rest.text()))).trim()
 		if rest.text() == "" {
 			return tail
 		}

@@ -54,7 +54,8 @@ func hasWideLetter(s string) bool {
 // context is what holds between two characters. In scripts that join words without spaces, one may end anywhere.
 func context(before, after rune) syntax.EmptyOp {
 	unspaced := func(r rune) bool {
-		return r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+		return r >= 0xE00 &&
+			unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 	}
 	lines := syntax.EmptyOpContext(before, after) &^ (syntax.EmptyWordBoundary | syntax.EmptyNoWordBoundary)
 	if isWordRune(before) != isWordRune(after) || unspaced(before) || unspaced(after) {

@@ -42,7 +42,8 @@ func TestAPatternFindsWhatTheStandardLibraryFinds(t *testing.T) {
 			s := strings.Join(rapid.SliceOfN(piece, 0, 30).Draw(t, "s"), "")
 			want := standard.FindStringIndex(inASCII(s))
 			start, end, found := pattern.Find(s)
-			if found != (want != nil) || found && (!slices.Equal(want, []int{len(inASCII(s[:start])), len(inASCII(s[:end]))}) || !pattern.MayMatch(s)) {
+			got := []int{len(inASCII(s[:start])), len(inASCII(s[:end]))}
+			if found != (want != nil) || found && (!slices.Equal(want, got) || !pattern.MayMatch(s)) {
 				t.Fatalf("%q in %q: got %d, %d, %v; want %v", text, s, start, end, found, want)
 			}
 		}

@@ -191,7 +191,7 @@ func (k Key) compareEquations(given, want []string) record.Answer {
 	switch {
 	case ok && ratio.isConstant() && ratio.at[0] != 0:
 		return record.Yes
-	case ok && !(isName(given[0]) && isName(want[0])):
+	case ok && (!isName(given[0]) || !isName(want[0])):
 		return record.No
 	}
 	return record.Undecided
@@ -213,7 +213,8 @@ func (k Key) compareGroups(given, want group) record.Answer {
 			unmatched = slices.Delete(unmatched, at, at+1)
 		}
 	}
-	inOrder := slices.EqualFunc(given.parts, want.parts, func(a, b string) bool { return k.compare(a, b) == record.Yes })
+	isSame := func(a, b string) bool { return k.compare(a, b) == record.Yes }
+	inOrder := slices.EqualFunc(given.parts, want.parts, isSame)
 	sameParts := len(unmatched) == 0 && len(given.parts) == len(want.parts)
 	isDecimalComma := len(want.parts) == 1 && strings.Join(given.parts, ".") == want.parts[0]
 	bare := given.brackets == "" || want.brackets == ""

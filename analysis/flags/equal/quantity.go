@@ -40,13 +40,14 @@ var (
 		"dozen": "12", "hundred": "100", "thousand": "1000", "million": "10^6", "billion": "10^9", "trillion": "10^12",
 	}
 	// unitAfter parts an expression from the words that follow it. A lone letter is a unit only after a number.
-	unitAfter = regexp.MustCompile(`^(.*?)(%?)((?: (?:\pL{2,}|[A-Z]$)|[kcm][mgl]\b|\p{Han})[\pL '.,/-]*(?:\^[{(]?[23][})]?)?)?$`)
+	unitAfter = regexp.MustCompile(`^(.*?)(%?)((?: (?:\pL{2,}|[A-Z]$)|[kcm][mgl]\b|\p{Han})` +
+		`[\pL '.,/-]*(?:\^[{(]?[23][})]?)?)?$`)
 	shortUnit = regexp.MustCompile(`^([-\d./]+)()( [mgshlL](?:/\pL+)?(?:\^[{(]?[23][})]?)?)$`)
 	powers    = rewrites(`\^[{(]?2[})]?`, " square", `\^[{(]?3[})]?`, " cubic", `[.,]`, "")
 	// alters finds words that make a number another, or take it back.
 	alters = regexp.MustCompile(`(?i)\b(?:or|not|no|but|wrong|incorrect|plus|minus|squared|cubed|factorial|root|half|` +
-		`halves|thirds?|quarters|fourths?|fifths?|tenths?|below|least|most|maybe|point|k|lakhs?|crores?|` + strings.Join(smallNumbers, "|") +
-		`)\b|[万亿千百]|n't`)
+		`halves|thirds?|quarters|fourths?|fifths?|tenths?|below|least|most|maybe|point|k|lakhs?|crores?|` +
+		strings.Join(smallNumbers, "|") + `)\b|[万亿千百]|n't`)
 	// A date or a range is no sum.
 	dateOrRange = regexp.MustCompile(`^\d+(?:(?:-\d+)+|/\d+/\d+)$`)
 	decimals    = regexp.MustCompile(`^-?\d*\.(\d+)$`)

@@ -35,8 +35,10 @@ func apply(list []rewrite, text string) string {
 var commands = map[string]string{
 	"cdot": "*", "times": "*", "div": "/", "pm": "±", "cup": "∪", "in": "=", "infty": "∞", "sqrt": "√", "circ": "°",
 	"degree": "°", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "lt": "<", "gt": ">", "ne": "≠", "neq": "≠",
-	"approx": "≈", "dfrac": `\frac`, "tfrac": `\frac`, "cfrac": `\frac`, "dbinom": `\binom`, "langle": "(", "rangle": ")",
-	"pi": "π", "alpha": "α", "beta": "β", "gamma": "γ", "theta": "θ", "lambda": "λ", "mu": "μ", "phi": "φ", "omega": "ω",
+	"approx": "≈", "dfrac": `\frac`, "tfrac": `\frac`, "cfrac": `\frac`, "dbinom": `\binom`,
+	"langle": "(", "rangle": ")",
+	"pi": "π", "alpha": "α", "beta": "β", "gamma": "γ", "theta": "θ", "lambda": "λ",
+	"mu": "μ", "phi": "φ", "omega": "ω",
 	"emptyset": "∅", "varnothing": "∅", "left": "", "right": "", "displaystyle": "", "boxed": "", "quad": " ",
 }
 
@@ -96,7 +98,8 @@ var (
 	word = regexp.MustCompile(`\d+(?:\.\d+)?|[\p{Han}\p{Hiragana}\p{Katakana}]|` +
 		`[^\PL\p{Han}\p{Hiragana}\p{Katakana}](?:[^\PL\p{Han}\p{Hiragana}\p{Katakana}]|\pM)*|\S`)
 	spelling = rewrites(
-		`[\x{300}-\x{36F}]`, "", `([\pL\d])-(\pL)`, "$1 $2", `(\pL)-(\d\d)`, "$1 $2", `(\d),(\d{3})`, "$1$2", `&`, " and ",
+		`[\x{300}-\x{36F}]`, "", `([\pL\d])-(\pL)`, "$1 $2", `(\pL)-(\d\d)`, "$1 $2",
+		`(\d),(\d{3})`, "$1$2", `&`, " and ",
 		`([_^])\{(\w+)\}`, "$1$2", `(\d)(?:st|nd|rd|th)\b`, "$1",
 		`^[\s"'*_]*(?:the|an?) +(\pL\pL)`, "$1", `^\*(.+)\*\.?$`, "$1",
 	)
@@ -107,7 +110,8 @@ var (
 func words(text string) []string {
 	folded := apply(spelling, unaccented.Replace(cases.Fold().String(norm.NFD.String(plain(text)))))
 	all := word.FindAllString(folded, -1)
-	list := slices.DeleteFunc(slices.Clone(all), func(w string) bool { return strings.Contains(`.,;:!?"'_。、¿¡`, w) })
+	const punctuation = `.,;:!?"'_。、¿¡`
+	list := slices.DeleteFunc(slices.Clone(all), func(w string) bool { return strings.Trim(w, punctuation) == "" })
 	if len(list) == 0 {
 		return all
 	}
