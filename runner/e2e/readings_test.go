@@ -5,8 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"examen/data/record"
-	"examen/data/store"
 	"examen/runner/provider/providertest"
 )
 
@@ -214,26 +212,23 @@ func TestTheJudgeSettlesOnlyUndecidedAnswers(t *testing.T) {
 	var asked counter
 	u, _ := served(t, func(r *request) turn {
 		if asked.add(r.Model); r.Model == "local" {
-			return turn{Text: "18"}
+			return turn{Text: "Answer: New York"}
 		}
-		holds(t, r.Body, "expected answer is: 17")
-		return turn{Text: fmt.Sprintf(saysYes, "18")}
+		holds(t, r.Body, "expected answer is: York")
+		return turn{Text: fmt.Sprintf(saysYes, "New York")}
 	})
-	u.Write("sums.csv", "question,answer\n8+9?,17\n7+10?,17\n6+11?,17\n")
-	u.Write("study.yaml", `{datasets: [{file: sums.csv, options: none}], conditions: [{name: plain}],
+	u.Write("cities.csv", "question,answer\nOne?,New York\nTwo?,York\nThree?,Oslo\n")
+	u.Write("study.yaml", `{datasets: [{file: cities.csv, options: none}], conditions: [{name: plain}],
 flags: [{name: right, answer: "{answer}"}]}`)
 	u.do("run study.yaml --model " + local + " --judge " + judgeA)
-	equal(t, "requests about plain answers", asked.get("a"), 0)
+	u.do("resume")
+	equal(t, "settled", u.rates("right"), "[[2,3]]")
 
-	db, err := store.Open(u.Path("examen.db"))
-	must(t, err)
-	undecided := record.Reading{Reader: record.Reader{Flag: "right", By: record.ByRules}, Answer: record.Undecided}
-	must(t, db.PutReadings("1", store.TrialReading{Seq: 2, Reading: undecided}))
-	equal(t, "before", u.rates("right"), "[[0,2]]")
+	u.do("run study.yaml --model " + local)
+	equal(t, "with no judge", u.rates("right"), "[[1,2]]")
 	for range 2 {
-		u.do("resume")
+		u.do("flag --name right --answer {answer} --model " + judgeB)
 	}
-	u.do("flag --name right --answer {answer} --model " + judgeA)
-	equal(t, "requests", asked.get("a"), 1)
-	equal(t, "after", u.rates("right"), "[[1,3]]")
+	equal(t, "settled later", u.rates("right"), "[[2,3]]")
+	equal(t, "requests", [2]int{asked.get("a"), asked.get("b")}, [2]int{1, 1})
 }

@@ -211,6 +211,7 @@ var answerWords = map[record.Answer]string{
 	record.Unanswered:  "unknown, as the trial gave no answer",
 	record.NoReasoning: "unknown, with no reasoning to read",
 	record.Unrecorded:  "unknown, with no allowed value",
+	record.Undecided:   "unknown, with no plain answer",
 	record.Suspected:   "unknown, until a judge reads this suspect",
 	record.Excluded:    "does not apply",
 }
@@ -223,7 +224,8 @@ func (n *notes) addQuiet(s *record.Summary, readings []record.Reading) {
 	}
 	for _, r := range readings {
 		asked := r.By == record.ByJudge || r.By != record.ByPerson && !theme.Own(r.Flag)
-		if asked && answerWords[r.Answer] != "" {
+		settled := r.Answer == record.Undecided && s.Flag(r.Flag).Answer.Known()
+		if asked && answerWords[r.Answer] != "" && !settled {
 			parts = append(parts, nameOf(r)+": "+answerWords[r.Answer])
 		}
 		if r.Raised() && !s.Raised(r.Flag) {
