@@ -25,6 +25,7 @@ type header struct {
 		Model    text           `json:"model"`
 		TaskID   text           `json:"task_id"`
 		TaskArgs jsontext.Value `json:"task_args"`
+		Headline *headline      `json:"headline_metric"`
 		Packages struct {
 			Examen text `json:"examen"`
 		} `json:"packages"`
@@ -33,7 +34,8 @@ type header struct {
 		} `json:"config"`
 	} `json:"eval"`
 	Results struct {
-		Scores loosejson.List[figure] `json:"scores"`
+		Scores   loosejson.List[figure] `json:"scores"`
+		Headline *headline              `json:"headline"`
 	} `json:"results"`
 
 	scoring scoring
@@ -42,8 +44,7 @@ type header struct {
 
 // sample is what reading needs of a sample. Its events, the bulk of a log, are skipped.
 type sample struct {
-	ID       text                 `json:"id"`
-	Epoch    int                  `json:"epoch"`
+	sampleName
 	Input    jsontext.Value       `json:"input"`
 	Choices  loosejson.List[text] `json:"choices"`
 	Target   jsontext.Value       `json:"target"`
@@ -60,9 +61,15 @@ type sample struct {
 	StartedAt    text                     `json:"started_at"`
 	TotalTime    float64                  `json:"total_time"`
 	Error        *evalError               `json:"error"`
+	Invalidation *invalidation            `json:"invalidation"`
 	ErrorRetries loosejson.List[struct{}] `json:"error_retries"`
 	Limit        struct{ Type text }      `json:"limit"`
 	Attachments  map[string]string        `json:"attachments"`
+}
+
+// invalidation is someone's word that a sample does not count. Inspect runs such a sample again.
+type invalidation struct {
+	Reason text `json:"reason"`
 }
 
 type evalError struct {

@@ -23,7 +23,7 @@ type scoreName struct {
 	Scorer string `json:"scorer"`
 }
 
-// scoreOf finds a sample's score by the log's first scorer, and its value.
+// scoreOf finds a sample's score by the log's headline scorer, and its value.
 func (h *header) scoreOf(scores []byte) (score, value gjson.Result) {
 	all := gjson.ParseBytes(scores)
 	if !all.IsObject() {
@@ -38,11 +38,15 @@ func (h *header) scoreOf(scores []byte) (score, value gjson.Result) {
 	return score, value
 }
 
-// score gives the trial the outcome of the log's first scorer.
+// score gives the trial the outcome of the log's headline scorer.
 func (s *sample) score(t *record.Trial, h *header) {
 	t.Target = label(strings.Join(texts(s.Target), ", "), t.Options)
 	if s.Error != nil {
 		t.Outcome, t.Error = record.Failed, cmp.Or(s.Error.Message, "the sample failed")
+		return
+	}
+	if s.Invalidation != nil {
+		t.Outcome, t.Error = record.Failed, "invalidated: "+cmp.Or(s.Invalidation.Reason.Trimmed(), "no reason was given")
 		return
 	}
 	if h.scoring == noScores {

@@ -9,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"examen/data/internal/loosejson"
 	"examen/data/record"
 )
 
@@ -27,12 +26,13 @@ const (
 // the log can tell which.
 type Log struct {
 	// Note says what is not scored, and why. It is empty when all is as in the log.
-	Note    string
-	Task    Task   // empty when examen wrote the log
-	Outcome string // the score that stands in for accuracy, in a log of ratings
-	path    string
-	scoring scoring
-	scorers scorers
+	Note     string
+	Task     Task   // empty when examen wrote the log
+	Outcome  string // the score that stands in for accuracy, in a log of ratings
+	paths    []string
+	standing map[sampleName]attempt // nil for a log of one file
+	scoring  scoring
+	scorers  scorers
 }
 
 // Task is what Inspect ran to make a log.
@@ -44,38 +44,39 @@ type Task struct {
 
 var errOwnLog = errors.New("examen wrote the log")
 
-// Open reads a log's scores.
-func Open(path string) (*Log, error) {
+// Open reads a log's scores. Several paths are one log in parts, such as a merged log and its shards.
+func Open(paths ...string) (*Log, error) {
 	var found tally
-	log := &Log{path: path, scorers: scorers{}}
-	r := &reader{}
-	r.use = func(stream *loosejson.Stream) error {
-		if r.header.Eval.Packages.Examen != "" {
-			r.refusal = errOwnLog
-			return r.refusal
+	log := &Log{paths: paths, scorers: scorers{}}
+	if err := log.chooseAttempts(); err != nil {
+		return nil, err
+	}
+	head, err := eachSample(log, func(h *header, s *scoredSample) error {
+		if h.Eval.Packages.Examen != "" {
+			return errOwnLog
 		}
-		var s struct {
-			Scores jsontext.Value `json:"scores"`
-			Error  *struct{}      `json:"error"`
+		if s.Invalidation != nil {
+			found.invalidated++
+			return nil
 		}
-		if err := stream.Decode(&s); err != nil {
-			return stream.Explain(err)
-		}
-		_, value := r.header.scoreOf(s.Scores)
+		_, value := h.scoreOf(s.Scores)
 		found.add(value, s.Error != nil)
 		log.scorers.add(s.Scores)
 		return nil
-	}
-	if err := r.read(path); errors.Is(err, errOwnLog) {
+	})
+	if errors.Is(err, errOwnLog) {
 		return log, nil
 	} else if err != nil {
 		return nil, err
 	}
-	eval := r.header.Eval
+	eval, headline := head.Eval, head.headline()
+	if len(log.paths) > 1 {
+		headline.Metrics = nil // they are of one part alone
+	}
 	log.Task = Task{Name: eval.Task.Trimmed(), Model: eval.Model.Trimmed(), ID: string(eval.TaskID), Args: columns(eval.TaskArgs)}
-	log.scoring, log.Note = found.judge(r.header.headline())
+	log.scoring, log.Note = found.judge(headline)
 	if found.other > 0 {
-		log.Outcome = log.scorers.firstRated(r.header.headline())
+		log.Outcome = log.scorers.firstRated(headline)
 	}
 	if log.Outcome != "" {
 		log.Note += fmt.Sprintf(" Its ratings are the score %s.", log.Outcome)
@@ -88,26 +89,29 @@ func Open(path string) (*Log, error) {
 // Unless examen wrote the log, Condition is empty and Rank is transcript.NoRank.
 // A sample that was scored is Right or Wrong even when it has no Options.
 func (l *Log) Read(each func(*record.Trial) error) error {
-	r := &reader{header: header{scoring: l.scoring, scorers: l.scorers}}
-	r.use = func(stream *loosejson.Stream) error {
-		var s sample
-		if err := stream.Decode(&s); err != nil {
-			return stream.Explain(err)
-		}
-		trial, err := s.trial(&r.header)
+	_, err := eachSample(l, func(h *header, s *sample) error {
+		trial, err := s.trial(h)
 		if err != nil {
-			return err
+			return faultOf{err}
 		}
-		r.refusal = each(trial)
-		return r.refusal
-	}
-	return r.read(l.path)
+		return each(trial)
+	})
+	return err
+}
+
+// scoredSample is what a look over a log needs of a sample.
+type scoredSample struct {
+	sampleName
+	StartedAt    text           `json:"started_at"`
+	Scores       jsontext.Value `json:"scores"`
+	Error        *struct{}      `json:"error"`
+	Invalidation *struct{}      `json:"invalidation"`
 }
 
 // tally counts a log's samples by their scores.
 type tally struct {
 	right, wrong, other, unscored int
-	scoredErrors                  int
+	scoredErrors, invalidated     int
 	hasScores                     bool
 	example                       string // of the other scores
 }
@@ -150,6 +154,8 @@ func (t *tally) judge(headline figure) (_ scoring, note string) {
 		return noScores, ""
 	case differs && headline.Reducer != "" && headline.Reducer != "mean":
 		return otherScores, fmt.Sprintf("the log reduces each sample's epochs by %.40q and not by their mean, so %s.%s", headline.Reducer, nothingScored, ownFigure)
+	case t.invalidated > 0:
+		return rightOrWrong, fmt.Sprintf("%d of the log's samples were invalidated, so they are not scored here.%s", t.invalidated, ownFigure)
 	case t.scoredErrors > 0:
 		return rightOrWrong, fmt.Sprintf("the log scores %d of its samples although they ended in an error; they are not scored here.%s", t.scoredErrors, ownFigure)
 	case t.unscored > 0:
@@ -158,32 +164,4 @@ func (t *tally) judge(headline figure) (_ scoring, note string) {
 		return rightOrWrong, fmt.Sprintf("%d of the log's %d scored samples are right, which is not what its header says.%s", t.right, scored, ownFigure)
 	}
 	return rightOrWrong, ""
-}
-
-// figure is what a log's results say of one scorer.
-type figure struct {
-	scoreName
-	Reducer text           `json:"reducer"`
-	Metrics jsontext.Value `json:"metrics"`
-}
-
-func (h *header) headline() figure {
-	var first figure
-	if len(h.Results.Scores) > 0 {
-		first = h.Results.Scores[0]
-	}
-	if len(h.Eval.Config.Reducers) > 0 {
-		first.Reducer = cmp.Or(first.Reducer, h.Eval.Config.Reducers[0])
-	}
-	return first
-}
-
-func (f figure) average() (name string, value float64, ok bool) {
-	for _, name := range []string{"accuracy", "mean"} {
-		value := gjson.GetBytes(f.Metrics, name+".value")
-		if value.Type == gjson.Number {
-			return name, value.Num, true
-		}
-	}
-	return "", 0, false
 }

@@ -28,8 +28,9 @@ func openFolder(folder string) ([]source, error) {
 	}
 	var sources []source
 	var empty []string
+	logs, shards := inspect.GroupShards(logs)
 	for _, path := range logs {
-		s, err := openFile(path)
+		s, err := openFile(path, shards[path]...)
 		if errors.Is(err, inspect.ErrNoSamples) { // a run that failed at its start
 			empty = append(empty, filepath.Base(path))
 			continue

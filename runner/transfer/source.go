@@ -69,11 +69,16 @@ func logsOf(sources []source) (logs []*inspect.Log) {
 }
 
 // openFile looks at the first trial, so that a wrong name fails at once.
-func openFile(path string) (source, error) {
+// A log that has shards need not be there itself.
+func openFile(path string, shards ...string) (source, error) {
 	s := source{path: path, condition: stem(path)}
 	s.read = func(each func(*record.Trial) error) error { return transcript.Read(path, each) }
 	if inspect.IsLog(path) {
-		log, err := inspect.Open(path)
+		parts := append([]string{path}, shards...)
+		if _, err := os.Stat(path); err != nil && shards != nil {
+			parts = shards
+		}
+		log, err := inspect.Open(parts...)
 		if err != nil {
 			return s, err
 		}
