@@ -119,6 +119,7 @@ type Trial struct {
 	Tags  []Tag
 	// CodedBy lists who has read the trial, so that no tag from one of them means "does not apply".
 	CodedBy []string
+	Edits   Edits // of its tags and reviews
 	// Columns are the item's row in its dataset, or an imported sample's metadata.
 	// Only an import stores them with the trial.
 	Columns map[string]string

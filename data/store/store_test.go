@@ -49,7 +49,7 @@ func fill(t *rapid.T, v reflect.Value) {
 	case time.Time:
 		v.Set(reflect.ValueOf(time.Unix(rapid.Int64Range(0, 1<<34).Draw(t, "seconds"), rapid.Int64Range(0, 1e9-1).Draw(t, "nanos")).UTC()))
 		return
-	case []record.Tag, *record.Analysis: // kept apart, and not kept
+	case []record.Tag, record.Edits, *record.Analysis: // kept apart, and not kept
 		return
 	case []record.Reading:
 		var s record.Summary

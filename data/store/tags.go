@@ -65,31 +65,32 @@ func (s *Store) allTags(run string) (tags []record.Tag, err error) {
 // PutTags commits tags together. One with no ID is added, and gets its ID, and its time if it
 // has none. One with an ID replaces that tag, or restores it if it was deleted.
 func (s *Store) PutTags(tags ...*record.Tag) error {
-	return s.update(func(tx *bolt.Tx) error { return s.putTags(tx, tags) })
+	return s.update(func(tx *bolt.Tx) error {
+		revised := map[string]bool{}
+		for _, tag := range tags {
+			data, err := s.takeTag(tx, tag, revised)
+			if err != nil {
+				return err
+			}
+			if tag.ID == 0 && tag.Created.IsZero() {
+				tag.Created = time.Now().UTC()
+			}
+			if err := errors.Join(putTag(tx, tag), noteEdit(data, tag.Seq, tag.EditKey(), false)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
-func (s *Store) putTags(tx *bolt.Tx, tags []*record.Tag) error {
-	revised := map[string]bool{}
-	for _, tag := range tags {
-		if err := s.revise(tx, tag, revised); err != nil {
-			return err
-		}
-		if tag.ID == 0 && tag.Created.IsZero() {
-			tag.Created = time.Now().UTC()
-		}
-		if err := putTag(tx, tag); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// PutCoding commits a run's tags and people's readings together. It needs no lease, so
-// people can work on a live run. An Unread reading takes one back.
-func (s *Store) PutCoding(id string, tags []*record.Tag, readings []TrialReading) error {
+// PutReadings commits people's readings. It needs no lease, so people can work on a
+// live run. An Unread reading takes one back.
+func (s *Store) PutReadings(id string, readings ...TrialReading) error {
 	return s.inRun(s.update, id, func(data *bolt.Bucket) error {
-		if err := s.putTags(data.Tx(), tags); err != nil || len(readings) == 0 {
-			return err
+		for _, r := range readings {
+			if err := noteEdit(data, r.Seq, r.EditKey(), r.Answer == record.Unread); err != nil {
+				return err
+			}
 		}
 		_, err := changeRun(data, id, func(run *record.Run) error {
 			run.History.Revision++
@@ -102,22 +103,29 @@ func (s *Store) PutCoding(id string, tags []*record.Tag, readings []TrialReading
 // DeleteTag removes a tag.
 func (s *Store) DeleteTag(tag *record.Tag) error {
 	return s.update(func(tx *bolt.Tx) error {
-		return errors.Join(s.revise(tx, tag, map[string]bool{}), tx.Bucket(tagsBucket).Delete(tagKey(tag)))
+		_, err := s.takeTag(tx, tag, map[string]bool{})
+		return err
 	})
 }
 
-// revise tells a tag's run of a change, once in a transaction.
-func (s *Store) revise(tx *bolt.Tx, tag *record.Tag, revised map[string]bool) error {
+// takeTag deletes the stored tag of this one's ID, if there is one, and gives its run's bucket.
+// It tells the run of a change once in a transaction.
+func (s *Store) takeTag(tx *bolt.Tx, tag *record.Tag, revised map[string]bool) (*bolt.Bucket, error) {
 	data := tx.Bucket(dataBucket).Bucket(runKey(tag.Run))
 	if data == nil {
-		return s.noRun(tag.Run)
-	} else if revised[tag.Run] {
-		return nil
+		return nil, s.noRun(tag.Run)
+	}
+	stored, err := readTags(tx, tagKey(tag))
+	for _, old := range stored {
+		err = errors.Join(tx.Bucket(tagsBucket).Delete(tagKey(&old)), noteEdit(data, old.Seq, old.EditKey(), true))
+	}
+	if err != nil || revised[tag.Run] {
+		return data, err
 	}
 	revised[tag.Run] = true
-	_, err := changeRun(data, tag.Run, func(run *record.Run) error {
+	_, err = changeRun(data, tag.Run, func(run *record.Run) error {
 		run.History.Tagged++
 		return nil
 	})
-	return err
+	return data, err
 }

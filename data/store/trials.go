@@ -82,6 +82,9 @@ func (ts *trials) whole(seq uint64, body []byte) (t record.Trial, err error) {
 	if t.Readings, err = ts.readings.whole(seq); err != nil {
 		return t, err
 	}
+	if t.Edits, err = readEdits(ts.data, seq); err != nil {
+		return t, err
+	}
 	return t, decodeBody(&coder{}, body, &t, func(step *record.Step, ref uint64) (_ uint64, err error) {
 		step.Text, err = ts.index.get(ts.data, ref)
 		return ref, err
@@ -134,7 +137,7 @@ func (ts *trials) number(run *record.Run, t *record.Trial) (err error) {
 			return err
 		}
 	}
-	return nil
+	return putEdits(ts.data, t.Seq, t.Edits)
 }
 
 // takeBack uncounts the trial that t replaces, and removes its readings by rules.
@@ -233,11 +236,6 @@ func (s *Store) Trials(run string, seqs []uint64) (found []*record.Trial, err er
 		return nil
 	})
 	return found, err
-}
-
-// PutReadings is PutCoding with no tags.
-func (s *Store) PutReadings(id string, readings ...TrialReading) error {
-	return s.PutCoding(id, nil, readings)
 }
 
 // SummariesOf is the summaries of some trials. It is quickest when they are in order.

@@ -46,6 +46,7 @@ type Facts struct {
 	CodedBy loosejson.List[text]   `json:"coded_by,omitzero"`
 	Tags    loosejson.List[tag]    `json:"tags,omitzero"`
 	Reviews loosejson.List[review] `json:"reviews,omitzero"`
+	Edits   record.Edits           `json:"edits,omitzero"`
 	Columns map[string]anyText     `json:"columns,omitzero"`
 	Extras  *extras                `json:"examen,omitzero"`
 }
@@ -91,7 +92,7 @@ func FactsOf(t *record.Trial) *Facts {
 		Item: text(t.Item), Group: text(t.Group), Class: text(t.Class), Order: text(t.Order()), Repeat: count(t.Repeat),
 		Target: text(t.Target), Outcome: anyText(t.Outcome.String()), Error: failure(t.Error),
 		Answer: answer{present: t.Answer != "" || len(t.Options) > 0 && t.Outcome.Answered(), label: text(t.Answer)},
-		Extras: extrasOf(t),
+		Edits:  t.Edits, Extras: extrasOf(t),
 	}
 	if len(t.Options) > 2 || t.Rotation > 1 {
 		f.Rotation = new(count(t.Rotation))
@@ -136,7 +137,7 @@ func (f *Facts) Trial(steps []record.Step) (*record.Trial, error) {
 			Group: name(f.Group), Class: name(f.Class), Rank: NoRank, Repeat: int(f.Repeat),
 			Target: name(f.Target), Answer: name(f.Answer.label),
 		},
-		ID: name(f.ID), Error: string(f.Error), AnswerGiven: f.Answer.present, Steps: steps,
+		ID: name(f.ID), Error: string(f.Error), AnswerGiven: f.Answer.present, Steps: steps, Edits: f.Edits,
 	}
 	for _, option := range f.Options {
 		t.Options = append(t.Options, name(option))

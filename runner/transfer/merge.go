@@ -3,7 +3,6 @@ package transfer
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,19 +12,16 @@ import (
 	"examen/data/store"
 )
 
-// Merged counts what a merge has added or changed.
-type Merged struct{ Tags, Read, Reviews int }
-
-// Merge adds the tags and reviews in files to a run's trials of the same ids. It adds
-// all of them or none, and nothing that the run has already.
-func Merge(ctx context.Context, db *store.Store, run *record.Run, paths []string) (Merged, error) {
+// Merge brings the tags and reviews in files, and their deletions, to a run's trials of the
+// same ids. It takes all of the files or none, and nothing older than what the run has.
+func Merge(ctx context.Context, db *store.Store, run *record.Run, paths []string) (store.Merged, error) {
 	sources, err := sourcesOf(paths)
 	if err != nil {
-		return Merged{}, err
+		return store.Merged{}, err
 	}
-	m := &merger{db: db, run: run, seqs: map[string][]uint64{}, trials: map[uint64]*record.Trial{}}
+	m := &merger{db: db, run: run, seqs: map[string][]uint64{}}
 	if err := m.index(ctx); err != nil {
-		return Merged{}, err
+		return store.Merged{}, err
 	}
 	for _, s := range sources {
 		err := s.read(func(t *record.Trial) error {
@@ -35,10 +31,14 @@ func Merge(ctx context.Context, db *store.Store, run *record.Run, paths []string
 			return ctx.Err()
 		})
 		if err != nil {
-			return Merged{}, err
+			return store.Merged{}, err
 		}
 	}
-	return m.Merged, errors.Join(db.PutCoding(run.ID, m.tags, m.reviews), addLabels(db, m.labels))
+	merged, err := db.MergeCoding(run.ID, m.copies)
+	if err != nil {
+		return store.Merged{}, err
+	}
+	return merged, addLabels(db, m.labels)
 }
 
 func addLabels(db *store.Store, labels record.Codebook) error {
@@ -49,17 +49,14 @@ func addLabels(db *store.Store, labels record.Codebook) error {
 }
 
 type merger struct {
-	Merged
-	db     *store.Store
-	run    *record.Run
-	seqs   map[string][]uint64      // by id, in an import
-	trials map[uint64]*record.Trial // with what has been merged so far, and no steps
-	ahead  []*record.Trial          // the stored trials that follow the last one asked for
-	last   uint64
+	db    *store.Store
+	run   *record.Run
+	seqs  map[string][]uint64 // by id, in an import
+	ahead []*record.Trial     // the stored trials that follow the last one asked for
+	last  uint64
 
-	tags    []*record.Tag
-	reviews []store.TrialReading
-	labels  record.Codebook
+	copies []*record.Trial // only what people made of each
+	labels record.Codebook
 }
 
 func (m *merger) index(ctx context.Context) error {
@@ -78,7 +75,7 @@ func (m *merger) index(ctx context.Context) error {
 	return nil
 }
 
-// find checks the words too, since every run has a trial 1.
+// find checks more than the id, since every run has a trial 1.
 func (m *merger) find(t *record.Trial) (*record.Trial, error) {
 	seqs := m.seqs[t.ID]
 	if seq, _ := strconv.Atoi(t.ID); !m.run.Imported && seq > 0 && seq <= m.run.Counts.Stored {
@@ -91,12 +88,19 @@ func (m *merger) find(t *record.Trial) (*record.Trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	found = slices.DeleteFunc(found, func(stored *record.Trial) bool { return opening(stored) != opening(t) })
+	var differs string
+	found = slices.DeleteFunc(found, func(stored *record.Trial) bool {
+		differs = difference(stored, t)
+		return differs != ""
+	})
+	if len(found) == 0 {
+		return nil, fmt.Errorf("in run %s, that id belongs to another transcript: its %s differs", m.run.ID, differs)
+	}
 	if len(found) > 1 {
 		found = slices.DeleteFunc(found, func(stored *record.Trial) bool { return stored.Key() != t.Key() })
 	}
 	if len(found) != 1 {
-		return nil, fmt.Errorf("in run %s, that id belongs to another transcript, or to several", m.run.ID)
+		return nil, fmt.Errorf("in run %s, that id belongs to several transcripts", m.run.ID)
 	}
 	return found[0], nil
 }
@@ -123,6 +127,33 @@ func (m *merger) load(seqs []uint64) (_ []*record.Trial, err error) {
 	return []*record.Trial{first}, nil
 }
 
+// difference names what shows that a line is no copy of a stored trial, and is empty if nothing does.
+// A line need not say all: it may have been written by hand, or blinded for its coder.
+func difference(stored, line *record.Trial) string {
+	names := []struct{ what, ours, theirs string }{
+		{"dataset", stored.Dataset, line.Dataset},
+		{"condition", stored.Condition, line.Condition},
+		{"item", stored.Item, line.Item},
+	}
+	// An import of several models' logs keeps each one's own name as its version.
+	if line.Model != "" && line.Model != stored.Model && line.Model != stored.ModelVersion {
+		return "model"
+	}
+	for _, name := range names {
+		if name.theirs != "" && name.theirs != name.ours {
+			return name.what
+		}
+	}
+	timed := !line.Started.IsZero() && !stored.Started.IsZero()
+	switch {
+	case opening(stored) != opening(line):
+		return "text"
+	case timed && !line.Started.Equal(stored.Started):
+		return "time"
+	}
+	return ""
+}
+
 // opening is what the user and the model first said, as an export would spell it.
 func opening(t *record.Trial) (said [2]string) {
 	for _, step := range t.Steps {
@@ -140,59 +171,31 @@ func (m *merger) add(t *record.Trial) error {
 		m.labels = append(m.labels, t.Analysis.Codebook...)
 	}
 	reviews := slices.DeleteFunc(slices.Clone(t.Readings), func(r record.Reading) bool { return r.By != record.ByPerson })
-	if len(t.AllTags())+len(reviews) == 0 {
+	if len(t.CodedBy)+len(reviews)+len(t.Edits) == 0 {
 		return nil
 	}
 	stored, err := m.find(t)
 	if err != nil {
 		return err
 	}
-	if m.trials[stored.Seq] == nil {
-		m.trials[stored.Seq] = &record.Trial{Summary: stored.Summary, Tags: stored.Tags, CodedBy: stored.CodedBy}
-	}
-	merged := m.trials[stored.Seq]
-	for _, tag := range t.AllTags() {
-		if err := m.addTag(tag, merged, stored.Steps); err != nil {
-			return err
+	for i := range t.Tags {
+		tag := &t.Tags[i]
+		if tag.Span.IsZero() || tag.Span.Quote(stored.Steps) == tag.Quote {
+			continue
 		}
-	}
-	for _, review := range reviews {
-		if merged.Reading(review.Reader).Answer != review.Answer {
-			merged.SetReading(review)
-			m.reviews, m.Reviews = append(m.reviews, store.TrialReading{Seq: stored.Seq, Reading: review}), m.Reviews+1
-		}
-	}
-	return nil
-}
-
-func (m *merger) addTag(tag record.Tag, merged *record.Trial, steps []record.Step) error {
-	if !tag.Span.IsZero() && tag.Span.Quote(steps) != tag.Quote {
-		at := slices.IndexFunc(steps, func(step record.Step) bool { return strings.Contains(step.Text, tag.Quote) })
+		at := slices.IndexFunc(stored.Steps, func(step record.Step) bool { return strings.Contains(step.Text, tag.Quote) })
 		if at < 0 {
 			return fmt.Errorf("the quote %.60q is not in the run's transcript", tag.Quote)
 		}
-		start := strings.Index(steps[at].Text, tag.Quote)
+		edit, edited := t.Edits[tag.EditKey()]
+		start := strings.Index(stored.Steps[at].Text, tag.Quote)
 		tag.Span = record.Span{Step: at, Start: start, End: start + len(tag.Quote)}
+		if edited {
+			t.Edits[tag.EditKey()] = edit
+		}
 	}
-	same := func(other record.Tag) bool {
-		samePlace := other.Span == tag.Span || tag.Span.IsZero() && other.Quote == tag.Quote
-		return samePlace && other.By == tag.By && record.LabelID(other.Label) == record.LabelID(tag.Label)
-	}
-	at := slices.IndexFunc(merged.Tags, same)
-	switch {
-	case at >= 0 && merged.Tags[at].Note == "" && tag.Note != "" && merged.Tags[at].ID != 0:
-		merged.Tags[at].Note = tag.Note
-		m.tags, m.Tags = append(m.tags, new(merged.Tags[at])), m.Tags+1
-		return nil
-	case at >= 0, tag.OnlyRead() && slices.Contains(merged.CodedBy, tag.By):
-		return nil
-	case tag.OnlyRead():
-		m.Read++
-	default:
-		m.Tags++
-	}
-	tag.Run, tag.Seq = m.run.ID, merged.Seq
-	merged.SetTags(append(merged.AllTags(), tag))
-	m.tags = append(m.tags, &tag)
+	coding := &record.Trial{Tags: t.Tags, CodedBy: t.CodedBy, Edits: t.Edits}
+	coding.Seq, coding.Readings = stored.Seq, reviews
+	m.copies = append(m.copies, coding)
 	return nil
 }

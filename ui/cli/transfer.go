@@ -105,5 +105,9 @@ func (a *app) merge(ctx context.Context, name string, paths []string) error {
 		a.sayf("Merged into run %s: %s, %s read with no tag, and %s. `examen tags %[1]s` has the agreement.",
 			run.ID, wording.Counted(merged.Tags, "tag"), wording.Counted(merged.Read, "trial"), wording.Counted(merged.Reviews, "review"))
 	}
+	if err == nil && merged.Deleted+merged.Outdated > 0 {
+		a.sayf("Of the tags and reviews, newer edits deleted %s, and %s were left out as older than the run's.",
+			wording.Number(merged.Deleted), wording.Number(merged.Outdated))
+	}
 	return err
 }
