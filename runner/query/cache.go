@@ -6,8 +6,8 @@ import (
 	"examen/data/store"
 )
 
-// A smaller run's report is worked out about as fast as it could be stored.
-const leastCached = 20_000
+// LeastCached is a number of trials. A smaller run's report is worked out about as fast as it could be stored.
+var LeastCached = 20_000
 
 // stamp is all that a report depends on, but for its cost and its labels, which are worked out each time.
 type stamp struct {
@@ -26,7 +26,7 @@ func stampOf(run *record.Run) stamp {
 }
 
 func worthCaching(run *record.Run) bool {
-	return run.Counts.Stored >= leastCached && !run.Status.Live()
+	return run.Counts.Stored >= LeastCached && !run.Status.Live()
 }
 
 // cached is nil unless the stored report is still right.
