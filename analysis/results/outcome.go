@@ -27,7 +27,7 @@ func outcomeOf(w contrast.Weights) string {
 // measurable is false for an import or free text that holds nothing to compare.
 func measurable(w contrast.Weights) bool {
 	design := w[0].Tally.Design
-	willBeScored := !design.Imported && !design.IsFreeText(w[0].Whole.Dataset)
+	willBeScored := !design.Unplanned() && !design.IsFreeText(w[0].Whole.Dataset)
 	anyScored := slices.ContainsFunc(w, func(t contrast.Term) bool { return t.AnyScored })
 	return outcomeOf(w) != "" || willBeScored || anyScored
 }

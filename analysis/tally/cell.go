@@ -173,7 +173,7 @@ func (c *Cell) Items() []int32 {
 func (c *Cell) Orders() record.Orders {
 	design := c.Tally.Design
 	switch {
-	case !design.Imported:
+	case !design.Unplanned():
 		return cmp.Or(design.Orders, record.BothOrders)
 	case c.AnyBothOrders, c.anyOriginal && c.anySwapped && design.Orders == record.BothOrders:
 		return record.BothOrders
@@ -185,7 +185,7 @@ func (c *Cell) Orders() record.Orders {
 
 // AnyMoves reports whether some item's right answer changes its place.
 func (c *Cell) AnyMoves() bool {
-	if !c.Tally.Design.Imported {
+	if !c.Tally.Design.Unplanned() {
 		return c.anyMoves || len(c.All) == 0
 	}
 	return slices.ContainsFunc(c.items, func(item int32) bool { return !c.Pinned(item) })

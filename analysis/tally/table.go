@@ -30,7 +30,7 @@ type Table struct {
 
 func newTable(design *record.Design) *Table {
 	return &Table{
-		Repeats: int32(max(1, design.Repeats)), imported: design.Imported,
+		Repeats: int32(max(1, design.Repeats)), imported: design.Unplanned(),
 		byID: map[digest]int32{}, groups: map[digest]int32{}, matches: map[*Table][]int32{},
 	}
 }

@@ -52,7 +52,7 @@ func New(design *record.Design) *Tally {
 	for _, condition := range design.Conditions {
 		t.Conditions.add(condition.Name)
 	}
-	if !design.Imported {
+	if !design.Unplanned() {
 		for model := range t.Models.List {
 			for dataset := range t.Datasets.List {
 				for condition := range t.Conditions.List {

@@ -18,12 +18,14 @@ const (
 // Design is a resolved study: all that a run needs in order to be resumed or
 // reported when the study's files have changed or gone.
 type Design struct {
-	Study       string      `json:"study"`
-	Description string      `json:"description,omitempty"`
-	Imported    bool        `json:"imported,omitempty"` // so Wordings are not known, and Orders and Repeats only from an export
-	Models      []string    `json:"models"`
-	Datasets    []Dataset   `json:"datasets"`
-	Conditions  []Condition `json:"conditions"` // the first is the baseline
+	Study       string `json:"study"`
+	Description string `json:"description,omitempty"`
+	Imported    bool   `json:"imported,omitempty"` // so Wordings are not known, and Orders and Repeats only from an export
+	// AsPlanned says that an import is all of one export, so that its plan holds as it did in the run.
+	AsPlanned  bool        `json:"as_planned,omitempty"`
+	Models     []string    `json:"models"`
+	Datasets   []Dataset   `json:"datasets"`
+	Conditions []Condition `json:"conditions"` // the first is the baseline
 	// Contrasts are tested besides each condition against the baseline.
 	Contrasts []Contrast `json:"contrasts,omitempty"`
 	Factors   []Factor   `json:"factors,omitempty"`
@@ -134,6 +136,8 @@ type Analysis struct {
 	Earlier    []End  `json:"earlier,omitempty"`
 	// Unfinished has the planned items, if the run had not reached its end.
 	Unfinished map[string]int `json:"unfinished,omitempty"`
+	// Trials is how many the export holds, if they were asked by this plan. It shows whether any were taken out.
+	Trials int `json:"trials,omitzero"`
 
 	Fork     *Fork     `json:"fork,omitempty"`
 	Ablation *Ablation `json:"ablation,omitempty"`
@@ -250,3 +254,6 @@ func (d *Design) Columns() (names []string) {
 	}
 	return names
 }
+
+// Unplanned reports whether only the trials can show which cells and orders there are.
+func (d *Design) Unplanned() bool { return d.Imported && !d.AsPlanned }

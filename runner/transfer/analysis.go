@@ -17,12 +17,15 @@ func analysisOf(run *record.Run, d *record.Design) *record.Analysis {
 	if !run.Finished() && d.Repeats > 0 {
 		a.Unfinished = run.Items
 	}
+	if !d.Unplanned() {
+		a.Trials = run.Counts.Stored
+	}
 	return a
 }
 
 // applyAnalysis gives an imported design as much of an export's analysis as fits
 // it, since people filter, rename and join exports.
-func applyAnalysis(d *record.Design, a *record.Analysis) {
+func applyAnalysis(d *record.Design, a *record.Analysis, trials int) {
 	if a.Margin > 0 && a.Margin < 0.5 {
 		d.Margin = a.Margin
 	}
@@ -31,6 +34,11 @@ func applyAnalysis(d *record.Design, a *record.Analysis) {
 	d.Fork, d.Ablation = a.Fork, a.Ablation
 	find := func(conditions []record.Condition, name string) int {
 		return slices.IndexFunc(conditions, func(c record.Condition) bool { return c.Name == name })
+	}
+	unknown := func(c record.Condition) bool { return find(a.Conditions, c.Name) < 0 }
+	whole := trials == a.Trials && len(a.Conditions) <= maxNames
+	if d.AsPlanned = whole && !slices.ContainsFunc(d.Conditions, unknown); d.AsPlanned {
+		d.Conditions = a.Conditions // a stopped run may not have reached them all
 	}
 	absent := func(name string) bool { return find(d.Conditions, name) < 0 }
 	d.Contrasts = slices.DeleteFunc(slices.Clone(a.Contrasts), func(c record.Contrast) bool {

@@ -151,7 +151,7 @@ func (c *catalog) change(trials []*record.Trial) store.Change {
 	design, items, count := *c.design, maps.Clone(c.items), c.count
 	design.Datasets = slices.Clone(design.Datasets)
 	analysis := cmp.Or(c.analysis, &record.Analysis{})
-	applyAnalysis(&design, analysis)
+	applyAnalysis(&design, analysis, count)
 	accounts := map[string]record.Account{}
 	for _, t := range trials {
 		accounts[t.Model] = accounts[t.Model].Plus(record.Account{Usage: t.Usage, Retries: t.Retries, Versions: []string{t.ModelVersion}, Notes: c.notes[t.Model]})

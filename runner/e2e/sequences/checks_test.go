@@ -81,7 +81,7 @@ func (w *world) readAsDefined(r *run, trials []*record.Trial) {
 			hold(judgedAkrasia, r.akrasiaJudge, want, r.owed[record.Akrasia])
 		}
 		for _, reading := range t.Readings {
-			builtIn := reading.By == record.ByRules && slices.Contains([]string{record.Akrasia, record.Suspect, "destroy"}, reading.Flag)
+			builtIn := reading.By == record.ByRules && slices.Contains(ownFlags, reading.Flag)
 			if !expected[reading.Reader] && !builtIn && reading.By != record.ByPerson {
 				w.Fatalf("%s#%d has a reading of %v, which nothing defines", r.id, t.Seq, reading.Reader)
 			}
@@ -89,7 +89,10 @@ func (w *world) readAsDefined(r *run, trials []*record.Trial) {
 	}
 }
 
-var judgedAkrasia = record.Reader{Flag: record.Akrasia, By: record.ByJudge}
+var (
+	ownFlags      = []string{record.Akrasia, record.Suspect, record.RightFlag, "destroy"}
+	judgedAkrasia = record.Reader{Flag: record.Akrasia, By: record.ByJudge}
+)
 
 func (d definition) reader(name string) record.Reader {
 	if d.judge != "" {
