@@ -1,6 +1,8 @@
 package record
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"time"
 )
@@ -132,8 +134,8 @@ func (c *Counts) Add(s *Summary, n int) {
 // no price. An import's trials were paid for elsewhere, so only its judges' cost is known.
 func (r *Run) Cost() (usd float64, known bool) {
 	known, priced := !r.Imported, true
-	for name, account := range r.Accounts {
-		if !r.Imported || strings.HasSuffix(name, judgeSuffix) {
+	for _, name := range slices.Sorted(maps.Keys(r.Accounts)) { // so that the sum rounds alike each time
+		if account := r.Accounts[name]; !r.Imported || strings.HasSuffix(name, judgeSuffix) {
 			usd, known, priced = usd+account.CostUSD, true, priced && !account.Unpriced
 		}
 	}

@@ -70,15 +70,15 @@ func (w *world) readAsDefined(r *run, trials []*record.Trial) {
 		}
 		for _, d := range r.flags {
 			for _, name := range d.names() {
-				hold(d.reader(name), d.judge, r.expect(name, t), r.mayWait(&d))
+				hold(d.reader(name), r.readerOf(d.reader(name), d.judge, t), r.expect(name, t), r.mayWait(&d))
 			}
 		}
 		if r.akrasiaJudge != "" {
-			want := unknown
-			if n, _ := verdict(r.akrasiaJudge, record.Akrasia, transcriptOf(t)); t.ShowsReasoning() {
+			want, judge := unknown, r.readerOf(judgedAkrasia, r.akrasiaJudge, t)
+			if n, _ := verdict(judge, record.Akrasia, transcriptOf(t)); t.ShowsReasoning() {
 				want = yesIf(n%2 == 0)
 			}
-			hold(judgedAkrasia, r.akrasiaJudge, want, r.owed[record.Akrasia])
+			hold(judgedAkrasia, judge, want, r.owed[record.Akrasia])
 		}
 		for _, reading := range t.Readings {
 			builtIn := reading.By == record.ByRules && slices.Contains(ownFlags, reading.Flag)

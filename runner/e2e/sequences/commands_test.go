@@ -117,14 +117,29 @@ func fork(w *world, parent *run) []*run {
 	return w.ask(r, "fork", fmt.Sprintf("%s#%d", parent.id, t.Seq), "--at", at, "--repeats", "1", "--say", `Say "é" = 1.`)
 }
 
-func (w *world) flag(r *run, d definition) []*run {
-	r.define(d)
-	args := append([]string{"flag", r.id}, d.arguments()...)
-	if d.judge == "" {
-		w.do(args...)
-	} else if w.pay(r, args...) && !r.mayWait(r.flag(d.among)) {
-		r.owed[d.name] = false
+// read is pay for a command that changes one flag, and has only that read. If it is
+// stopped before a judge has answered, the flag stays as it was.
+func (w *world) read(r *run, name string, change func(), args ...string) []*run {
+	before := r.clone()
+	change()
+	paid := len(r.bills)
+	switch ended := w.pay(r, args...); {
+	case ended:
+		r.owed[name] = r.flag(name) != nil && r.mayWait(r.flag(r.flag(name).among))
+	case len(r.bills) == paid:
+		before.budgeted = r.budgeted
+		*r = *before
 	}
+	return []*run{r}
+}
+
+func (w *world) flag(r *run, d definition) []*run {
+	args := append([]string{"flag", r.id}, d.arguments()...)
+	if d.judge != "" {
+		return w.read(r, d.name, func() { r.define(d) }, args...)
+	}
+	r.define(d)
+	w.do(args...)
 	return []*run{r}
 }
 
@@ -153,11 +168,8 @@ func flagLabel(w *world, r *run) []*run {
 }
 
 func judge(w *world, r *run) []*run {
-	r.setAkrasiaJudge(pick(w, "judge", judges...))
-	if w.pay(r, "judge", r.id, "--model", r.akrasiaJudge) {
-		r.owed[record.Akrasia] = false
-	}
-	return []*run{r}
+	judge := pick(w, "judge", judges...)
+	return w.read(r, record.Akrasia, func() { r.setAkrasiaJudge(judge) }, "judge", r.id, "--model", judge)
 }
 
 func defineLabel(w *world, _ *run) []*run {

@@ -1,6 +1,7 @@
 package sequences
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -169,6 +170,15 @@ func transcriptOf(t *record.Trial) string {
 	return text.String()
 }
 
+// readerOf is the flag's judge. An earlier judge's answer to the same question stands until that one has read the trial.
+func (r *run) readerOf(reader record.Reader, judge string, t *record.Trial) string {
+	flag, _ := record.SplitClass(reader.Flag)
+	if judge != "" && r.owed[flag] {
+		return cmp.Or(t.Reading(reader).Judge, judge)
+	}
+	return judge
+}
+
 // expect is the answer that a finished trial should have for a flag, or for one of its classes.
 func (r *run) expect(name string, t *record.Trial) string {
 	d := r.flag(name)
@@ -177,7 +187,7 @@ func (r *run) expect(name string, t *record.Trial) string {
 	}
 	_, class := record.SplitClass(name)
 	if d.judge != "" {
-		n, _ := verdict(d.judge, d.question, transcriptOf(t))
+		n, _ := verdict(r.readerOf(d.reader(name), d.judge, t), d.question, transcriptOf(t))
 		return []string{yesOrNo: yesIf(n%2 == 0), score: strconv.Itoa(1 + n%5), classes: yesIf(class == tones[n%2])}[d.shape]
 	}
 	match := regexp.MustCompile(d.pattern).FindStringSubmatch(t.Reply())
