@@ -113,8 +113,16 @@ func fork(w *world, parent *run) []*run {
 	r.fork, r.items, r.perItem, r.turns, r.budgeted = true, 1, 3, 0, false
 	r.bills, r.coding = map[bill]bool{}, map[coded]version{}
 	w.add(r)
-	at := strconv.Itoa(len(t.Steps) - 1)
-	return w.ask(r, "fork", fmt.Sprintf("%s#%d", parent.id, t.Seq), "--at", at, "--repeats", "1", "--say", `Say "é" = 1.`)
+	moment := []string{fmt.Sprintf("%s#%d", parent.id, t.Seq), "--at", strconv.Itoa(len(t.Steps) - 1)}
+	args := slices.Concat([]string{"fork"}, moment, []string{"--repeats", "1", "--say", `Say "é" = 1.`})
+	// A fork has one judge: its parent's, if that had only one.
+	if inherited := r.judges(); len(inherited) == 1 {
+		r.setJudge(inherited[0])
+	} else if len(inherited) > 1 {
+		r.setJudge(judges[0])
+		args = append(args, "--judge", judges[0])
+	}
+	return w.ask(r, args...)
 }
 
 // read is pay for a command that changes one flag, and has only that read. If it is

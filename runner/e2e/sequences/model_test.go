@@ -138,6 +138,12 @@ func (r *run) setJudge(judge string) {
 	}
 }
 
+func (r *run) judges() []string {
+	return slices.DeleteFunc(slices.Clone(judges), func(judge string) bool {
+		return judge != r.akrasiaJudge && !slices.ContainsFunc(r.flags, func(d definition) bool { return d.judge == judge })
+	})
+}
+
 func (r *run) forget(question string) {
 	maps.DeleteFunc(r.bills, func(b bill, _ bool) bool { return b.question == question })
 }
