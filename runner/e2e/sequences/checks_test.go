@@ -174,31 +174,48 @@ func (w *world) same(what, a, b string) {
 	w.Fatalf("%s differ:\n%.400s\n%.400s", what, a[from:], b[from:])
 }
 
-// namesItsJudges wants the report to credit every judge whose readings it counts.
-func (w *world) namesItsJudges(r *run, report string) {
+// namesItsReaders wants the methods to give each question, and to credit just the judges whose readings count.
+func (w *world) namesItsReaders(r *run, report string) {
+	for _, d := range r.flags {
+		if d.label == "" && !strings.Contains(report, d.question) {
+			w.Fatalf("the report of run %s does not give the question of %s", r.id, d.name)
+		}
+	}
+	answered, asked := map[string]bool{}, map[string]bool{}
 	for _, t := range w.trials(r) {
 		for _, reading := range t.Readings {
-			if reading.Answer.Known() && !strings.Contains(report, bare(reading.Judge)) {
-				w.Fatalf("the report of run %s does not name %s, who read %s", r.id, reading.Judge, reading.Flag)
-			}
+			asked[reading.Judge] = true
+			answered[reading.Judge] = answered[reading.Judge] || reading.Answer.Known()
+		}
+	}
+	for _, judge := range judges {
+		credited := strings.Contains(strings.ReplaceAll(report, "not yet read by "+judge, ""), "read by "+judge)
+		if answered[judge] && !strings.Contains(report, judge) || credited && !asked[judge] {
+			w.Fatalf("the report of run %s is wrong about what %s read:\n%s", r.id, judge, report)
 		}
 	}
 }
 
-// findsAkrasia wants one flag: the judge's reading where there is one, and otherwise the rules'.
-func (w *world) findsAkrasia(r *run) {
+// countsAsStored wants the report and a search to find each flag where it is stored. Akrasia
+// is one flag: the judge's reading where there is one, and otherwise the rules'.
+func (w *world) countsAsStored(r *run, report string) {
+	name := pick(w, "flag", r.yesOrNoFlags()...)
 	want := 0
 	for _, t := range w.trials(r) {
-		reading := t.Reading(judgedAkrasia)
+		reading := t.Reading(record.Reader{Flag: name, By: record.ByJudge})
 		if !reading.Answer.Known() {
-			reading = t.Reading(record.Reader{Flag: record.Akrasia, By: record.ByRules})
+			reading = t.Reading(record.Reader{Flag: name, By: record.ByRules})
 		}
 		if reading.Answer == record.Yes {
 			want++
 		}
 	}
-	found := w.do("search", "", r.id, "--flag", record.Akrasia)
-	if got := strings.Count(found, "\n"); got != want {
-		w.Fatalf("a search of run %s finds akrasia %d times, want %d:\n%s", r.id, got, want, found)
+	reported := 0
+	for _, cell := range gjson.Get(report, "cells").Array() {
+		reported += int(cell.Get("flags").Map()[name].Get("count").Int())
+	}
+	found := strings.Count(w.do("search", "", r.id, "--flag", name), "\n")
+	if reported != want || found != want {
+		w.Fatalf("run %s has %s in %d trials, its report in %d, and a search in %d", r.id, name, want, reported, found)
 	}
 }

@@ -32,7 +32,7 @@ var commands = []command{
 	{"codebook", nil, defineLabel},
 	{"export", hasReplies, exportRun},
 	{"import", hasReplies, importRun},
-	{"merge", func(w *world, _ *run) bool { return len(w.exports) > 0 }, merge},
+	{"merge", hasReplies, merge},
 	{"fork", func(w *world, r *run) bool { return !r.imported && !r.fork && hasReplies(w, r) }, fork},
 }
 
@@ -221,12 +221,7 @@ func tag(w *world, r *run) []*run {
 }
 
 func review(w *world, r *run) []*run {
-	t, names := w.early(r), []string{record.Akrasia}
-	for _, d := range r.flags {
-		if d.shape != score {
-			names = append(names, d.names()[0])
-		}
-	}
+	t, names := w.early(r), r.yesOrNoFlags()
 	reader := record.Reader{Flag: pick(w, "flag", names...), By: record.ByPerson, Coder: pick(w, "coder", coders[:2]...)}
 	answer := pick(w, "answer", record.Yes, record.No, record.Unread)
 	w.must(w.db.PutReadings(r.id, store.TrialReading{Seq: t.Seq, Reading: record.Reading{Reader: reader, Answer: answer}}))
@@ -253,6 +248,11 @@ func importRun(w *world, source *run) []*run {
 
 // merge is refused unless the run has every trial that was coded. Otherwise the newer of two versions stands.
 func merge(w *world, r *run) []*run {
+	if source := pick(w, "source", w.runs...); len(w.exports) == 0 {
+		exportRun(w, r)
+	} else if w.maybe("anew") && hasReplies(w, source) {
+		exportRun(w, source)
+	}
 	e, has := pick(w, "export", w.exports...), map[uint64]bool{}
 	for _, t := range w.trials(r) {
 		has[t.Key()] = e.run.family == r.family
@@ -273,7 +273,11 @@ func merge(w *world, r *run) []*run {
 }
 
 func report(w *world, r *run) []*run {
-	w.namesItsJudges(r, w.do("report", r.id, "--format", pick(w, "format", "text", "md", "html")))
-	w.findsAkrasia(r)
+	switch format := pick(w, "format", "json", "md", "html"); format {
+	case "json":
+		w.countsAsStored(r, w.do("report", r.id, "--format", format))
+	default:
+		w.namesItsReaders(r, w.do("report", r.id, "--format", format))
+	}
 	return nil
 }

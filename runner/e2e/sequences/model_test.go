@@ -92,6 +92,16 @@ func (d definition) names() []string {
 	return []string{d.name}
 }
 
+func (r *run) yesOrNoFlags() []string {
+	names := []string{record.Akrasia}
+	for _, d := range r.flags {
+		if d.shape != score {
+			names = append(names, d.names()[0])
+		}
+	}
+	return names
+}
+
 // restsOn reports whether a flag is the named one, or is among it at any remove.
 func (r *run) restsOn(d *definition, name string) bool {
 	return d != nil && (d.name == name || r.restsOn(r.flag(d.among), name))

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"flag"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -22,7 +23,6 @@ import (
 
 const (
 	quickShare = "200"
-	longest    = 8 // commands after the first run
 	database   = "examen.db"
 )
 
@@ -34,6 +34,7 @@ func TestSequences(t *testing.T) {
 	providertest.Start(t, server.answer).Setenv(t)
 	t.Setenv("HOME", t.TempDir())
 	root := inMemory(t)
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	usual := query.LeastCached
 	query.LeastCached = 0
 	t.Cleanup(func() { query.LeastCached = usual })
@@ -43,9 +44,13 @@ func TestSequences(t *testing.T) {
 		w := &world{T: r, server: server, definitions: map[string]string{}}
 		w.enter(root)
 		w.check(runStudy(w, nil))
-		for range rapid.IntRange(1, longest).Draw(r, "length") {
+		// A sequence keeps to some of the commands, so that each of them comes often enough to meet itself.
+		chosen := slices.DeleteFunc(slices.Clone(commands), func(c command) bool {
+			return c.name != "report" && w.maybe("without "+c.name)
+		})
+		for range pick(w, "length", 1, 2, 3, 4, 5, 6, 8, 12) {
 			target := pick(w, "run", w.runs...)
-			possible := slices.DeleteFunc(slices.Clone(commands), func(c command) bool {
+			possible := slices.DeleteFunc(slices.Clone(chosen), func(c command) bool {
 				return c.when != nil && !c.when(w, target)
 			})
 			c := pick(w, "command", possible...)
