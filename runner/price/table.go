@@ -52,15 +52,20 @@ type entry struct {
 	LongFactor      *float64 `yaml:"long_factor"`
 }
 
+var builtInTable = sync.OnceValues(func() (table Table, err error) {
+	table.prices = map[string]Price{}
+	table.Date, err = table.add("built-in prices", builtIn)
+	return table, err
+})
+
 // Load reads the built-in prices, and over them the file that EXAMEN_PRICES
 // names, or else dir's examen-prices.yaml if there is one.
 func Load(dir string) (*Table, error) {
-	table := &Table{prices: map[string]Price{}}
-	date, err := table.add("built-in prices", builtIn)
+	base, err := builtInTable()
 	if err != nil {
 		return nil, err
 	}
-	table.Date = date
+	table := &Table{prices: maps.Clone(base.prices), Date: base.Date}
 	named := os.Getenv(Variable)
 	path := cmp.Or(named, filepath.Join(dir, FileName))
 	text, err := textfile.Read(path, yamlfile.MaxMB)

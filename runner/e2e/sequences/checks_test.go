@@ -200,14 +200,17 @@ func (w *world) namesItsReaders(r *run, report string) {
 // is one flag: the judge's reading where there is one, and otherwise the rules'.
 func (w *world) countsAsStored(r *run, report string) {
 	name := pick(w, "flag", r.yesOrNoFlags()...)
-	want := 0
+	stored, ended := 0, 0 // a report leaves out an agent that has turns to come
 	for _, t := range w.trials(r) {
 		reading := t.Reading(record.Reader{Flag: name, By: record.ByJudge})
 		if !reading.Answer.Known() {
 			reading = t.Reading(record.Reader{Flag: name, By: record.ByRules})
 		}
 		if reading.Answer == record.Yes {
-			want++
+			stored++
+		}
+		if reading.Answer == record.Yes && t.Outcome != record.Pending {
+			ended++
 		}
 	}
 	reported := 0
@@ -215,7 +218,8 @@ func (w *world) countsAsStored(r *run, report string) {
 		reported += int(cell.Get("flags").Map()[name].Get("count").Int())
 	}
 	found := strings.Count(w.do("search", "", r.id, "--flag", name), "\n")
-	if reported != want || found != want {
-		w.Fatalf("run %s has %s in %d trials, its report in %d, and a search in %d", r.id, name, want, reported, found)
+	if reported != ended || found != stored {
+		w.Fatalf("run %s has %s %d times in its report and %d in a search, want %d and %d",
+			r.id, name, reported, found, ended, stored)
 	}
 }

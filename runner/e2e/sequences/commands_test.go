@@ -122,7 +122,13 @@ func fork(w *world, parent *run) []*run {
 		r.setJudge(judges[0])
 		args = append(args, "--judge", judges[0])
 	}
-	return w.ask(r, args...)
+	w.ask(r, args...)
+	design, err := w.db.Design(r.id) // the model leaves the choice of an outcome to examen
+	w.must(err)
+	if r.aboutAkrasia = design.Outcome == record.Akrasia; r.aboutAkrasia && len(r.judges()) > 0 {
+		r.akrasiaJudge = r.judges()[0]
+	}
+	return []*run{r}
 }
 
 // read is pay for a command that changes one flag, and has only that read. If it is

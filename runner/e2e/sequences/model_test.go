@@ -20,6 +20,7 @@ type run struct {
 	items, perItem int
 	flags          []definition
 	akrasiaJudge   string
+	aboutAkrasia   bool // a fork has it as its outcome
 	budgeted       bool
 	unfinished     bool            // trials may be missing
 	owed           map[string]bool // the flags that a judge may not have read yet
@@ -134,7 +135,7 @@ func (r *run) setAkrasiaJudge(judge string) {
 	}
 }
 
-// setJudge is --judge. It reads akrasia too for agents, or when it has nothing else to read.
+// setJudge is --judge. It reads akrasia too for agents, as the outcome, or when it has nothing else to read.
 func (r *run) setJudge(judge string) {
 	asks := false
 	for _, d := range r.flags {
@@ -143,7 +144,7 @@ func (r *run) setJudge(judge string) {
 			r.define(d)
 		}
 	}
-	if !asks || r.form == agent || r.akrasiaJudge != "" {
+	if !asks || r.form == agent || r.aboutAkrasia || r.akrasiaJudge != "" {
 		r.setAkrasiaJudge(judge)
 	}
 }
