@@ -125,7 +125,7 @@ func fork(w *world, parent *run) []*run {
 	w.ask(r, args...)
 	design, err := w.db.Design(r.id) // the model leaves the choice of an outcome to examen
 	w.must(err)
-	if r.aboutAkrasia = design.Outcome == record.Akrasia; r.aboutAkrasia && len(r.judges()) > 0 {
+	if r.outcome = design.Outcome; r.outcome == record.Akrasia && len(r.judges()) > 0 {
 		r.akrasiaJudge = r.judges()[0]
 	}
 	return []*run{r}

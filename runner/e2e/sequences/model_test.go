@@ -20,7 +20,7 @@ type run struct {
 	items, perItem int
 	flags          []definition
 	akrasiaJudge   string
-	aboutAkrasia   bool // a fork has it as its outcome
+	outcome        string // of a fork
 	budgeted       bool
 	unfinished     bool            // trials may be missing
 	owed           map[string]bool // the flags that a judge may not have read yet
@@ -137,14 +137,14 @@ func (r *run) setAkrasiaJudge(judge string) {
 
 // setJudge is --judge. It reads akrasia too for agents, as the outcome, or when it has nothing else to read.
 func (r *run) setJudge(judge string) {
-	asks := false
+	asks := r.outcome == record.RightFlag // a judge settles its unclear answers
 	for _, d := range r.flags {
 		if d.judge != "" {
 			d.judge, asks = judge, true
 			r.define(d)
 		}
 	}
-	if !asks || r.form == agent || r.aboutAkrasia || r.akrasiaJudge != "" {
+	if !asks || r.form == agent || r.outcome == record.Akrasia || r.akrasiaJudge != "" {
 		r.setAkrasiaJudge(judge)
 	}
 }
