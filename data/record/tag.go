@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"hash/fnv"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -137,15 +138,18 @@ type Coding struct {
 
 // NewCoding changes the tags' spelling.
 func NewCoding(defined Codebook, tags []Tag) Coding {
-	first := map[string]uint64{}
-	for _, tag := range tags {
-		first[tag.Label] = min(tag.ID, cmp.Or(first[tag.Label], tag.ID))
+	// Labels go in the order of their first use. An import keeps the tags' times, but not their IDs.
+	byAge := func(a, b *Tag) int { return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.ID, b.ID)) }
+	first := map[string]*Tag{}
+	for i := range tags {
+		if tag := &tags[i]; first[tag.Label] == nil || byAge(tag, first[tag.Label]) < 0 {
+			first[tag.Label] = tag
+		}
 	}
 	var used []Label
-	for name := range first {
-		used = append(used, Label{Name: name})
+	for _, tag := range slices.SortedFunc(maps.Values(first), byAge) {
+		used = append(used, Label{Name: tag.Label})
 	}
-	slices.SortFunc(used, func(a, b Label) int { return cmp.Compare(first[a.Name], first[b.Name]) })
 	book, spelling := defined.With(used...), map[string]string{}
 	for _, label := range book {
 		spelling[LabelID(label.Name)] = label.Name
