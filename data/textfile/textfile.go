@@ -50,12 +50,18 @@ func Decode(path string, file io.Reader, limitMB int64) (string, error) {
 
 // Bytes reads the whole of a file, and refuses one of more than limitMB megabytes.
 func Bytes(path string, file io.Reader, limitMB int64) ([]byte, error) {
+	tooLarge := record.InputErrorf("%s: larger than the limit of %d MB", path, limitMB)
+	if onDisk, ok := file.(*os.File); ok {
+		if info, err := onDisk.Stat(); err == nil && info.Size() > limitMB<<20 {
+			return nil, tooLarge
+		}
+	}
 	raw, err := io.ReadAll(io.LimitReader(file, limitMB<<20+1))
 	if err != nil {
 		return nil, Unreadable(path, err)
 	}
 	if int64(len(raw)) > limitMB<<20 {
-		return nil, record.InputErrorf("%s: larger than the limit of %d MB", path, limitMB)
+		return nil, tooLarge
 	}
 	return raw, nil
 }

@@ -47,7 +47,7 @@ func Records(path string, r io.Reader, use func(raw []byte, at Place) error) err
 func lines(at Place, r io.Reader, use func([]byte, Place) error) error {
 	scanner := bufio.NewScanner(r)
 	scanner.Buffer(make([]byte, 256<<10), MaxRecordMB<<20)
-	scanner.Split(scanLines)
+	scanner.Split(new(lineSplitter).split)
 	for at.Number = 1; scanner.Scan(); at.Number++ {
 		// Files that were joined end to end have byte-order marks inside.
 		line := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\ufeff")))
@@ -67,16 +67,31 @@ func lines(at Place, r io.Reader, use func([]byte, Place) error) error {
 	return nil
 }
 
-// scanLines also ends a line at a lone carriage return.
-func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	advance, line, err = bufio.ScanLines(data, atEOF)
-	if advance > 0 {
-		data = line
+// lineSplitter ends a line at \n, \r\n or a lone \r. A scanner offers an unfinished
+// line again after each read, so the splitter remembers how far it has searched.
+type lineSplitter struct{ searched int }
+
+func (s *lineSplitter) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	const stride = 4096 // so that the search for one kind of end never runs far past the other kind
+	for s.searched < len(data) {
+		part := data[s.searched:min(len(data), s.searched+stride)]
+		text, _, _ := bytes.Cut(part, []byte("\n"))
+		text, _, _ = bytes.Cut(text, []byte("\r"))
+		s.searched += len(text)
+		if len(text) < len(part) {
+			break
+		}
 	}
-	if cr := bytes.IndexByte(data, '\r'); cr >= 0 && cr+1 < len(data) {
-		return cr + 1, data[:cr], nil
+	end, rest := s.searched, data[s.searched:]
+	mayGoOn := len(rest) == 0 || string(rest) == "\r"
+	if len(data) == 0 || mayGoOn && !atEOF {
+		return 0, nil, nil
 	}
-	return advance, line, err
+	s.searched = 0
+	if bytes.HasPrefix(rest, []byte("\r\n")) {
+		return end + 2, data[:end], nil
+	}
+	return min(end+1, len(data)), data[:end], nil
 }
 
 func entries(at Place, stream *Stream, use func([]byte, Place) error) error {
