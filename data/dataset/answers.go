@@ -39,8 +39,10 @@ func (l *layout) readAnswers(entries []*entry) ([]int, error) {
 	switch {
 	case !slices.ContainsFunc(entries, func(e *entry) bool { return !e.marked }):
 		named = letterForm.name
-	case named == "" && slices.Contains(l.fromZero, l.answer.column):
-		named = fromZero.name
+	default:
+		if places := l.classPlaces(entries); places != nil {
+			entries, named = withPlaces(entries, places), fromZero.name
+		}
 	}
 	answers, err := settleAnswers(entries, named)
 	if err != nil && !l.mapping.has(answerPart) && !slices.ContainsFunc(entries, isAnswer) {

@@ -124,7 +124,6 @@ func TestBadContainersAreRefused(t *testing.T) {
 	for name, c := range map[string]struct{ content, want string }{
 		"cut.parquet":      {parquet[:len(parquet)/2], "cut short"},
 		"pointer.parquet":  {"version https://git-lfs.github.com/spec/v1\n", "Git LFS"},
-		"image.parquet":    {read(t, "testdata/image.parquet"), `row 1: "image"`},
 		"repeated.parquet": {read(t, "testdata/repeated.parquet"), "limit of 128 MB"},
 		"cut.csv.gz":       {packed[:len(packed)-5], "unexpected EOF"},
 		"huge.csv.gz":      {gzipped(io.LimitReader(endless('x'), MaxMB<<20+1)), "limit of 128 MB"},
@@ -141,7 +140,7 @@ func TestDamageToParquetIsAnInputErrorAtWorst(t *testing.T) {
 	for at := len(parquetMagic); at < len(whole); at++ {
 		damaged := []byte(whole)
 		damaged[at] ^= 0x15
-		if _, err := readParquet("f", damaged); err != nil && !errors.Is(err, record.ErrInput) {
+		if err := newParquetTable(new(source).check).addFile("f", damaged); err != nil && !errors.Is(err, record.ErrInput) {
 			t.Errorf("byte %d: %v", at, err)
 		}
 	}

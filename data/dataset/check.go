@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -14,16 +15,44 @@ func (l *layout) check() error {
 			return l.header.Errorf("%w", errTwoColumns(f.column))
 		}
 	}
-	if err := l.checkHidden(); err != nil || l.columnsOnly {
+	if err := cmp.Or(l.checkText(), l.checkHidden()); err != nil {
 		return err
+	}
+	if l.mapping.has(questionPart) && l.lacksQuestion() {
+		return l.header.Errorf("columns says that there is no question, so each condition needs a template without {question}")
 	}
 	missing := l.missing()
 	if missing != nil {
 		return columnsErrorf(l.header, "no column among %s is known to hold the %s", l.listColumns(), joinParts(missing, " or the "))
 	}
 	doubtful := l.doubtful()
-	if doubtful != nil {
+	if doubtful != nil && !l.columnsOnly {
 		return columnsErrorf(l.header, "the questions may need the column %.40q, or it may give their answers away; name the columns to send", doubtful[0])
+	}
+	return nil
+}
+
+// lacksQuestion reports whether the prompts need a question that no column gives.
+func (l *layout) lacksQuestion() bool {
+	return len(l.question) == 0 && !l.columnsOnly && !l.contextAlone()
+}
+
+// contextAlone reports whether the study says that the context is all there is to ask.
+func (l *layout) contextAlone() bool {
+	return l.mapping.has(questionPart) && len(l.question) == 0 && len(l.context) > 0
+}
+
+// checkText refuses to make any part of an item of an image or the like.
+func (l *layout) checkText() error {
+	for _, f := range l.fields() {
+		if !l.binary[f.column] {
+			continue
+		}
+		for _, r := range l.rows {
+			if strings.Contains(f.in(r), notText) {
+				return r.at.Errorf("%.40q holds something other than text, such as an image, which cannot be sent", f)
+			}
+		}
 	}
 	return nil
 }
@@ -48,13 +77,13 @@ func (l *layout) checkHidden() error {
 const hiddenRemedy = "a test split often has its answers hidden, so use the validation split"
 
 func (l *layout) missing() (missing []part) {
-	if len(l.question) == 0 {
+	if l.lacksQuestion() {
 		missing = append(missing, questionPart)
 	}
 	if l.freeText {
 		return missing
 	}
-	if len(l.choices) == 0 && !l.isYesNo() && !l.listsOptionsInQuestion() {
+	if len(l.choices) == 0 && !l.isYesNo() && !l.classesAreOptions() && !l.listsOptionsInQuestion() {
 		missing = append(missing, choicesPart)
 	}
 	if !l.answer.exists() && !l.marksAnswers() {

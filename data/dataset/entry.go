@@ -84,7 +84,9 @@ func (l *layout) questionIn(r row) (string, error) {
 	switch {
 	case contextErr != nil || err != nil:
 		return "", cmp.Or(contextErr, err)
-	case question == "" && !l.columnsOnly:
+	case question == "" && (l.columnsOnly || context != "" && l.contextAlone()):
+		return context, nil
+	case question == "":
 		return "", errors.New("the question is empty; fill it in, or remove the row")
 	case context == "" || strings.HasPrefix(question, context+"\n"):
 		return question, nil

@@ -2,9 +2,8 @@ package dataset
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
+	"hash"
 	"io"
 	"io/fs"
 	"os"
@@ -20,54 +19,85 @@ const parquetMagic = "PAR1"
 
 var unreadExtensions = []string{".xlsx", ".xls", ".ods", ".numbers", ".arrow", ".feather", ".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst"}
 
-// readFile gives a file's rows, and the SHA-256 of what was read.
-func readFile(path string, m mapping) (*table, string, error) {
-	extension := strings.ToLower(filepath.Ext(textfile.WithoutGz(path)))
-	if slices.Contains(unreadExtensions, extension) {
-		return nil, "", record.InputErrorf("%s: %s files are not read; save it as CSV UTF-8, JSONL or Parquet", path, extension)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, "", textfile.Unreadable(path, err)
-	}
-	defer file.Close()
-	sum := sha256.New()
-	raw, err := textfile.Bytes(path, io.TeeReader(file, sum), MaxMB)
-	if err != nil {
-		return nil, "", err
-	}
-	t, err := readTable(path, extension, raw, m)
-	if err != nil {
-		return nil, "", err
-	}
-	if len(t.rows) == 0 {
-		return nil, "", errNoItems(path)
-	}
-	if err := t.addLabelsFile(sum); err != nil {
-		return nil, "", err
-	}
-	return t, hex.EncodeToString(sum.Sum(nil)), nil
+// source reads the files of one dataset.
+type source struct {
+	mapping mapping
+	vet     func(path, text string) error
+	sum     hash.Hash // of all that was read
+	name    string
 }
 
-func readTable(path, extension string, raw []byte, m mapping) (*table, error) {
-	raw, err := unzip(path, raw)
+func (s *source) read(path string) (*table, error) {
+	shards, err := shardsOf(path)
 	if err != nil {
 		return nil, err
 	}
-	if bytes.HasPrefix(raw, []byte(parquetMagic)) {
-		return readParquet(path, raw)
+	var t *table
+	if shards == nil {
+		t, err = s.readFile(path)
+	} else {
+		t, err = s.readShards(shards)
 	}
-	if extension == ".parquet" {
-		return nil, record.InputErrorf("%s: not a Parquet file; if Git LFS left a pointer in its place, download the file itself", path)
+	if err == nil && len(t.rows) == 0 {
+		return nil, errNoItems(path)
+	}
+	return t, err
+}
+
+func (s *source) check(path, text string) error {
+	if s.vet == nil {
+		return nil
+	}
+	return s.vet(path, text)
+}
+
+// bytesOf gives what a file holds, gzipped or not.
+func (s *source) bytesOf(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, textfile.Unreadable(path, err)
+	}
+	defer file.Close()
+	raw, err := textfile.Bytes(path, file, MaxMB)
+	if err != nil {
+		return nil, err
+	}
+	s.sum.Write(raw)
+	return unzip(path, raw)
+}
+
+func (s *source) readFile(path string) (*table, error) {
+	extension := strings.ToLower(filepath.Ext(textfile.WithoutGz(path)))
+	if slices.Contains(unreadExtensions, extension) {
+		return nil, record.InputErrorf("%s: %s files are not read; save it as CSV UTF-8, JSONL or Parquet", path, extension)
+	}
+	raw, err := s.bytesOf(path)
+	if err != nil {
+		return nil, err
+	}
+	t, err := s.readTable(path, extension, raw)
+	if err != nil || len(t.rows) == 0 {
+		return t, err
+	}
+	return t, s.addLabelsFile(t)
+}
+
+func (s *source) readTable(path, extension string, raw []byte) (*table, error) {
+	if bytes.HasPrefix(raw, []byte(parquetMagic)) || extension == ".parquet" {
+		p := newParquetTable(s.check)
+		return p.table, p.addFile(path, raw)
 	}
 	text, err := textfile.Decode(path, bytes.NewReader(raw), MaxMB)
 	if err != nil {
 		return nil, err
 	}
+	if err := s.check(path, text); err != nil {
+		return nil, err
+	}
 	if strings.Contains(extension, "json") || strings.HasPrefix(strings.TrimSpace(text), `{"`) {
 		return readJSON(path, text)
 	}
-	return readCSV(path, text, m)
+	return readCSV(path, text, s.mapping)
 }
 
 func unzip(path string, raw []byte) ([]byte, error) {
@@ -80,7 +110,7 @@ func unzip(path string, raw []byte) ([]byte, error) {
 
 // addLabelsFile reads the answers of dev.jsonl from dev-labels.lst, where PIQA
 // and SIQA keep them, unless the table has its own.
-func (t *table) addLabelsFile(sum io.Writer) error {
+func (s *source) addLabelsFile(t *table) error {
 	if slices.ContainsFunc(t.columns, func(name string) bool { return isAmong(name, answerNames) }) {
 		return nil
 	}
@@ -92,6 +122,9 @@ func (t *table) addLabelsFile(sum io.Writer) error {
 	if err != nil {
 		return err
 	}
+	if err := s.check(path, text); err != nil {
+		return err
+	}
 	labels := strings.Fields(text)
 	if len(labels) != len(t.rows) {
 		return record.InputErrorf("%s: %d labels, but %s has %d items", path, len(labels), t.header.Path, len(t.rows))
@@ -100,6 +133,6 @@ func (t *table) addLabelsFile(sum io.Writer) error {
 	for i, label := range labels {
 		t.rows[i].cells["label"] = label
 	}
-	_, err = io.WriteString(sum, text)
+	_, err = io.WriteString(s.sum, text)
 	return err
 }

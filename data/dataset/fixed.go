@@ -32,7 +32,7 @@ func isAboutTheRest(text string) bool {
 // fixedOptions lists the options that would change their meaning if they moved,
 // or that of another. It always leaves one out, so that there is one to rotate.
 func fixedOptions(options []string) []int {
-	var fixed []int
+	fixed := bareLetters(options)
 	for i, option := range options {
 		text := fold(option)
 		if named := namedOptions(text, len(options)); named != nil && !slices.Contains(named, i) {
@@ -51,6 +51,29 @@ func fixedOptions(options []string) []int {
 		return fixed[1:]
 	}
 	return fixed
+}
+
+// bareLetters lists the options that are only letters, and would be taken for other options' labels if they moved.
+func bareLetters(options []string) []int {
+	var letters, inPlace []int
+	clashes := false
+	for i, option := range options {
+		text := strings.ToLower(strings.Trim(option, "()[]. "))
+		if len(text) != 1 || text < "a" || text > "z" {
+			continue
+		}
+		letters, clashes = append(letters, i), clashes || text < letter(len(options))
+		if text == letter(i) {
+			inPlace = append(inPlace, i)
+		}
+	}
+	switch {
+	case clashes && len(letters) == len(options):
+		return letters
+	case len(inPlace) >= 2:
+		return inPlace
+	}
+	return nil
 }
 
 // refersAbove reports whether an option is like "none of the above".

@@ -28,7 +28,7 @@ func newLayout(t *table, s settings) (*layout, error) {
 	} else {
 		l.findChoices()
 	}
-	if !s.columnsOnly {
+	if !s.columnsOnly || !s.freeText {
 		l.findText()
 	}
 	if l.fault != nil {

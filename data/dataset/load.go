@@ -8,6 +8,8 @@
 package dataset
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -35,12 +37,14 @@ type Options struct {
 	Answers string           `yaml:"answers"` // one of AnswerForms
 	// FreeText loads questions alone, as record.Task items with no options or answer.
 	FreeText bool `yaml:"-"`
-	// ColumnsOnly is for free text whose prompts are made of columns, so that none need be the question.
+	// ColumnsOnly is for prompts that are made of columns and options, so that none need be the question.
 	ColumnsOnly bool `yaml:"-"`
+	// Vet, if set, sees each file's text before any error can quote it, and may refuse it.
+	Vet func(path, text string) error `yaml:"-"`
 }
 
-// Load reads a CSV, TSV, JSONL, JSON or Parquet file, gzipped or not. Items
-// without ids are numbered from 0.
+// Load reads a CSV, TSV, JSONL, JSON or Parquet file, gzipped or not, or the Parquet
+// shards that a folder holds or a pattern matches. Items without ids are numbered from 0.
 func Load(path string, options Options) (record.Dataset, error) {
 	m, err := newMapping(options.Columns)
 	if err != nil {
@@ -49,15 +53,16 @@ func Load(path string, options Options) (record.Dataset, error) {
 	if options.Answers != "" && !slices.Contains(AnswerForms(), options.Answers) {
 		return record.Dataset{}, record.InputErrorf("%s: answers must be one of %s, not %q", path, strings.Join(AnswerForms(), ", "), options.Answers)
 	}
-	t, checksum, err := readFile(path, m)
+	from := &source{mapping: m, vet: options.Vet, sum: sha256.New(), name: nameOf(path)}
+	t, err := from.read(path)
 	if err != nil {
 		return record.Dataset{}, err
 	}
-	set, err := t.dataset(settings{m, options.Answers, options.FreeText, options.FreeText && options.ColumnsOnly})
+	set, err := t.dataset(settings{m, options.Answers, options.FreeText, options.ColumnsOnly})
 	if err != nil {
 		return record.Dataset{}, err
 	}
-	set.Name, set.Checksum = nameOf(path), checksum
+	set.Name, set.Checksum = from.name, hex.EncodeToString(from.sum.Sum(nil))
 	return set, nil
 }
 
@@ -84,11 +89,23 @@ func (t *table) dataset(s settings) (record.Dataset, error) {
 	if fault, ok := errors.AsType[*columnsError](err); ok {
 		return record.Dataset{}, l.suggest(fault)
 	}
-	set := record.Dataset{Form: record.MultipleChoice, Columns: t.columns, Unsent: l.unused(), Items: items}
+	set := record.Dataset{Form: record.MultipleChoice, Unsent: l.unused(), Items: items, KeyColumns: l.keyColumns()}
+	set.Columns = slices.DeleteFunc(slices.Clone(t.columns), func(column string) bool { return t.binary[column] })
 	if s.freeText {
 		set.Form, set.AnswerColumn = record.Task, l.answer.column
 	}
 	return set, err
+}
+
+// keyColumns lists the columns that say which answer is right.
+func (l *layout) keyColumns() (columns []string) {
+	if l.answer.exists() {
+		columns = append(columns, l.answer.column)
+	}
+	if l.marksAnswers() {
+		columns = append(columns, l.choices[0].column)
+	}
+	return columns
 }
 
 func (l *layout) items() ([]record.Item, error) {

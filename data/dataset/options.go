@@ -14,6 +14,8 @@ func (l *layout) optionsReader() func(*entry) error {
 		return nil
 	case l.isYesNo():
 		return l.yesNoReader()
+	case l.classesAreOptions():
+		return l.classReader()
 	case len(l.choices) == 0:
 		return (*entry).takeOptionsFromQuestion
 	case len(l.choices) == 1:

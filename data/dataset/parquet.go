@@ -2,11 +2,15 @@ package dataset
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -18,7 +22,26 @@ import (
 	"examen/data/record"
 )
 
-func readParquet(path string, raw []byte) (_ *table, err error) {
+// notText stands in a cell for bytes such as an image's.
+const notText = "[not text]"
+
+// parquetTable makes one table of one Parquet file or of several.
+type parquetTable struct {
+	objects
+	vet  func(path, text string) error
+	room int // for text; a dictionary can repeat a long one in every row
+}
+
+func newParquetTable(vet func(path, text string) error) *parquetTable {
+	p := &parquetTable{newObjects(), vet, MaxMB << 20}
+	p.binary, p.classes = map[string]bool{}, map[string][]string{}
+	return p
+}
+
+func (p *parquetTable) addFile(path string, raw []byte) (err error) {
+	if !bytes.HasPrefix(raw, []byte(parquetMagic)) {
+		return record.InputErrorf("%s: not a Parquet file; if Git LFS left a pointer in its place, download the file itself", path)
+	}
 	defer func() {
 		cause := recover()
 		if cause != nil { // the library panics on some damage
@@ -27,20 +50,31 @@ func readParquet(path string, raw []byte) (_ *table, err error) {
 	}()
 	file, err := parquet.OpenFile(bytes.NewReader(raw), int64(len(raw)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
-		return nil, errDamaged(path, err)
+		return errDamaged(path, err)
 	}
-	if err := checkStatedSize(file); err != nil {
-		return nil, record.InputErrorf("%s: %w", path, err)
+	if err := cmp.Or(checkStatedSize(file), p.addColumns(file)); err != nil {
+		return record.InputErrorf("%s: %w", path, err)
 	}
-	o := newObjects()
-	features, _ := file.Lookup("huggingface")
+	first := len(p.rows)
+	text, err := p.addRows(path, file)
+	if err := cmp.Or(p.vet(path, text), err); err != nil {
+		return err
+	}
+	return p.nameClasses(p.rows[first:], classesOf(file))
+}
+
+func (p *parquetTable) addColumns(file *parquet.File) error {
+	earlier := slices.Sorted(maps.Keys(p.spellings))
+	var own []string
 	for _, f := range file.Schema().Fields() {
-		o.column(f.Name())
-		if member(gjson.Get(features, "info.features"), f.Name()).Get("_type").Str == "ClassLabel" {
-			o.fromZero = append(o.fromZero, f.Name())
-		}
+		p.column(f.Name())
+		own = append(own, f.Name())
 	}
-	return o.table, o.addParquetRows(path, file)
+	slices.Sort(own)
+	if len(earlier) > 0 && !slices.Equal(own, earlier) {
+		return fmt.Errorf("its columns are %.30q, and those of the shards before it are %.30q", own, earlier)
+	}
+	return nil
 }
 
 func errDamaged(path string, cause error) error {
@@ -71,40 +105,45 @@ func checkStatedSize(file *parquet.File) error {
 	return nil
 }
 
-func (o objects) addParquetRows(path string, file *parquet.File) error {
+// addRows also gives all the text that it has read.
+func (p *parquetTable) addRows(path string, file *parquet.File) (string, error) {
 	reader := parquet.NewGenericReader[any](file)
 	defer reader.Close()
-	at := loosejson.Place{Path: path, Unit: "row"}
-	// A dictionary can repeat a long text in every row, so the rows are measured too.
-	room := MaxMB << 20
+	var text strings.Builder
 	rows := make([]parquet.Row, 1)
-	for {
+	for at := (loosejson.Place{Path: path, Unit: "row", Number: 1}); ; at.Number++ {
 		count, err := reader.ReadRows(rows)
 		if err != nil && !errors.Is(err, io.EOF) {
-			return errDamaged(path, err)
+			return "", errDamaged(path, err)
 		}
 		if count == 0 {
-			return nil
+			return text.String(), nil
 		}
-		at.Number++
-		for _, value := range rows[0] {
-			if value.Kind() != parquet.ByteArray {
-				continue
-			}
-			room -= len(value.ByteArray())
-			if room < 0 {
-				return record.InputErrorf("%s: %w", path, errTooLargeUnpacked)
-			}
-			if !utf8.Valid(value.ByteArray()) {
-				return at.Errorf("%.40q holds something other than text, such as an image, which cannot be sent", file.Schema().Columns()[value.Column()][0])
-			}
+		p.keepText(file.Schema(), rows[0])
+		if p.room < 0 {
+			return "", record.InputErrorf("%s: %w", path, errTooLargeUnpacked)
 		}
 		object, err := asJSON(file.Schema(), rows[0])
 		if err != nil {
-			return errDamaged(path, err)
+			return "", errDamaged(path, err)
 		}
-		if err := o.addObject(gjson.ParseBytes(object), at); err != nil {
-			return err
+		text.Write(object)
+		if err := p.addObject(gjson.ParseBytes(object), at); err != nil {
+			return "", err
+		}
+	}
+}
+
+// keepText measures a row's text, and puts notText in place of its other bytes.
+func (p *parquetTable) keepText(schema *parquet.Schema, r parquet.Row) {
+	for i, value := range r {
+		switch {
+		case value.Kind() != parquet.ByteArray:
+		case utf8.Valid(value.ByteArray()):
+			p.room -= len(value.ByteArray())
+		default:
+			p.binary[p.column(schema.Columns()[value.Column()][0])] = true
+			r[i] = parquet.ByteArrayValue([]byte(notText)).Level(value.RepetitionLevel(), value.DefinitionLevel(), value.Column())
 		}
 	}
 }

@@ -22,9 +22,10 @@ type table struct {
 	rows    []row
 	cells   int
 
-	nested   map[string]bool // the columns in which the file has a list or an object
-	fromZero []string        // the columns that the file declares to be indexes from 0
-	strays   []stray
+	nested  map[string]bool     // the columns in which the file has a list or an object
+	binary  map[string]bool     // those in which it has something other than text
+	classes map[string][]string // the names that the file declares for a column's numbers
+	strays  []stray
 }
 
 // row holds the cells that are not empty, by column.

@@ -33,11 +33,19 @@ func (l *layout) isYesNo() bool {
 	if l.answers == yesNoForm || !l.answersYesOrNo() {
 		return l.answers == yesNoForm
 	}
-	alone := !slices.ContainsFunc(l.unused(), func(column string) bool { return !isAmong(column, []string{"idx", "title", unnamed(0)}) })
+	alone := l.usesAll()
 	if l.mostly(l.answer, isNumber) {
 		return alone && len(l.context) > 0 && l.answers == ""
 	}
-	return alone || l.mapping.has(answerPart) || !isAmong(l.answer.column, []string{"label", "correct", "gold"})
+	declared := l.classes[l.answer.column] != nil
+	return alone || declared || l.mapping.has(answerPart) || !isAmong(l.answer.column, []string{"label", "correct", "gold"})
+}
+
+// usesAll reports whether no column is left over that could hold options.
+func (l *layout) usesAll() bool {
+	return !slices.ContainsFunc(l.unused(), func(column string) bool {
+		return !l.binary[column] && !isAmong(column, []string{"idx", "title", unnamed(0)})
+	})
 }
 
 func isNumber(text string) bool { return strings.Trim(text, "-.0123456789") == "" }

@@ -60,5 +60,7 @@ type Dataset struct {
 	Unsent  []string `json:"unsent,omitempty"`
 	// AnswerColumn holds the expected answers of free text, if it has any.
 	AnswerColumn string `json:"answer_column,omitempty"`
-	Items        []Item `json:"-"` // stored apart, and loaded only to ask them
+	// KeyColumns say which answer is right. They are known only while a run is planned.
+	KeyColumns []string `json:"-"`
+	Items      []Item   `json:"-"` // stored apart, and loaded only to ask them
 }
