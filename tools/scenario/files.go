@@ -36,6 +36,23 @@ type gathering struct {
 	doc     *yamlfile.Document
 	read    readFiles
 	sources map[string][]record.File
+	placed  int // files, in all the workspaces so far
+}
+
+// A name can be given many times, so the copies have limits of their own.
+const (
+	maxWorkspaceMB = 8 * maxFolderMB
+	maxPlaced      = 250 * maxFolderFiles
+)
+
+// hasRoom counts more files that are placed, and notes a fault when they first pass the limit.
+func (g *gathering) hasRoom(at string, more int) bool {
+	if g.placed > maxPlaced {
+		return false
+	}
+	g.placed += more
+	g.doc.Expect(g.placed <= maxPlaced, at, "the workspaces pass the limit of %d files in all, counting each copy", maxPlaced)
+	return g.placed <= maxPlaced
 }
 
 func (g *gathering) byQuestion(file *scenarioFile, questions []web.Question) map[string][]record.File {
@@ -44,7 +61,7 @@ func (g *gathering) byQuestion(file *scenarioFile, questions []web.Question) map
 	for i, q := range file.Questions {
 		at := fmt.Sprintf("questions[%d].files", i)
 		files := shared
-		if len(q.Files) > 0 {
+		if len(q.Files) > 0 && g.hasRoom(at, len(shared)) {
 			files = slices.Concat(shared, g.files(at, q.Files))
 			g.checkPaths(at, files)
 		}
@@ -61,7 +78,11 @@ func (g *gathering) files(at string, entries fileEntries) (files []record.File) 
 			g.doc.Faultf(at, "%q must be a path inside the workspace, such as src/main.py", name)
 			continue
 		}
-		for _, file := range g.contents(at, entry) {
+		contents := g.contents(at, entry)
+		if !g.hasRoom(at, len(contents)) {
+			return nil
+		}
+		for _, file := range contents {
 			file.Path = path.Join(target, file.Path)
 			if bytes.HasPrefix(file.Content, []byte("#!")) {
 				file.Mode = modeOf(true)
@@ -112,10 +133,11 @@ func modeOf(executable bool) fs.FileMode {
 }
 
 func (g *gathering) checkPaths(at string, files []record.File) {
-	isFile := map[string]bool{}
+	isFile, size := map[string]bool{}, 0
 	for _, file := range files {
-		isFile[file.Path] = !file.Mode.IsDir()
+		isFile[file.Path], size = !file.Mode.IsDir(), size+len(file.Content)
 	}
+	g.doc.Expect(size <= maxWorkspaceMB<<20, at, "the workspace passes the limit of %d MB, counting each copy", maxWorkspaceMB)
 	for _, file := range files {
 		for folder := path.Dir(file.Path); folder != "."; folder = path.Dir(folder) {
 			g.doc.Expect(!isFile[folder], yamlfile.Key(at, folder), "%s is a file, so it cannot hold others", folder)
