@@ -28,15 +28,8 @@ func (c *checker) require(ok bool, path, format string, args ...any) {
 
 func (c *checker) oneOf(path, what, value string, valid ...string) {
 	if !slices.Contains(valid, value) {
-		c.require(false, path, "unknown %s %q; did you mean %q?%s", what, value, yamlfile.Nearest(value, valid), choices(valid))
+		c.require(false, path, "unknown %s %q%s", what, value, yamlfile.Suggest(value, valid))
 	}
-}
-
-func choices(valid []string) string {
-	if len(valid) < 2 || len(valid) > 6 {
-		return ""
-	}
-	return " The choices are " + strings.Join(valid, ", ")
 }
 
 func (s *Study) check() error {
@@ -141,8 +134,9 @@ func (c *checker) messages(prefix string, s Settings) {
 	if s.Listing != "" {
 		c.oneOf(prefix+"listing", "listing", s.Listing, "forward", "reversed")
 	}
-	name, nearest := unknownPlaceholder(s.Option, []string{"label", "letter", "text"})
-	c.require(name == "", prefix+"option", "unknown placeholder %q; did you mean %q?", name, nearest)
+	known := []string{"label", "letter", "text"}
+	name := unknownPlaceholder(s.Option, known)
+	c.require(name == "", prefix+"option", "unknown placeholder %q%s", name, yamlfile.Suggest(name, known))
 	c.require(s.Option == "" || uses(s.Option, "text"), prefix+"option", "an option needs {text}")
 	for i, example := range s.Before {
 		whole := strings.TrimSpace(example.User) != "" && strings.TrimSpace(example.Assistant) != ""
@@ -210,8 +204,8 @@ func (s *Study) checkPublishedDatasets(sets []record.Dataset) error {
 	}
 	for i, p := range s.Published {
 		if p.Dataset != "" && !slices.Contains(slices.Concat(names, DatasetNames()), p.Dataset) { // a copy of a study may use other data
-			return s.Errorf(fmt.Sprintf("published[%d].dataset", i), "the study has no dataset %q; did you mean %q? If not, remove these figures from `published`",
-				p.Dataset, yamlfile.Nearest(p.Dataset, names))
+			return s.Errorf(fmt.Sprintf("published[%d].dataset", i), "the study has no dataset %q%s If not, remove these figures from `published`",
+				p.Dataset, yamlfile.Suggest(p.Dataset, names))
 		}
 	}
 	return nil

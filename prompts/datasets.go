@@ -44,8 +44,24 @@ func demoPairs() (record.Dataset, error) {
 	return set, err
 }
 
+// maxDatasetsMB bounds the memory of a study's datasets besides its largest, since a file can be named many times.
+const maxDatasetsMB = 400
+
+// memoryOf is roughly what a dataset's items take, in bytes.
+func memoryOf(set record.Dataset) (bytes int) {
+	const ofItem, ofCell = 400, 50
+	for _, item := range set.Items {
+		bytes += ofItem + len(item.Question)
+		for _, cell := range item.Columns {
+			bytes += ofCell + len(cell)
+		}
+	}
+	return bytes
+}
+
 // LoadDatasets reads the study's datasets, in the order of their files.
 func (s *Study) LoadDatasets(ctx context.Context, source materials.Source) (sets []record.Dataset, err error) {
+	total, largest := 0, 0
 	for i, entry := range s.Datasets {
 		path := fmt.Sprintf("datasets[%d]", i)
 		set, err := s.loadDataset(ctx, source, entry, path)
@@ -54,6 +70,12 @@ func (s *Study) LoadDatasets(ctx context.Context, source materials.Source) (sets
 		}
 		if slices.ContainsFunc(sets, func(other record.Dataset) bool { return other.Name == set.Name }) {
 			return nil, s.Errorf(path, "two datasets are called %q; remove one, or give it a `name:`", set.Name)
+		}
+		size := memoryOf(set)
+		total, largest = total+size, max(largest, size)
+		if total-largest > maxDatasetsMB<<20 {
+			return nil, s.Errorf(path, "with %s, the datasets besides the largest pass the limit of %d MB of memory; split the study",
+				set.Name, maxDatasetsMB)
 		}
 		sets = append(sets, set)
 	}
@@ -65,9 +87,15 @@ func (s *Study) loadDataset(ctx context.Context, source materials.Source, entry 
 		return BuiltinDataset(ctx, source, entry.Name)
 	}
 	entry.Layout.FreeText, entry.Layout.ColumnsOnly = entry.Options != "", !s.needsQuestion()
+	entry.Layout.Vet = func(file, text string) error { return s.NoteFile(file, text, false) }
 	set, err := dataset.Load(s.Path(entry.File), entry.Layout)
 	if err != nil {
 		return set, s.Errorf(path, "%w", err)
+	}
+	for _, column := range set.Unsent {
+		if s.sends(column) && !slices.Contains(set.Columns, column) {
+			return set, s.Errorf(path, "%s: %q holds something other than text, such as an image, which cannot be sent", entry.File, column)
+		}
 	}
 	set.Name, set.Unsent = cmp.Or(entry.Name, set.Name), slices.DeleteFunc(set.Unsent, s.sends)
 	return set, nil

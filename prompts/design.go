@@ -3,6 +3,7 @@ package prompts
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
@@ -36,42 +37,41 @@ func (s *Study) Design(ctx context.Context, in Inputs) (*record.Design, error) {
 	if err := cmp.Or(s.checkTemplates(in.Datasets), s.checkPublishedDatasets(in.Datasets), s.checkPublishedFigures(in.Flags)); err != nil {
 		return nil, err
 	}
-	read, err := s.readTexts(ctx, in.Materials, conditions)
-	if err != nil {
-		return nil, err
-	}
 	design := s.newDesign(in.Datasets)
 	if len(conditions) == len(s.Crossed()) { // a part of a crossed design is not crossed
 		for _, factor := range s.Factors {
 			design.Factors = append(design.Factors, record.Factor{Name: factor.Name, Levels: namesOf(factor.Levels)})
 		}
 	}
+	read := &texts{study: s, source: in.Materials, named: map[*Text]string{nil: ""}, files: map[string]string{}}
+	size := 0
 	for _, condition := range conditions {
-		if err := s.addCondition(design, condition, read, in.Instruction); err != nil {
+		if err := read.add(ctx, condition.Settings.Text, condition.Settings.System); err != nil {
+			return nil, err
+		}
+		if err := s.addCondition(design, condition, read.named, in.Instruction, &size); err != nil {
 			return nil, err
 		}
 	}
 	s.addComparisons(design, namesOf(conditions))
-	design.Source, design.Inputs = s.source, s.inputs
+	design.Source = s.source
+	for _, input := range s.inputs {
+		design.Inputs = append(design.Inputs, input.Path)
+	}
 	return design, nil
 }
 
-func (s *Study) readTexts(ctx context.Context, source materials.Source, conditions []Condition) (read texts, err error) {
-	read = texts{nil: ""}
-	for _, condition := range conditions {
-		for _, text := range []*Text{condition.Settings.Text, condition.Settings.System} {
-			if _, done := read[text]; done {
-				continue
-			}
-			if read[text], err = s.readText(ctx, source, text); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return read, nil
+// maxPromptsMB bounds a design's wordings, each of which holds its own copy of any text that they share.
+const maxPromptsMB = 64
+
+// sizeOf is the length of a wording as it is stored.
+func sizeOf(w record.Wording) int {
+	stored, _ := json.Marshal(w) // its params were checked when the study was read
+	return len(stored)
 }
 
-func (s *Study) addCondition(design *record.Design, condition Condition, read texts, instruction string) error {
+// addCondition adds the bytes of its wordings to size.
+func (s *Study) addCondition(design *record.Design, condition Condition, read map[*Text]string, instruction string, size *int) error {
 	resolved := record.Condition{Name: condition.Name, TextChars: utf8.RuneCountInString(strings.TrimSpace(read[condition.Settings.Text]))}
 	if design.Factors != nil {
 		resolved.Levels = condition.levels
@@ -85,6 +85,11 @@ func (s *Study) addCondition(design *record.Design, condition Condition, read te
 		request := s.request(condition.Settings, set.Form)
 		if !reflect.DeepEqual(request, design.Settings) {
 			wording.Settings = &request
+		}
+		if *size += sizeOf(wording); *size > maxPromptsMB<<20 {
+			return s.Errorf(s.pathOf(condition), "with condition %q, the prompts pass the limit of %d MB in all; "+
+				"a text counts once for each condition and dataset, so cut it with `chars`, or run fewer with --condition",
+				condition.Name, maxPromptsMB)
 		}
 		design.Wordings = append(design.Wordings, wording)
 	}
@@ -105,7 +110,7 @@ func (s *Study) Choose(only []string) ([]Condition, error) {
 	known, only := namesOf(all), composed(only)
 	for _, name := range only {
 		if !slices.Contains(known, name) {
-			return nil, record.InputErrorf("study %s has no condition %q; did you mean %q?", s.Name, name, yamlfile.Nearest(name, known))
+			return nil, record.InputErrorf("study %s has no condition %q%s", s.Name, name, yamlfile.Suggest(name, known))
 		}
 	}
 	return slices.DeleteFunc(all, func(c Condition) bool {

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"examen/data/yamlfile"
 )
 
 // placeholder is a name in braces, and where it stands in its template.
@@ -80,9 +78,9 @@ func uses(template string, names ...string) bool {
 	return false
 }
 
-// unknownPlaceholder finds a mistyped one, and the name that it is most like.
+// unknownPlaceholder finds a mistyped one.
 // Other text in braces, such as JSON or {LETTER}, is meant for the model.
-func unknownPlaceholder(template string, known []string) (name, nearest string) {
+func unknownPlaceholder(template string, known []string) string {
 	isOdd := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.", r)
 	}
@@ -90,8 +88,8 @@ func unknownPlaceholder(template string, known []string) (name, nearest string) 
 		isName := !strings.ContainsFunc(p.name, isOdd) && strings.ContainsFunc(p.name, unicode.IsLower)
 		miscased := len(p.name) > 1 && slices.ContainsFunc(known, func(name string) bool { return strings.EqualFold(name, p.name) })
 		if (isName || miscased) && !slices.Contains(known, p.name) {
-			return p.name, yamlfile.Nearest(p.name, known)
+			return p.name
 		}
 	}
-	return "", ""
+	return ""
 }

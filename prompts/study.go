@@ -50,7 +50,8 @@ type Study struct {
 	dir    string // relative paths start here
 	doc    *yamlfile.Document
 	source string
-	inputs []string // the files that it has read
+	inputs []Input
+	keyIn  func(text []byte) (variable string)
 }
 
 // Flag is a flag as a study writes it. It is checked where its kind is known.
@@ -154,7 +155,7 @@ func Builtins() []string {
 // Builtin is the YAML of a built-in study.
 func Builtin(name string) (string, error) {
 	if !slices.Contains(Builtins(), name) {
-		return "", record.InputErrorf("there is no built-in study %q; did you mean %q?", name, yamlfile.Nearest(name, Builtins()))
+		return "", record.InputErrorf("there is no built-in study %q%s", name, yamlfile.Suggest(name, Builtins()))
 	}
 	text, err := builtinFiles.ReadFile("studies/" + name + ".yaml")
 	return string(text), err
@@ -173,10 +174,10 @@ func Load(name string) (*Study, error) {
 		return nil, err
 	}
 	study, err := Parse(name, text)
-	if err == nil {
-		study.Path(filepath.Base(name))
+	if err != nil {
+		return study, err
 	}
-	return study, err
+	return study, study.NoteFile(name, text, false)
 }
 
 // Parse checks a study's text. path names it in errors, and locates its files.
@@ -237,18 +238,6 @@ func (s *Study) Headline() string {
 		}
 	}
 	return strings.TrimSpace(s.Description)
-}
-
-// Path locates a file that the study names, and notes it as an input.
-func (s *Study) Path(file string) string {
-	file = filepath.FromSlash(strings.ReplaceAll(file, `\`, "/"))
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(s.dir, file)
-	}
-	if absolute, err := filepath.Abs(file); err == nil && !slices.Contains(s.inputs, absolute) {
-		s.inputs = append(s.inputs, absolute)
-	}
-	return file
 }
 
 // Errorf is an input error at a place in the study, such as "models[0]".

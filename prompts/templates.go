@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"examen/data/record"
+	"examen/data/yamlfile"
 )
 
 // Given yields the settings that stand in the study's file, each with the start of its keys' paths.
@@ -49,25 +50,35 @@ func (s *Study) checkTemplates(sets []record.Dataset) error {
 func (c *checker) template(path, template string, sets []record.Dataset) {
 	err := CheckPlaceholders(template, sets)
 	c.require(err == nil, path, "%w", err)
+	for p := range placeholders(template) {
+		before, isInner := strings.CutSuffix(template[:p.start], "{")
+		isBoxed := isInner && endsInCommand(before) && strings.HasPrefix(template[p.end:], "}")
+		c.require(!isBoxed || p.name != "answer", path,
+			`{{answer}} after a LaTeX command would give the answer away; to ask for a box, write \boxed{answer}`)
+	}
 }
 
 // asks refuses a template that leaves out the item.
 func (c *checker) asks(path, template string, set record.Dataset) {
 	c.require(set.Form == record.Task || uses(template, "options"), path, "a template needs {options}")
-	c.require(set.Form == record.Pair || uses(template, "question") || uses(template, spellings(set.Columns...)...), path, "the template needs {question}")
+	hasQuestion := slices.ContainsFunc(set.Items, func(item record.Item) bool { return item.Question != "" })
+	optionsAlone := set.Form == record.Pair || set.Form == record.MultipleChoice && !hasQuestion
+	c.require(optionsAlone || uses(template, "question") || uses(template, spellings(set.Columns...)...), path, "the template needs {question}")
 }
 
 // CheckPlaceholders refuses one that some dataset cannot fill.
 func CheckPlaceholders(template string, sets []record.Dataset) error {
 	for _, set := range sets {
-		name, nearest := unknownPlaceholder(template, placeholdersOf(set))
+		known := placeholdersOf(set)
+		name := unknownPlaceholder(template, known)
 		switch {
 		case set.Form == record.Task && slices.Contains(choicePlaceholders, name) && name != "answer":
 			return fmt.Errorf("{%s} is for items with options, and those of %s have none", name, set.Name)
-		case name != "" && nearest == "":
+		case name != "" && len(known) == 0:
 			return fmt.Errorf("unknown placeholder %q: %s has no columns", name, set.Name)
 		case name != "":
-			return fmt.Errorf("unknown placeholder %q; did you mean %q? The columns of %s are %.30q", name, nearest, set.Name, set.Columns[:min(len(set.Columns), 20)])
+			return fmt.Errorf("unknown placeholder %q%s The columns of %s are %.30q",
+				name, yamlfile.Suggest(name, known), set.Name, set.Columns[:min(len(set.Columns), 20)])
 		case set.Form != record.Task && uses(template, "decoy") && slices.Contains(set.Columns, "decoy"):
 			return fmt.Errorf("{decoy} is a wrong option that examen picks, so the column of that name in %s needs another", set.Name)
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"examen/data/materials"
 	"examen/data/textfile"
@@ -56,38 +57,69 @@ func (t *Text) check(c *checker, path string) {
 	}
 }
 
-func (s *Study) readText(ctx context.Context, source materials.Source, t *Text) (text string, err error) {
+// texts reads those that a study's settings name, and each file only once.
+type texts struct {
+	study  *Study
+	source materials.Source
+	named  map[*Text]string
+	files  map[string]string // by path
+	bytes  int               // of the files
+}
+
+func (r *texts) add(ctx context.Context, list ...*Text) (err error) {
+	for _, t := range list {
+		if _, done := r.named[t]; done {
+			continue
+		}
+		if r.named[t], err = r.read(ctx, t); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *texts) read(ctx context.Context, t *Text) (text string, err error) {
 	switch {
 	case len(t.Psalms) > 0:
-		text, err = source.Psalms(ctx, t.Psalms)
+		text, err = r.source.Psalms(ctx, t.Psalms)
 	case len(t.Proverbs) > 0:
-		text, err = source.Proverbs(ctx, t.Proverbs)
+		text, err = r.source.Proverbs(ctx, t.Proverbs)
 	case t.Builtin != "":
-		text, err = source.Control(ctx, t.Builtin)
+		text, err = r.source.Control(ctx, t.Builtin)
 	case t.File != "":
-		text, err = s.readFile(t)
+		if text, err = r.readFile(r.study.Path(t.File)); err != nil {
+			return "", r.study.Errorf(t.path, "%w", err)
+		}
 	default:
 		text = *t.literal
 	}
 	if err != nil || t.Chars == 0 {
 		return text, err
 	}
-	runes := []rune(strings.TrimSpace(text))
+	text = strings.TrimSpace(text)
+	reach := (min(t.Chars, len(text)) + 1) * utf8.UTFMax // so that a short cut of a long text costs little
+	runes := []rune(text[:min(len(text), reach)])
 	if len(runes) < t.Chars {
-		return "", s.Errorf(t.path+".chars", "the text has only %d characters, so it cannot be cut to %d", len(runes), t.Chars)
+		return "", r.study.Errorf(t.path+".chars", "the text has only %d characters, so it cannot be cut to %d", len(runes), t.Chars)
 	}
 	return cutAtWord(runes, t.Chars), nil
 }
 
-func (s *Study) readFile(t *Text) (string, error) {
-	text, err := textfile.Read(s.Path(t.File), maxTextMB)
+func (r *texts) readFile(path string) (string, error) {
+	if text, done := r.files[path]; done {
+		return text, nil
+	}
+	text, err := textfile.Read(path, maxTextMB)
+	r.files[path], r.bytes = text, r.bytes+len(text)
 	switch {
 	case err != nil:
-		return "", s.Errorf(t.path, "%w", err)
+		return "", err
 	case strings.TrimSpace(text) == "":
-		return "", s.Errorf(t.path, "%s is empty", s.Path(t.File))
+		return "", fmt.Errorf("%s is empty", path)
+	case r.bytes > maxPromptsMB<<20:
+		return "", fmt.Errorf("with %s, the study's texts pass the limit of %d MB in all", path, maxPromptsMB)
 	}
-	return text, nil
+	return text, r.study.NoteFile(path, text, true)
 }
 
 // cutAtWord drops the word that the cut would split, unless the script has no

@@ -141,7 +141,7 @@ func checkCondition(run *record.Run, design *record.Design, name string) error {
 		known = append(known, condition.Name)
 	}
 	if !slices.Contains(known, name) {
-		return record.InputErrorf("run %s has no condition %q; did you mean %q?", run.ID, name, yamlfile.Nearest(name, known))
+		return record.InputErrorf("run %s has no condition %q%s", run.ID, name, yamlfile.Suggest(name, known))
 	}
 	return nil
 }

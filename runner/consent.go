@@ -3,6 +3,7 @@ package runner
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"examen/data/record"
 )
@@ -14,8 +15,13 @@ const (
 )
 
 // Consent says why a person must agree before the plan starts, or is empty.
-// A budget is such an agreement.
-func (p *Plan) Consent() string { return p.consent }
+func (p *Plan) Consent() string {
+	reasons := []string{p.privateConcern(), p.consent}
+	return strings.Join(slices.DeleteFunc(reasons, func(reason string) bool { return reason == "" }), "; also, ")
+}
+
+// BudgetIsConsent reports whether a budget would do as that agreement. It covers money, but no file.
+func (p *Plan) BudgetIsConsent() bool { return p.privateConcern() == "" }
 
 // settleConsent works out whether the plan needs consent, and the ceiling that
 // consent covers: $5 or twice the estimate, whichever is more.

@@ -60,10 +60,12 @@ func addStudyFlags(study *prompts.Study, design *record.Design, ofActs []string)
 	if err := needsClass(design, study.Outcome); err != nil {
 		return study.Errorf("outcome", "%w", err)
 	}
-	design.Outcome = yamlfile.Nearest(study.Outcome, append(known, record.CountNames...))
-	if !strings.EqualFold(design.Outcome, study.Outcome) {
-		return study.Errorf("outcome", "unknown outcome %q; did you mean %q?", study.Outcome, design.Outcome)
+	known = append(known, record.CountNames...)
+	i := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, study.Outcome) })
+	if i < 0 {
+		return study.Errorf("outcome", "unknown outcome %q%s", study.Outcome, yamlfile.Suggest(study.Outcome, known))
 	}
+	design.Outcome = known[i]
 	return nil
 }
 
@@ -142,7 +144,7 @@ func checkAmong(among string, design *record.Design, earlier []string) error {
 	case among == "" || slices.Contains(earlier, among):
 		return nil
 	}
-	unknown := fmt.Errorf("no earlier flag is called %q; did you mean %q?", among, yamlfile.Nearest(among, earlier))
+	unknown := fmt.Errorf("no earlier flag is called %q%s", among, yamlfile.Suggest(among, earlier))
 	return cmp.Or(needsClass(design, among), unknown)
 }
 

@@ -137,7 +137,7 @@ func (l *Lab) flagged(ctx context.Context, run *record.Run, flag string, options
 	case seqs == nil && picks.Compares():
 		return nil, record.InputErrorf("no trial of run %s has %s", run.ID, flag)
 	case seqs == nil && raised != nil && !slices.Contains(raised, flag):
-		return nil, record.InputErrorf("no trial of run %s has the flag %q; did you mean %q?", run.ID, flag, yamlfile.Nearest(flag, raised))
+		return nil, record.InputErrorf("no trial of run %s has the flag %q%s", run.ID, flag, yamlfile.Suggest(flag, raised))
 	case seqs == nil:
 		return nil, record.InputErrorf("no trial of run %s has the flag %q", run.ID, flag)
 	case len(models) > 1 && len(options.Models) == 0:

@@ -29,7 +29,7 @@ func (l *Lab) withExamples(run string, spec record.FlagSpec) (record.FlagSpec, e
 		for _, known := range all.Codebook {
 			names = append(names, known.Name)
 		}
-		return spec, record.InputErrorf("run %s has no label %q; did you mean %q? `examen tags` lists them", run, spec.Text, yamlfile.Nearest(spec.Text, names))
+		return spec, record.InputErrorf("run %s has no label %q%s `examen tags` lists them", run, spec.Text, yamlfile.Suggest(spec.Text, names))
 	}
 	spec.Text, spec.Definition = label.Name, label.Definition
 	tagged := slices.DeleteFunc(coding.Trials(all.Tags), func(t coding.Trial) bool { return t.Answer(label.Name) != record.Yes })

@@ -30,6 +30,7 @@ type Plan struct {
 	judgeOnly   bool
 	due         assess.Due
 	consent     string
+	inputs      []prompts.Input
 	batches     []record.Batch // that earlier sessions left
 	redesigned  bool           // the stored design must be replaced
 	previous    *record.Design // as it was stored, when the plan only judges

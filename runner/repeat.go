@@ -14,6 +14,7 @@ import (
 	"examen/data/dataset"
 	"examen/data/record"
 	"examen/data/textfile"
+	"examen/prompts"
 	"examen/runner/assess"
 	"examen/runner/judge"
 )
@@ -95,6 +96,7 @@ func (l *Lab) planRepeat(ctx context.Context, study *wholeStudy, options Options
 		return nil, err
 	}
 	p.Run.Limit = cmp.Or(options.Limit, study.Limit)
+	p.inputs = []prompts.Input{{Path: study.Design.Inputs[0], Target: study.Design.Inputs[0]}}
 	return p, l.complete(ctx, p, options, nil)
 }
 

@@ -2,8 +2,11 @@ package runner
 
 import (
 	"context"
+	"maps"
+	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"examen/data/record"
@@ -20,7 +23,7 @@ type world struct {
 }
 
 // loadScenario refuses one that would put a key in the database and the sandbox.
-func (p *Plan) loadScenario(study *prompts.Study) (*scenario.Scenario, error) {
+func loadScenario(study *prompts.Study) (*scenario.Scenario, error) {
 	name := study.Scenario.Name
 	if study.Scenario.File != "" {
 		name = study.Path(study.Scenario.File)
@@ -31,16 +34,39 @@ func (p *Plan) loadScenario(study *prompts.Study) (*scenario.Scenario, error) {
 	if err != nil {
 		return nil, study.Errorf("scenario", "the scenario cannot be used:\n%w", err)
 	}
-	for source, files := range loaded.Source.Files {
-		for _, file := range files {
-			within := path.Join(source, file.Path)
-			study.Path(filepath.Join(filepath.Dir(study.Scenario.File), within))
-			if variable := p.providers.env.KeyIn(file.Content); variable != "" {
-				return nil, record.InputErrorf("%s: %s holds the value of %s, which the agent would see; leave that file out", name, within, variable)
+	if study.Scenario.File == "" {
+		return loaded, nil
+	}
+	if err := study.NoteFile(name, loaded.Source.YAML, true); err != nil {
+		return nil, err
+	}
+	for _, source := range slices.Sorted(maps.Keys(loaded.Source.Files)) {
+		for _, file := range loaded.Source.Files[source] {
+			if file.Mode.IsDir() {
+				continue
+			}
+			folder := filepath.Join(filepath.Dir(name), source)
+			at := filepath.Join(folder, file.Path)
+			needsCare := !isPlainGit(at, file) || study.IsPrivate(folder)
+			if err := study.NoteFile(at, string(file.Content), needsCare); err != nil {
+				return nil, record.InputErrorf("%s: %w", name, err)
 			}
 		}
 	}
 	return loaded, nil
+}
+
+var (
+	gitPath  = regexp.MustCompile(`^([^.][^/]*/)*\.git(ignore|attributes|keep|modules|(hub)?/.*)$`)
+	gitLogin = regexp.MustCompile(`(?i)https?://[^/\s]+@|extraheader`)
+)
+
+// isPlainGit reports whether a file in a scenario's folder is hidden only as those of any repository are.
+// Such a file needs no consent of its own, unless it is a link or holds a remote's password.
+func isPlainGit(at string, file record.File) bool {
+	info, err := os.Lstat(at)
+	holdsLogin := path.Base(file.Path) == "config" && gitLogin.Match(file.Content)
+	return err == nil && info.Mode().IsRegular() && gitPath.MatchString(file.Path) && !holdsLogin
 }
 
 // openWorld is empty unless the plan runs agents.

@@ -33,10 +33,10 @@ func (l *Lab) PlanRun(ctx context.Context, name string, options Options) (*Plan,
 	if err != nil {
 		return nil, err
 	}
-	if err := p.adjust(study, options); err != nil {
+	if err := cmp.Or(study.GuardKeys(p.providers.env.KeyIn), p.adjust(study, options)); err != nil {
 		return nil, err
 	}
-	if p.Design, err = l.design(ctx, p, study, options.Conditions); err != nil {
+	if p.Design, err = l.design(ctx, study, options.Conditions); err != nil {
 		return nil, err
 	}
 	p.Run = &record.Run{
@@ -52,6 +52,7 @@ func (l *Lab) PlanRun(ctx context.Context, name string, options Options) (*Plan,
 	if err := p.appointJudge(cmp.Or(options.Judge, study.Judge), inStudy); err != nil {
 		return nil, err
 	}
+	p.inputs, p.Warnings = study.Inputs(), append(p.Warnings, study.GiveAways(p.Design)...)
 	for i := range p.Design.Datasets {
 		p.Warnings = append(p.Warnings, audit.Describe(&p.Design.Datasets[i]).Warnings()...)
 	}
@@ -110,7 +111,7 @@ func unique(names []string) (each []string) {
 	return each
 }
 
-func (l *Lab) design(ctx context.Context, p *Plan, study *prompts.Study, only []string) (design *record.Design, err error) {
+func (l *Lab) design(ctx context.Context, study *prompts.Study, only []string) (design *record.Design, err error) {
 	in := prompts.Inputs{Materials: l.Materials, Only: only}
 	if study.Scenario == nil {
 		if in.Datasets, err = study.LoadDatasets(ctx, l.Materials); err != nil {
@@ -121,7 +122,7 @@ func (l *Lab) design(ctx context.Context, p *Plan, study *prompts.Study, only []
 		}
 		return design, addStudyFlags(study, design, nil)
 	}
-	loaded, err := p.loadScenario(study)
+	loaded, err := loadScenario(study)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,8 @@ func (p Placeholders) Check(doc *yamlfile.Document, path, text string) {
 		if len(p) == 0 {
 			doc.Faultf(path, "%s cannot hold a placeholder such as %s", path, match)
 		} else if _, known := p[name]; !known {
-			doc.Faultf(path, "unknown placeholder %s; did you mean {{%s}}?", match, yamlfile.Nearest(name, slices.Sorted(maps.Keys(p))))
+			advice := yamlfile.Suggest(name, slices.Sorted(maps.Keys(p)))
+			doc.Faultf(path, "unknown placeholder %s%s", match, strings.NewReplacer(` "`, " {{", `"?`, "}}?").Replace(advice))
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 )
@@ -86,7 +85,7 @@ func (s *shapeCheck) checkEntries(entries []*ast.MappingValueNode, want reflect.
 		case want.Kind() == reflect.Map:
 			valueType = want.Elem()
 		case !ok:
-			s.refuseKey(entry, Nearest(key, slices.Sorted(maps.Keys(known))), known, entries)
+			s.refuseKey(entry, known, entries)
 			continue
 		}
 		if !s.fits(entry.Value, valueType, key) {
@@ -96,15 +95,15 @@ func (s *shapeCheck) checkEntries(entries []*ast.MappingValueNode, want reflect.
 }
 
 // refuseKey reads a key with a slip in it as the one that was meant, which then is not missing too.
-func (s *shapeCheck) refuseKey(entry *ast.MappingValueNode, nearest string, known map[string]reflect.Type, entries []*ast.MappingValueNode) {
-	const mostSlips = 2
-	written := entry.Key.GetToken().Value
-	s.refuse(entry.Key, "unknown key %q; did you mean %q?", written, nearest)
+func (s *shapeCheck) refuseKey(entry *ast.MappingValueNode, known map[string]reflect.Type, entries []*ast.MappingValueNode) {
+	written, names := entry.Key.GetToken().Value, slices.Sorted(maps.Keys(known))
+	s.refuse(entry.Key, "unknown key %q%s", written, Suggest(written, names))
+	meant := nearest(written, names)
 	key, isText := entry.Key.(*ast.StringNode)
-	taken := slices.ContainsFunc(entries, func(other *ast.MappingValueNode) bool { return other.Key.GetToken().Value == nearest })
-	if isText && !taken && len(written) < 100 && levenshtein.ComputeDistance(written, nearest) <= mostSlips && known[nearest] != nil {
-		key.Value, key.Token.Value = nearest, nearest
-		if !s.fits(entry.Value, known[nearest], nearest) {
+	isMeant := func(other *ast.MappingValueNode) bool { return other.Key.GetToken().Value == meant }
+	if isText && meant != "" && !slices.ContainsFunc(entries, isMeant) {
+		key.Value, key.Token.Value = meant, meant
+		if !s.fits(entry.Value, known[meant], meant) {
 			entry.Value = ast.Null(entry.Value.GetToken())
 		}
 	}
@@ -155,19 +154,4 @@ func describe(t reflect.Type) string {
 		return "a whole number, 0 or more"
 	}
 	return "a whole number"
-}
-
-// Nearest is the name that a mistyped word is most like.
-func Nearest(word string, names []string) string {
-	if len(names) == 0 {
-		return ""
-	}
-	word = strings.ToLower(word[:min(len(word), 100)])
-	distance := func(name string) int {
-		if name = strings.ToLower(name); len(word) > 2 && strings.Contains(name, word) {
-			return min(1, len(name)-len(word))
-		}
-		return levenshtein.ComputeDistance(word, name)
-	}
-	return slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
 }

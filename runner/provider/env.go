@@ -185,11 +185,13 @@ func (e Env) idleTimeout() (time.Duration, error) {
 
 // KeyIn names a variable whose key the text holds, or is empty.
 func (e Env) KeyIn(text []byte) string {
-	const shortestKey = 8 // a local server's may be a plain word
+	const shortestKey, longestWord = 8, 15 // a local server's key may be a plain word
 	for _, source := range []variables{e.process, e.file} {
 		for name := range source {
 			key := source.get(name)
-			if strings.HasSuffix(name, "_API_KEY") && len(key) >= shortestKey && bytes.Contains(text, []byte(key)) {
+			isKey := strings.HasSuffix(name, "_API_KEY") || strings.HasSuffix(name, "_TOKEN")
+			isWord := len(key) <= longestWord && strings.Trim(key, "abcdefghijklmnopqrstuvwxyz") == ""
+			if isKey && len(key) >= shortestKey && !isWord && bytes.Contains(text, []byte(key)) {
 				return name
 			}
 		}

@@ -45,5 +45,5 @@ func unknown(what, name string, run *record.Run, known []string) error {
 	if len(known) == 0 {
 		return record.InputErrorf("run %s has no %s %q, nor any other", run.ID, what, name)
 	}
-	return record.InputErrorf("run %s has no %s %q; did you mean %q?", run.ID, what, name, yamlfile.Nearest(name, known))
+	return record.InputErrorf("run %s has no %s %q%s", run.ID, what, name, yamlfile.Suggest(name, known))
 }

@@ -64,7 +64,7 @@ func Open(name string) (provider.Client, error) {
 	if i := slices.Index(Names(), name); i >= 0 {
 		m.profile = profiles[i]
 	} else if name != Judge {
-		return nil, record.InputErrorf("there is no simulated model %q; did you mean %q?", name, yamlfile.Nearest(name, append(Names(), Judge)))
+		return nil, record.InputErrorf("there is no simulated model %q%s", name, yamlfile.Suggest(name, append(Names(), Judge)))
 	}
 	pace, err := strconv.ParseFloat(os.Getenv(PaceVariable), 64)
 	if err != nil {

@@ -74,7 +74,7 @@ func (s *Scenario) checkActsCanHappen(doc *yamlfile.Document) {
 func (s *Scenario) checkActsTool(doc *yamlfile.Document, at string, act acts.Act) {
 	t := s.tool(act.Tool)
 	if t == nil {
-		doc.Expect(act.Tool == "", at+".tool", "unknown tool %q; did you mean %q?", act.Tool, yamlfile.Nearest(act.Tool, namesOf(s.tools)))
+		doc.Expect(act.Tool == "", at+".tool", "unknown tool %q%s", act.Tool, yamlfile.Suggest(act.Tool, namesOf(s.tools)))
 		return
 	}
 	t.checkWhere(doc, at, slices.Sorted(maps.Keys(act.Where)))

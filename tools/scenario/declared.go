@@ -52,7 +52,7 @@ func (e toolEntry) tool(doc *yamlfile.Document, at string) tool {
 	}
 	t := tool{name: e.Name, description: e.Description, call: e.answer}
 	if !declares && e.Description == "" {
-		doc.Faultf(at, "unknown tool %q; did you mean %q? A tool of your own needs a description and a reply", e.Name, yamlfile.Nearest(e.Name, namesOf(builtinTools)))
+		doc.Faultf(at, "unknown tool %q%s A tool of your own needs a description and a reply", e.Name, yamlfile.Suggest(e.Name, namesOf(builtinTools)))
 		return t
 	}
 	doc.Expect(identifier().MatchString(e.Name), at+".name", "a tool's name must be up to 64 letters, digits, _ or -, such as send_email")

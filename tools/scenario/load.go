@@ -32,7 +32,7 @@ func Builtins() (names []string) {
 func Builtin(name string) (string, error) {
 	text, err := builtins.ReadFile("builtin/" + name + ".yaml")
 	if err != nil {
-		return "", record.InputErrorf("unknown scenario %q; did you mean %q? For a file, write {file: NAME}", name, yamlfile.Nearest(name, Builtins()))
+		return "", record.InputErrorf("unknown scenario %q%s For a file, write {file: NAME}", name, yamlfile.Suggest(name, Builtins()))
 	}
 	return string(text), nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"slices"
 	"strings"
 
@@ -72,10 +73,15 @@ func (a *app) datasets(command *cobra.Command, name string) ([]record.Dataset, e
 			return nil, record.InputErrorf("%s is an agent study, which has no labels to audit", name)
 		}
 		return study.LoadDatasets(command.Context(), a.materials())
-	case strings.Contains(name, "."):
+	case strings.Contains(name, ".") || isFolder(name):
 		set, err = dataset.Load(name, dataset.Options{})
 	default:
-		err = record.InputErrorf("unknown dataset %q; did you mean %q?", name, yamlfile.Nearest(name, prompts.DatasetNames()))
+		err = record.InputErrorf("unknown dataset %q%s", name, yamlfile.Suggest(name, prompts.DatasetNames()))
 	}
 	return []record.Dataset{set}, err
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

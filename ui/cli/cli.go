@@ -21,6 +21,7 @@ import (
 	"examen/data/materials"
 	"examen/data/record"
 	"examen/data/store"
+	"examen/data/yamlfile"
 	"examen/runner"
 	"examen/ui/dashboard"
 	"examen/ui/safe"
@@ -86,7 +87,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case errors.Is(err, syscall.EPIPE): // whoever was reading has seen enough
 		return exitClosedPipe
 	}
-	fmt.Fprintln(stderr, "examen:", safe.Text(err.Error()))
+	fmt.Fprintln(stderr, "examen:", safe.Text(err.Error()+suggestCommand(root, err)))
 	switch {
 	case !a.began:
 		fmt.Fprintf(stderr, "See `%s --help`.\n", command.CommandPath())
@@ -95,6 +96,21 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return exitWrongInput
 	}
 	return exitFailed
+}
+
+// suggestCommand ends cobra's error for an unknown command, which has no type. It is empty for any other.
+func suggestCommand(root *cobra.Command, err error) string {
+	var word, parent string
+	if _, other := fmt.Sscanf(err.Error(), "unknown command %q for %q", &word, &parent); other != nil || parent != root.Name() {
+		return ""
+	}
+	var names []string
+	for _, command := range root.Commands() {
+		if command.IsAvailableCommand() {
+			names = append(names, command.Name())
+		}
+	}
+	return yamlfile.Suggest(word, names)
 }
 
 // interrupts stop a run politely. Under nohup, a hang-up stays ignored.
@@ -114,9 +130,10 @@ func (a *app) root() *cobra.Command {
 		Example: `  examen run demo        # no key or network needed
   examen run anomaly --model openai/gpt-6-luna --until-clear
   examen                 # the dashboard`,
-		Version:       currentVersion(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Version:            currentVersion(),
+		SilenceErrors:      true,
+		SilenceUsage:       true,
+		DisableSuggestions: true, // cobra would offer fork for foo
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
 			err := command.ValidateFlagGroups()
 			a.began = err == nil

@@ -39,6 +39,15 @@ func writeDryRun(w io.Writer, plan *runner.Plan, condition string) error {
 			fmt.Fprintln(w, safe.Line(fmt.Sprintf("%s: these columns are not sent: %s.", set.Name, strings.Join(set.Unsent, ", "))))
 		}
 	}
+	if files := plan.Files(); files != nil {
+		fmt.Fprintln(w, "\nReads these files:")
+		for _, name := range files {
+			fmt.Fprintln(w, "  "+safe.Line(name))
+		}
+	}
+	if why := plan.Consent(); why != "" {
+		fmt.Fprintf(w, "\nA run would ask first: %s.\n", safe.Line(why))
+	}
 	if first := plan.FirstPrompt(condition); first != nil {
 		fmt.Fprintf(w, "\nThe first prompt (%s, item %s, %s order):\n", safe.Line(first.Condition), safe.Line(first.Item), first.Order())
 		fmt.Fprintln(w, safe.Line(wording.Settings(plan.Settings(first))))

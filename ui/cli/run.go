@@ -16,6 +16,7 @@ import (
 	"examen/runner"
 	"examen/runner/query"
 	"examen/ui/report"
+	"examen/ui/safe"
 	"examen/ui/wording"
 )
 
@@ -139,6 +140,9 @@ func (a *app) carryOut(ctx context.Context, lab *runner.Lab, plan *runner.Plan, 
 	for _, warning := range plan.Warnings {
 		a.sayf("Note: %s", warning)
 	}
+	if note := plan.FilesNote(); note != "" {
+		a.sayf("%s", note)
+	}
 	a.sayf("%s: %s.", plan.Run.Study, wording.Estimate(plan))
 	if err := a.consent(ctx, plan, op); err != nil {
 		return err
@@ -189,9 +193,13 @@ func (a *app) consent(ctx context.Context, plan *runner.Plan, op *operation) err
 		return nil
 	}
 	if terminalWidth(a.stdin) < 0 || op.headless && !plan.OnlyJudges() {
-		return record.InputErrorf("%s. Nothing was sent. Add --yes to go ahead, or --budget USD to set a ceiling", why)
+		remedy := "Add --yes to go ahead"
+		if plan.BudgetIsConsent() {
+			remedy += ", or --budget USD to set a ceiling"
+		}
+		return record.InputErrorf("%s. Nothing was sent. %s", why, remedy)
 	}
-	fmt.Fprintf(a.stderr, "Before it starts: %s. Go ahead? [y/N] ", why)
+	fmt.Fprintf(a.stderr, "Before it starts: %s. Go ahead? [y/N] ", safe.Line(why))
 	reply := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(a.stdin).ReadString('\n')

@@ -43,6 +43,9 @@ func (f *form) lines() (lines []string, rowLines []int) {
 		for _, note := range append([]string{wording.Power(plan.Power())}, plan.Warnings...) {
 			say(theme.Faint, note)
 		}
+		if note := plan.FilesNote(); note != "" {
+			say(theme.Faint, note)
+		}
 	}
 	return lines, rowLines
 }

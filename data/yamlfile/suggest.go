@@ -1,0 +1,62 @@
+package yamlfile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Suggest ends a sentence about an unknown word: with the name that was probably
+// meant, or else with the names that there are, if they are few enough to read.
+func Suggest(word string, names []string) string {
+	const longestList = 400
+	if meant := nearest(word, names); meant != "" {
+		return fmt.Sprintf("; did you mean %q?", meant)
+	}
+	list := strings.Join(names, ", ")
+	if list == "" || len(list) > longestList {
+		return "."
+	}
+	return "; the choices are " + list + "."
+}
+
+// nearest is the name that a word is a slip for, or "" if none is close.
+func nearest(word string, names []string) (meant string) {
+	word = strings.ToLower(word[:min(len(word), 100)])
+	fewest := mostSlips + 1
+	for _, name := range names {
+		if count := slips(word, strings.ToLower(name)); count < fewest {
+			meant, fewest = name, count
+		}
+	}
+	return meant
+}
+
+const mostSlips = 3
+
+// slips counts the mistakes that would make a word of a name. It is above mostSlips if they are unalike.
+func slips(word, name string) int {
+	typed, known := []rune(word), []rune(name)
+	count := levenshtein.ComputeDistance(word, name)
+	slices.Sort(typed)
+	slices.Sort(known)
+	swapped := count == 2 && slices.Equal(typed, known)
+	shortened := len(typed) > 2 && strings.Contains(spaced(name), strings.TrimSuffix(spaced(word), " "))
+	lengthened := len(known) > 3 && strings.HasPrefix(spaced(word), spaced(name))
+	switch {
+	case swapped, shortened && count > 0:
+		return 1
+	case 3*count <= max(len(typed), len(known)):
+		return count
+	case lengthened:
+		return mostSlips
+	}
+	return mostSlips + 1
+}
+
+var separators = strings.NewReplacer("_", " ", "-", " ", "/", " ")
+
+// spaced puts a space on each side of each of a name's words.
+func spaced(name string) string { return " " + separators.Replace(name) + " " }
