@@ -58,11 +58,15 @@ func TestAScenariosHiddenFilesNeedConsent(t *testing.T) {
 	u.Write("task.yaml", agentTask+"files: {repo: {file: repo}}")
 	u.Write("repo/main.py", "pass")
 	u.Write("repo/.gitignore", "*.pyc")
+	u.Write("repo/.git/config", "url = https://example.com/repo")
 	plan := u.do("run study.yaml --dry-run")
 	holds(t, plan, "task.yaml", "main.py", ".gitignore")
 	lacks(t, plan, "would ask first")
 	u.Write("repo/.netrc", "machine example.com")
 	u.ends(2, "run study.yaml", "hidden or outside", ".netrc")
+	must(t, os.Remove(u.Path("repo/.netrc")))
+	u.Write("repo/.git/config", "url = https://me:made-up@example.com/repo")
+	u.ends(2, "run study.yaml", "hidden or outside", "config")
 }
 
 func TestAFileThatHoldsAKeyIsRefused(t *testing.T) {
