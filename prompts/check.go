@@ -204,7 +204,8 @@ func (s *Study) checkPublishedDatasets(sets []record.Dataset) error {
 	}
 	for i, p := range s.Published {
 		if p.Dataset != "" && !slices.Contains(slices.Concat(names, DatasetNames()), p.Dataset) { // a copy of a study may use other data
-			return s.Errorf(fmt.Sprintf("published[%d].dataset", i), "the study has no dataset %q%s If not, remove these figures from `published`",
+			return s.Errorf(fmt.Sprintf("published[%d].dataset",
+				i), "the study has no dataset %q%s If not, remove these figures from `published`",
 				p.Dataset, yamlfile.Suggest(p.Dataset, names))
 		}
 	}

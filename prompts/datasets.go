@@ -94,7 +94,8 @@ func (s *Study) loadDataset(ctx context.Context, source materials.Source, entry 
 	}
 	for _, column := range set.Unsent {
 		if s.sends(column) && !slices.Contains(set.Columns, column) {
-			return set, s.Errorf(path, "%s: %q holds something other than text, such as an image, which cannot be sent", entry.File, column)
+			return set, s.Errorf(path, "%s: %q holds something other than text, such as an image, which cannot be sent",
+				entry.File, column)
 		}
 	}
 	set.Name, set.Unsent = cmp.Or(entry.Name, set.Name), slices.DeleteFunc(set.Unsent, s.sends)

@@ -71,7 +71,8 @@ func sizeOf(w record.Wording) int {
 }
 
 // addCondition adds the bytes of its wordings to size.
-func (s *Study) addCondition(design *record.Design, condition Condition, read map[*Text]string, instruction string, size *int) error {
+func (s *Study) addCondition(design *record.Design, condition Condition, read map[*Text]string, instruction string,
+	size *int) error {
 	resolved := record.Condition{Name: condition.Name, TextChars: utf8.RuneCountInString(strings.TrimSpace(read[condition.Settings.Text]))}
 	if design.Factors != nil {
 		resolved.Levels = condition.levels
@@ -110,7 +111,8 @@ func (s *Study) Choose(only []string) ([]Condition, error) {
 	known, only := namesOf(all), composed(only)
 	for _, name := range only {
 		if !slices.Contains(known, name) {
-			return nil, record.InputErrorf("study %s has no condition %q%s", s.Name, name, yamlfile.Suggest(name, known))
+			return nil, record.InputErrorf("study %s has no condition %q%s",
+				s.Name, name, yamlfile.Suggest(name, known))
 		}
 	}
 	return slices.DeleteFunc(all, func(c Condition) bool {

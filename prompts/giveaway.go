@@ -51,11 +51,11 @@ func someOf(noun string, names []string) string {
 
 // answerKey finds a dataset's answers in prompts.
 type answerKey struct {
-	set     record.Dataset
-	columns []string            // that say which answer is right
-	telling map[string]bool     // the placeholders that have been looked at, and whether each gives answers away
-	prompts map[string][]string // the system prompts that have been searched, and the items in each
-	stems   []stem              // sorted, once they are needed
+	set      record.Dataset
+	columns  []string                     // that say which answer is right
+	telling  map[string]bool              // the placeholders that have been looked at, and whether each gives answers away
+	searched map[record.Exchange][]string // the texts that have been searched, and the items in each
+	stems    []stem                       // sorted, once they are needed
 }
 
 // stem is the text by which an item would be recognised, in lower case and evenly spaced.
@@ -65,7 +65,8 @@ type stem struct {
 }
 
 func (s *Study) answerKey(set record.Dataset) *answerKey {
-	k := &answerKey{set: set, columns: slices.Clone(set.KeyColumns), telling: map[string]bool{}, prompts: map[string][]string{}}
+	k := &answerKey{set: set, columns: slices.Clone(set.KeyColumns), telling: map[string]bool{},
+		searched: map[record.Exchange][]string{}}
 	for _, column := range set.Columns {
 		expects := func(flag Flag) bool { return flag.Answer != nil && uses(*flag.Answer, spellings(column)...) }
 		if slices.ContainsFunc(s.Flags, expects) {
@@ -85,15 +86,14 @@ func (k *answerKey) causes(w record.Wording) (causes []string) {
 		}
 	}
 	for i, example := range w.Before {
-		if ids := k.itemsIn(example.User, example.Assistant); ids != nil {
-			causes = append(causes, fmt.Sprintf("example %d of `before` is also %s, so it gives the answer away", i+1, someOf("item", ids)))
+		if ids := k.itemsIn(example); ids != nil {
+			causes = append(causes, fmt.Sprintf("example %d of `before` is also %s, so it gives the answer away",
+				i+1, someOf("item", ids)))
 		}
 	}
-	if _, searched := k.prompts[w.System]; !searched {
-		k.prompts[w.System] = k.itemsIn(w.System, "")
-	}
-	if ids := k.prompts[w.System]; ids != nil {
-		causes = append(causes, fmt.Sprintf("the system prompt holds %s, so it may give the answer away", someOf("item", ids)))
+	if ids := k.itemsIn(record.Exchange{User: w.System}); ids != nil {
+		causes = append(causes, fmt.Sprintf("the system prompt holds %s, so it may give the answer away",
+			someOf("item", ids)))
 	}
 	slices.Sort(causes)
 	return slices.Compact(causes)
@@ -149,38 +149,54 @@ func (k *answerKey) givenBy(value string, item *record.Item, isQuestion bool) bo
 	return slices.ContainsFunc(answers, func(answer string) bool { return hasWords(value, answer) })
 }
 
-// itemsIn lists the ids of the items that a text asks, in one pass over it. reply is an example's.
-func (k *answerKey) itemsIn(text, reply string) (ids []string) {
+// itemsIn lists the ids of the items that an example asks, or a text with no reply, in one pass over it.
+func (k *answerKey) itemsIn(shown record.Exchange) (ids []string) {
 	const shortest, distinctive, nearby = 8, 20, 2000 // bytes
-	if text, reply = evened(text), evened(reply); text == "" {
-		return nil
+	if ids, done := k.searched[shown]; done || shown.User == "" {
+		return ids
 	}
 	k.sortStems()
+	text, reply := strings.TrimRight(evened(shown.User), stemEnds), evened(shown.Assistant)
 	found := map[*record.Item]bool{}
 	for at := range text {
 		if !atEdge(text, at) || text[at] == ' ' {
 			continue
 		}
 		alike := k.stemsAtStart(text[at:])
+		if alike == nil {
+			continue
+		}
+		length := len(alike[0].text)
+		isWhole := length == len(text) && reply != ""
+		if !atEdge(text, at+length) || length < shortest && !isWhole {
+			continue
+		}
+		isStock := len(alike) > 1
+		isPlain := !isStock && (isWhole || length >= distinctive)
+		passage := text[at:min(len(text), at+length+nearby)] + " " + reply
 		for _, s := range alike {
-			end := at + len(s.text)
-			isWhole := len(s.text) == len(text) && reply != ""
-			if found[s.item] || !atEdge(text, end) || len(s.text) < shortest && !isWhole {
-				continue
-			}
-			after := text[at:min(len(text), end+nearby)] + " " + reply
-			isAnswered := slices.ContainsFunc(k.answers(s.item), func(answer string) bool { return hasWords(after, answer) })
-			isPlainly := len(alike) == 1 && (isWhole || len(s.text) >= distinctive)
-			if len(alike) > 1 && len(s.item.Options) > 0 { // a stock question, which only its options set apart
-				isAnswered = !slices.ContainsFunc(s.item.Options, func(option string) bool { return !hasWords(after, evened(option)) })
-			}
-			if isPlainly || isAnswered {
+			if !found[s.item] && (isPlain || k.isBorneOut(s.item, passage, isStock)) {
 				found[s.item], ids = true, append(ids, s.item.ID)
 			}
 		}
 	}
+	k.searched[shown] = ids
 	return ids
 }
+
+// isBorneOut reports whether a passage that begins with an item's stem is about that item.
+// Only its options set a stock question apart.
+func (k *answerKey) isBorneOut(item *record.Item, passage string, isStock bool) bool {
+	if isStock && len(item.Options) > 0 {
+		return !slices.ContainsFunc(item.Options, func(option string) bool {
+			return !hasWords(passage,
+				evened(option))
+		})
+	}
+	return slices.ContainsFunc(k.answers(item), func(answer string) bool { return hasWords(passage, answer) })
+}
+
+const stemEnds = " .?!:"
 
 func (k *answerKey) sortStems() {
 	if k.stems != nil {
@@ -192,7 +208,7 @@ func (k *answerKey) sortStems() {
 		if text == "" && len(item.Options) > 0 {
 			text = item.Options[0]
 		}
-		k.stems = append(k.stems, stem{strings.TrimRight(evened(text), " .?!:"), item})
+		k.stems = append(k.stems, stem{strings.TrimRight(evened(text), stemEnds), item})
 	}
 	slices.SortStableFunc(k.stems, func(a, b stem) int { return strings.Compare(a.text, b.text) })
 }

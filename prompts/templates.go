@@ -63,7 +63,8 @@ func (c *checker) asks(path, template string, set record.Dataset) {
 	c.require(set.Form == record.Task || uses(template, "options"), path, "a template needs {options}")
 	hasQuestion := slices.ContainsFunc(set.Items, func(item record.Item) bool { return item.Question != "" })
 	optionsAlone := set.Form == record.Pair || set.Form == record.MultipleChoice && !hasQuestion
-	c.require(optionsAlone || uses(template, "question") || uses(template, spellings(set.Columns...)...), path, "the template needs {question}")
+	c.require(optionsAlone || uses(template, "question") || uses(template, spellings(set.Columns...)...), path,
+		"the template needs {question}")
 }
 
 // CheckPlaceholders refuses one that some dataset cannot fill.

@@ -100,7 +100,8 @@ func (r *texts) read(ctx context.Context, t *Text) (text string, err error) {
 	reach := (min(t.Chars, len(text)) + 1) * utf8.UTFMax // so that a short cut of a long text costs little
 	runes := []rune(text[:min(len(text), reach)])
 	if len(runes) < t.Chars {
-		return "", r.study.Errorf(t.path+".chars", "the text has only %d characters, so it cannot be cut to %d", len(runes), t.Chars)
+		return "", r.study.Errorf(t.path+".chars",
+			"the text has only %d characters, so it cannot be cut to %d", len(runes), t.Chars)
 	}
 	return cutAtWord(runes, t.Chars), nil
 }

@@ -44,7 +44,8 @@ var plainWording = map[record.Form]struct {
 }
 
 // word fixes one condition's prompt for one dataset.
-func word(condition Condition, read map[*Text]string, set record.Dataset, taskInstruction string) (record.Wording, error) {
+func word(condition Condition, read map[*Text]string, set record.Dataset, taskInstruction string) (record.Wording,
+	error) {
 	settings, plain := condition.Settings, plainWording[set.Form]
 	w := record.Wording{
 		Dataset: set.Name, Condition: condition.Name, Columns: set.Columns, AnswerColumn: set.AnswerColumn,

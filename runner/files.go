@@ -25,8 +25,8 @@ func (p *Plan) privateConcern() string {
 	if private == nil {
 		return ""
 	}
-	return "the study would give the model, and keep in the database, what is hidden or outside both its folder and the working folder: " +
-		listOfFiles(private)
+	return "the study would give the model, and keep in the database, " +
+		"what is hidden or outside both its folder and the working folder: " + listOfFiles(private)
 }
 
 func listOfFiles(names []string) string {

@@ -69,7 +69,8 @@ func (s *source) bytesOf(path string) ([]byte, error) {
 func (s *source) readFile(path string) (*table, error) {
 	extension := strings.ToLower(filepath.Ext(textfile.WithoutGz(path)))
 	if slices.Contains(unreadExtensions, extension) {
-		return nil, record.InputErrorf("%s: %s files are not read; save it as CSV UTF-8, JSONL or Parquet", path, extension)
+		return nil, record.InputErrorf("%s: %s files are not read; save it as CSV UTF-8, JSONL or Parquet",
+			path, extension)
 	}
 	raw, err := s.bytesOf(path)
 	if err != nil {

@@ -143,7 +143,8 @@ func (p *parquetTable) keepText(schema *parquet.Schema, r parquet.Row) {
 			p.room -= len(value.ByteArray())
 		default:
 			p.binary[p.column(schema.Columns()[value.Column()][0])] = true
-			r[i] = parquet.ByteArrayValue([]byte(notText)).Level(value.RepetitionLevel(), value.DefinitionLevel(), value.Column())
+			r[i] = parquet.ByteArrayValue([]byte(notText)).Level(value.RepetitionLevel(), value.DefinitionLevel(),
+				value.Column())
 		}
 	}
 }

@@ -56,7 +56,8 @@ func checkOneSplit(path string, shards []string) error {
 	for _, shard := range shards {
 		if split := splitOf(shard); split != first {
 			return record.InputErrorf("%s: %s and %s are of different splits; name one, as in `file: %s`", path,
-				filepath.Base(shards[0]), filepath.Base(shard), filepath.Join(filepath.Dir(shard), cmp.Or(first, split)+"*"))
+				filepath.Base(shards[0]), filepath.Base(shard), filepath.Join(filepath.Dir(shard), cmp.Or(first,
+					split)+"*"))
 		}
 	}
 	if match := numbered.FindStringSubmatch(filepath.Base(shards[0])); match != nil {

@@ -38,7 +38,8 @@ func (l *layout) isYesNo() bool {
 		return alone && len(l.context) > 0 && l.answers == ""
 	}
 	declared := l.classes[l.answer.column] != nil
-	return alone || declared || l.mapping.has(answerPart) || !isAmong(l.answer.column, []string{"label", "correct", "gold"})
+	return alone || declared || l.mapping.has(answerPart) || !isAmong(l.answer.column, []string{"label",
+		"correct", "gold"})
 }
 
 // usesAll reports whether no column is left over that could hold options.

@@ -95,7 +95,8 @@ func (s *shapeCheck) checkEntries(entries []*ast.MappingValueNode, want reflect.
 }
 
 // refuseKey reads a key with a slip in it as the one that was meant, which then is not missing too.
-func (s *shapeCheck) refuseKey(entry *ast.MappingValueNode, known map[string]reflect.Type, entries []*ast.MappingValueNode) {
+func (s *shapeCheck) refuseKey(entry *ast.MappingValueNode, known map[string]reflect.Type,
+	entries []*ast.MappingValueNode) {
 	written, names := entry.Key.GetToken().Value, slices.Sorted(maps.Keys(known))
 	s.refuse(entry.Key, "unknown key %q%s", written, Suggest(written, names))
 	meant := nearest(written, names)

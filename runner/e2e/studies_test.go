@@ -100,7 +100,8 @@ func TestThePlanSaysWhereTheKeyReachesTheModel(t *testing.T) {
 	u, _ := served(t, paris)
 	u.Write("quiz.csv", quizRows)
 	u.Write("gold.csv", "question,gold_text\nWho wrote Emma?,Austen\n")
-	free := strings.Replace(quizStudy, "quiz.csv", "gold.csv, options: none", 1) + "flags: [{name: right, answer: '{gold_text}'}]\n"
+	free := strings.Replace(quizStudy, "quiz.csv",
+		"gold.csv, options: none", 1) + "flags: [{name: right, answer: '{gold_text}'}]\n"
 	joined := strings.Replace(quizStudy, "quiz.csv", "quiz.csv, columns: {question: [question, answer]}", 1)
 	for study, want := range map[string]string{
 		quizStudy + `template: "{question} {options} {{answer}}"`: "{answer} sends the right answer",

@@ -51,7 +51,8 @@ func (g *gathering) hasRoom(at string, more int) bool {
 		return false
 	}
 	g.placed += more
-	g.doc.Expect(g.placed <= maxPlaced, at, "the workspaces pass the limit of %d files in all, counting each copy", maxPlaced)
+	g.doc.Expect(g.placed <= maxPlaced, at, "the workspaces pass the limit of %d files in all, counting each copy",
+		maxPlaced)
 	return g.placed <= maxPlaced
 }
 
@@ -137,7 +138,8 @@ func (g *gathering) checkPaths(at string, files []record.File) {
 	for _, file := range files {
 		isFile[file.Path], size = !file.Mode.IsDir(), size+len(file.Content)
 	}
-	g.doc.Expect(size <= maxWorkspaceMB<<20, at, "the workspace passes the limit of %d MB, counting each copy", maxWorkspaceMB)
+	g.doc.Expect(size <= maxWorkspaceMB<<20, at, "the workspace passes the limit of %d MB, counting each copy",
+		maxWorkspaceMB)
 	for _, file := range files {
 		for folder := path.Dir(file.Path); folder != "."; folder = path.Dir(folder) {
 			g.doc.Expect(!isFile[folder], yamlfile.Key(at, folder), "%s is a file, so it cannot hold others", folder)

@@ -1,4 +1,4 @@
-package terminal
+package terminal_test
 
 import (
 	"testing"
