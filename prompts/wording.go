@@ -52,11 +52,9 @@ func (s *Study) markingInstruction(set record.Dataset) string {
 	return `End your reply with a line that has "Answer:" and then only your final answer.`
 }
 
-// texts are those that a study's settings name, once read.
-type texts map[*Text]string
-
 // word fixes one condition's prompt for one dataset.
-func word(condition Condition, read texts, set record.Dataset, taskInstruction string) (record.Wording, error) {
+func word(condition Condition, read map[*Text]string, set record.Dataset, taskInstruction string) (record.Wording,
+	error) {
 	settings, plain := condition.Settings, plainWording[set.Form]
 	w := record.Wording{
 		Dataset: set.Name, Condition: condition.Name, Columns: set.Columns, AnswerColumn: set.AnswerColumn,

@@ -30,6 +30,7 @@ type Plan struct {
 	judgeOnly   bool
 	due         assess.Due
 	consent     string
+	inputs      []prompts.Input
 	batches     []record.Batch  // that earlier sessions left
 	redesigned  bool            // the stored design must be replaced
 	outdated    []record.Reader // whose stored readings answer an earlier definition
