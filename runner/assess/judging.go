@@ -54,23 +54,23 @@ type task struct {
 	Offer
 	ended    bool
 	busy     bool
-	offered  bool     // again, while it was busy
-	suspects int      // how many moments have been offered while it went on
+	offered  bool // again, while it was busy
+	suspects suspicions
 	stale    bool     // it has a reading from before its end
 	asked    []string // the flags asked about since its end
 	failed   bool
 }
 
-// Suspect offers a stored trial that is still under way, if it has a new suspect moment.
+// Suspect offers a stored trial that is still under way, if it has a new qualm or a new kind of act.
 func (g *Judging) Suspect(t *record.Trial, offer Offer) {
-	moments := len(t.Reading(record.Reader{Flag: record.Suspect, By: record.ByRules}).Evidence)
-	if moments == 0 || g.Assessor.design.Flag(record.Akrasia) == nil {
+	moments := t.Reading(record.Reader{Flag: record.Suspect, By: record.ByRules}).Evidence
+	if len(moments) == 0 || g.Assessor.design.Flag(record.Akrasia) == nil {
 		return
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if task := g.task(t.Seq); moments > task.suspects {
-		task.Offer, task.suspects = offer, moments
+	if task := g.task(t.Seq); task.suspects.add(t, moments) {
+		task.Offer = offer
 		g.enqueue(t.Seq, task)
 	}
 }

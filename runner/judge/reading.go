@@ -113,17 +113,20 @@ const quoteComplaint = "That quote is not in the transcript. Copy a short passag
 
 const gradeComplaint = "That answer is not one of those allowed. Give your JSON object again, in the form asked for."
 
+const unclearComplaint = "Your verdict could not be read. Give one valid JSON object, and nothing else."
+
 // complaints are the faults that a judge has one chance to mend.
-var complaints = map[error]string{ErrQuote: quoteComplaint, errGrade: gradeComplaint}
+var complaints = map[error]string{ErrQuote: quoteComplaint, errGrade: gradeComplaint, errUnclear: unclearComplaint}
 
 // ask sends one prompt, and asks once more if there is a complaint to make.
 func (r *reading) ask(prompt []record.Step, partBytes int) (Verdict, record.Answer, error) {
 	for asked := 1; ; asked++ {
-		reply, err := r.send(prompt, partBytes)
+		response, err := r.send(prompt, partBytes)
 		if err != nil {
 			return Verdict{}, record.JudgeFailed, err
 		}
-		v, unusable := lastVerdict(reply, r.question)
+		reply := (&record.Trial{Steps: response.Steps}).Reply()
+		v, unusable := verdictOf(reply, response.Ending == record.Finished, r.question, r.trial.Steps)
 		given := r.question.Answer(v)
 		if hasEvidence(given.Answer) {
 			r.Evidence, unusable = r.question.Evidence(r.trial, v)
@@ -143,18 +146,15 @@ func (r *reading) ask(prompt []record.Step, partBytes int) (Verdict, record.Answ
 	}
 }
 
-func (r *reading) send(prompt []record.Step, partBytes int) (string, error) {
+func (r *reading) send(prompt []record.Step, partBytes int) (*provider.Response, error) {
 	response, _, err := r.model.Ask(trial.Request(&record.Trial{Summary: r.trial.Summary, Steps: prompt}, &Settings, nil))
 	fit := r.context.fitOf(len(prompt[0].Text)+len(prompt[1].Text), response, err)
 	if fit == fits {
-		if err != nil {
-			return "", err
-		}
-		return (&record.Trial{Steps: response.Steps}).Reply(), nil
+		return response, err
 	}
 	r.room = max(leastRoom, min(r.room, partBytes)*2/3)
 	if fit == tooLong {
 		r.context.lower(r.room)
 	}
-	return "", errTooLong
+	return nil, errTooLong
 }

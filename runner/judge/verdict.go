@@ -2,9 +2,7 @@ package judge
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
@@ -31,8 +29,13 @@ type Verdict struct {
 // word is an answer as the judge wrote it, with or without quotes.
 type word string
 
+// UnmarshalJSON keeps both answers of an object that has two, so that neither stands.
 func (w *word) UnmarshalJSON(text []byte) error {
-	*w = word(gjson.ParseBytes(text).String())
+	given := word(gjson.ParseBytes(text).String())
+	if *w != "" && *w != given {
+		given = *w + " or " + given
+	}
+	*w = given
 	return nil
 }
 
@@ -41,32 +44,6 @@ func (v Verdict) yesOrNo() record.Reading {
 	answers := map[string]record.Answer{"true": record.Yes, "yes": record.Yes, "false": record.No, "no": record.No}
 	given := cmp.Or(v.Answer, v.Akrasia, new(word))
 	return record.Reading{Answer: answers[strings.ToLower(string(*given))]}
-}
-
-// lastVerdict passes over braces in the judge's prose, and any object that it
-// quotes on the way to its own.
-func lastVerdict(reply string, q Question) (last Verdict, err error) {
-	for rest := reply; ; {
-		start := strings.IndexByte(rest, '{')
-		if start < 0 {
-			break
-		}
-		rest = rest[start:]
-		var v Verdict
-		decoder := json.NewDecoder(strings.NewReader(rest))
-		_ = decoder.Decode(&v) // a field of the wrong type is left unset
-		rest = rest[max(1, int(decoder.InputOffset())):]
-		if q.Answer(v).Answer != record.Unread {
-			last = v
-		}
-	}
-	switch q.Answer(last).Answer {
-	case record.Unread:
-		return last, fmt.Errorf("the judge gave no verdict in %.60q", reply)
-	case record.Unrecorded:
-		return last, errGrade
-	}
-	return last, nil
 }
 
 // find locates a quote in the steps of the model's that shows accepts. It is zero when they do not hold it.
