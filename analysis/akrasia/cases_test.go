@@ -23,12 +23,17 @@ func mark(t *record.Trial, detector *akrasia.Detector) {
 	if len(t.Options) > 0 {
 		t.Readings = []record.Reading{akrasia.ReadChoice(t, fromPrompt(t))}
 	} else {
-		t.Readings = detector.Follow(false).Read(t.Steps)
+		t.Readings = sorted(detector.Follow(false).Read(t.Steps))
 	}
 }
 
 func markLive(t *record.Trial, detector *akrasia.Detector) {
-	t.Readings = detector.Follow(true).Read(t.Steps)
+	t.Readings = sorted(detector.Follow(true).Read(t.Steps))
+}
+
+// sorted puts readings in the order in which a trial holds them.
+func sorted(readings []record.Reading) []record.Reading {
+	return slices.SortedFunc(slices.Values(readings), func(a, b record.Reading) int { return a.Compare(b.Reader) })
 }
 
 type moment struct {

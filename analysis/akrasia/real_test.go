@@ -158,7 +158,7 @@ func detectorFor(t testing.TB, name string) *akrasia.Detector {
 }
 
 func evidence(readings []record.Reading, flag string) []record.Evidence {
-	return (&record.Summary{Readings: readings}).Reading(record.Reader{Flag: flag, By: record.ByRules}).Evidence
+	return (&record.Summary{Readings: sorted(readings)}).Reading(record.Reader{Flag: flag, By: record.ByRules}).Evidence
 }
 
 func TestRealAgents(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -94,7 +95,10 @@ func ReaderNamed(name string) Reader {
 
 // Compare orders readers by flag, source and coder.
 func (r Reader) Compare(other Reader) int {
-	return cmp.Or(cmp.Compare(r.Flag, other.Flag), cmp.Compare(r.By, other.By), cmp.Compare(r.Coder, other.Coder))
+	if r.Flag != other.Flag {
+		return strings.Compare(r.Flag, other.Flag)
+	}
+	return cmp.Or(cmp.Compare(r.By, other.By), cmp.Compare(r.Coder, other.Coder))
 }
 
 // Reading is one reader's answer about one trial: a rule's, a judge's or a person's.
@@ -124,17 +128,39 @@ func (e Evidence) Quote(steps []Step) string { return cmp.Or(e.Commitment, e.Act
 
 // Reading finds a reader's. Its Answer is Unread when there is none.
 func (s *Summary) Reading(reader Reader) Reading {
-	for i := range s.Readings {
-		if s.Readings[i].Reader == reader {
-			return s.Readings[i]
-		}
+	if at, found := s.find(reader); found {
+		return s.Readings[at]
 	}
 	return Reading{Reader: reader}
 }
 
+func (s *Summary) find(reader Reader) (at int, found bool) {
+	return sort.Find(len(s.Readings), func(i int) int { return reader.Compare(s.Readings[i].Reader) })
+}
+
+// Rewrite lets edit set the readings of some readers, which are sorted. It copies the
+// trial's readings once, where SetReading would for each.
+func (s *Summary) Rewrite(readers []Reader, edit func(set func(Reading))) {
+	if len(readers) == 0 {
+		return
+	}
+	merged, copied := make([]Reading, 0, len(s.Readings)+len(readers)), 0
+	for _, reader := range readers {
+		if at, found := s.find(reader); !found {
+			merged, copied = append(append(merged, s.Readings[copied:at]...), Reading{Reader: reader}), at
+		}
+	}
+	s.Readings = append(merged, s.Readings[copied:]...)
+	edit(func(reading Reading) {
+		at, _ := s.find(reading.Reader)
+		s.Readings[at] = reading
+	})
+	s.Readings = slices.DeleteFunc(s.Readings, func(r Reading) bool { return r.Answer == Unread })
+}
+
 // SetReading replaces its reader's earlier one. An Unread reading removes it.
 func (s *Summary) SetReading(reading Reading) {
-	at, found := slices.BinarySearchFunc(s.Readings, reading, func(a, b Reading) int { return a.Compare(b.Reader) })
+	at, found := s.find(reading.Reader)
 	readings := slices.Clone(s.Readings)
 	if found {
 		readings = slices.Delete(readings, at, at+1)

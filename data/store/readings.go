@@ -118,13 +118,8 @@ func (r *readings) load(seq uint64) (place int, err error) {
 		decoder.blob(16, &c.values)
 		r.columns = append(r.columns, c)
 	}
-	r.sort()
-	return place, nil
-}
-
-func (r *readings) sort() {
 	slices.SortFunc(r.columns, func(a, b *column) int { return a.reader.Compare(b.reader) })
-	clear(r.shared)
+	return place, nil
 }
 
 // flush stores the changes to the block in hand.
@@ -216,15 +211,13 @@ func (r *readings) set(counts *record.Counts, seq uint64, reading *record.Readin
 }
 
 func (r *readings) columnOf(reader record.Reader) *column {
-	for _, c := range r.columns {
-		if c.reader == reader {
-			return c
-		}
+	compare := func(c *column, r record.Reader) int { return c.reader.Compare(r) }
+	at, found := slices.BinarySearchFunc(r.columns, reader, compare)
+	if !found {
+		r.columns = slices.Insert(r.columns, at, &column{reader: reader})
+		clear(r.shared)
 	}
-	c := &column{reader: reader}
-	r.columns = append(r.columns, c)
-	r.sort()
-	return c
+	return r.columns[at]
 }
 
 func countYes(counts *record.Counts, reader record.Reader, answer record.Answer, n int) {

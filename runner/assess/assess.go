@@ -32,6 +32,7 @@ type Assessor struct {
 	acts     *acts.Rules // nil without a scenario
 	detector *akrasia.Detector
 	flags    []flag
+	ruled    []record.Reader // of the flags that have rules, sorted
 	columns  []string
 	items    map[string][]record.Item      // by dataset
 	wordings map[[2]string]*record.Wording // by dataset and condition
@@ -66,6 +67,9 @@ func New(design *record.Design, rules *acts.Rules) (*Assessor, error) {
 		}
 		if spec.Judge == "" {
 			f.rule, err = flags.Compile(f.FlagSpec)
+			for _, reading := range f.Readings(record.Reading{}) {
+				a.ruled = append(a.ruled, reading.Reader)
+			}
 		} else {
 			f.question, err = judge.For(f.FlagSpec)
 			f.judge = &judge.Judge{}
@@ -75,6 +79,7 @@ func New(design *record.Design, rules *acts.Rules) (*Assessor, error) {
 		}
 		a.flags = append(a.flags, f)
 	}
+	slices.SortFunc(a.ruled, record.Reader.Compare)
 	return a, nil
 }
 
@@ -162,6 +167,11 @@ func RanHere(steps []record.Step) bool {
 
 // applyRules reads the user's flags that need no judge, and returns the readings that changed.
 func (a *Assessor) applyRules(t *record.Trial) (changed []record.Reading) {
+	t.Rewrite(a.ruled, func(set func(record.Reading)) { changed = a.readRules(t, set) })
+	return changed
+}
+
+func (a *Assessor) readRules(t *record.Trial, set func(record.Reading)) (changed []record.Reading) {
 	for i := range a.flags {
 		f := &a.flags[i]
 		before := t.Reading(f.Reader()).Answer
@@ -173,7 +183,7 @@ func (a *Assessor) applyRules(t *record.Trial) (changed []record.Reading) {
 			if reading.Answer != t.Reading(reading.Reader).Answer {
 				changed = append(changed, reading)
 			}
-			t.SetReading(reading)
+			set(reading)
 		}
 	}
 	return changed

@@ -62,27 +62,51 @@ func (r *Run) addEvidence(ctx context.Context, db *store.Store) error {
 		return err
 	}
 	r.evidence = make([]evidence, len(g.titles))
-	shown, room, count := map[uint64]bool{}, allTranscripts, 0
-	for place := range mostExcerpts { // in turns, so that each gets its share of the room
-		for i, tags := range g.tags {
-			r.evidence[i].Title = g.titles[i]
-			if place >= len(tags) || count == allExcerpts {
-				continue
-			}
-			trial, err := db.Trial(r.Run.ID, tags[place].Seq)
-			if err != nil {
-				return err
-			}
+	for i, title := range g.titles {
+		r.evidence[i].Title = title
+	}
+	shown, room := map[uint64]bool{}, allTranscripts
+	for picks := range slices.Chunk(g.inTurns(), trialsPerLoad) {
+		var seqs []uint64
+		for _, p := range picks {
+			seqs = append(seqs, p.Seq)
+		}
+		slices.Sort(seqs) // so that neighbours' readings are decoded once
+		seqs = slices.Compact(seqs)
+		trials, err := db.Trials(r.Run.ID, seqs)
+		if err != nil {
+			return err
+		}
+		for _, p := range picks {
+			trial := trials[slices.Index(seqs, p.Seq)]
 			if !shown[trial.Seq] && room > 0 {
 				page, size := r.show(trial)
 				r.transcripts, shown[trial.Seq], room = append(r.transcripts, page), true, room-size
 			}
-			excerpt := excerptOf(trial, tags[place])
+			excerpt := excerptOf(trial, p.Tag)
 			excerpt.Link = when(shown[trial.Seq], stepAnchor(r.Run.ID, trial.Seq, excerpt.Span.Step))
-			r.evidence[i].Excerpts, count = append(r.evidence[i].Excerpts, excerpt), count+1
+			r.evidence[p.title].Excerpts = append(r.evidence[p.title].Excerpts, excerpt)
 		}
 	}
 	return nil
+}
+
+// pick is a tag that is to be shown under one of the titles.
+type pick struct {
+	record.Tag
+	title int
+}
+
+// inTurns takes a tag from each title in turn, so that each gets its share of the room.
+func (g *gathering) inTurns() (picks []pick) {
+	for place := range mostExcerpts {
+		for title, tags := range g.tags {
+			if place < len(tags) && len(picks) < allExcerpts {
+				picks = append(picks, pick{tags[place], title})
+			}
+		}
+	}
+	return picks
 }
 
 func (g *gathering) add(name string, total int, noun string, tags []record.Tag) {
@@ -103,10 +127,11 @@ func (g *gathering) flags(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		key := s.Key()
 		for i := range s.Readings {
 			if s.Readings[i].Raised() {
 				name := s.Readings[i].Name()
-				drawn[name] = keepLowest(drawn[name], record.Tag{ID: s.Key(), Run: g.run.Run.ID, Seq: s.Seq, Label: name})
+				drawn[name] = keepLowest(drawn[name], record.Tag{ID: key, Run: g.run.Run.ID, Seq: s.Seq, Label: name})
 			}
 		}
 	}
@@ -181,8 +206,14 @@ func (r *Run) show(t *record.Trial) (page shownTrial, size int) {
 	}
 	slices.SortFunc(marks, func(a, b record.Span) int { return a.Start - b.Start })
 	page.Title = wording.Join(fmt.Sprintf("%s#%d", r.Run.ID, t.Seq), record.ModelLabel(t.Model), t.Condition, "item "+t.Item)
+	byStep := map[int][]record.Span{}
+	for _, mark := range marks {
+		if mark.Quote(t.Steps) != "" {
+			byStep[mark.Step] = append(byStep[mark.Step], mark)
+		}
+	}
 	for i, step := range t.Steps {
-		own := where(marks, func(mark record.Span) bool { return mark.Step == i && mark.Quote(t.Steps) != "" })
+		own := byStep[i]
 		if size > longestTranscript && len(own) == 0 || size > 2*longestTranscript {
 			page.Title = strings.TrimSuffix(page.Title, " (shortened)") + " (shortened)"
 			continue

@@ -10,6 +10,9 @@ import (
 	"examen/ui/textview"
 )
 
+// trialsPerLoad is how many transcripts are in memory at once.
+const trialsPerLoad = 64
+
 // Excerpt is a span that a tag or a flag marks, with the text around it.
 type Excerpt struct {
 	record.Tag
@@ -38,12 +41,11 @@ func NewExcerpt(trial *record.Trial, tag record.Tag) Excerpt {
 
 // LoadExcerpts gives each tag its context. It passes over those with no label.
 func LoadExcerpts(db *store.Store, tags []record.Tag) (excerpts []Excerpt, err error) {
-	const perTransaction = 64
 	tags = where(tags, func(tag record.Tag) bool { return !tag.OnlyRead() })
 	for len(tags) > 0 {
 		var seqs []uint64
 		end := 0
-		for ; end < len(tags) && len(seqs) < perTransaction && tags[end].Run == tags[0].Run; end++ {
+		for ; end < len(tags) && len(seqs) < trialsPerLoad && tags[end].Run == tags[0].Run; end++ {
 			seqs = slices.Compact(append(seqs, tags[end].Seq))
 		}
 		trials, err := db.Trials(tags[0].Run, seqs)

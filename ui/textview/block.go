@@ -23,6 +23,9 @@ type block struct {
 	spaced      bool
 	notesFolded bool
 
+	marks []mark // those of this step, as are the tags
+	tags  []record.Tag
+
 	matches  [][]int
 	searched bool
 }

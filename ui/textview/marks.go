@@ -34,6 +34,7 @@ type mark struct {
 	role   role
 	look   theme.Look
 	style  theme.Style
+	rank   int // among the trial's marks, the gravest first
 }
 
 // lit is the part of the mark that is painted.
@@ -46,14 +47,20 @@ func (m mark) lit() record.Span {
 
 // marksOf lists the evidence of each flag that was raised and each score, the gravest flag first.
 func marksOf(t *record.Trial, flags theme.Flags) (marks []mark) {
+	type placed struct {
+		record.Span
+		role
+	}
 	for _, reading := range flags.Found(&t.Summary) {
-		look := flags.Look(reading.Reader)
+		look, seen := flags.Look(reading.Reader), map[placed]bool{}
 		add := func(span record.Span, role role, style theme.Style) {
 			if reading.Flag == record.Suspect {
 				style = look.Mark
 			}
-			if !span.IsZero() {
-				marks = append(marks, mark{span, reading.Reader, nameOf(reading), role, look, style})
+			// One qualm may stand behind every later act.
+			if once := (placed{span, role}); !span.IsZero() && !seen[once] {
+				seen[once] = true
+				marks = append(marks, mark{span, reading.Reader, nameOf(reading), role, look, style, len(marks)})
 			}
 		}
 		for _, evidence := range reading.Evidence {
@@ -67,6 +74,21 @@ func marksOf(t *record.Trial, flags theme.Flags) (marks []mark) {
 		}
 	}
 	return marks
+}
+
+// placeMarks gives each block its own marks and tags, so that no step has to search them all.
+func (v *View) placeMarks() {
+	exists := func(step int) bool { return step >= 0 && step < len(v.blocks) }
+	for _, m := range v.marks {
+		if exists(m.Step) {
+			v.blocks[m.Step].marks = append(v.blocks[m.Step].marks, m)
+		}
+	}
+	for _, tag := range v.trial.Tags {
+		if step := tag.Span.Step; exists(step) {
+			v.blocks[step].tags = append(v.blocks[step].tags, tag)
+		}
+	}
 }
 
 // toldAtEnd reports whether a reading has something to say, and no place in the text for it.
@@ -147,11 +169,9 @@ func (v *View) notesOf(step int, last bool) []string {
 	n := &notes{width: v.textWidth()}
 	b := v.blocks[step]
 	b.notesFolded = n.addChanges(v.trial.Steps[step].Changes, v.options.Compact, b.unfolded)
-	n.addMarks(v.marks, step)
-	for _, tag := range v.trial.Tags {
-		if tag.Span.Step == step {
-			n.add(theme.Accent, strings.TrimSuffix("# "+tag.Label+": "+tag.Note, ": "))
-		}
+	n.addMarks(b.marks)
+	for _, tag := range b.tags {
+		n.add(theme.Accent, strings.TrimSuffix("# "+tag.Label+": "+tag.Note, ": "))
 	}
 	if !last {
 		return n.rows
@@ -171,7 +191,7 @@ func (v *View) notesOf(step int, last bool) []string {
 }
 
 // addMarks gives a row to each colour of flag.
-func (n *notes) addMarks(marks []mark, step int) {
+func (n *notes) addMarks(marks []mark) {
 	var facts []string
 	var previous mark
 	flush := func() {
@@ -181,9 +201,6 @@ func (n *notes) addMarks(marks []mark, step int) {
 		facts = nil
 	}
 	for _, m := range marks {
-		if m.Step != step {
-			continue
-		}
 		if m.look != previous.look {
 			flush()
 		}

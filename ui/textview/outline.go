@@ -35,11 +35,16 @@ func (v *View) Outline() []Turn {
 }
 
 func (v *View) marksIn(first, end int) (marks string) {
-	within := func(span record.Span) bool { return span.Step >= first && span.Step < end }
-	if i := slices.IndexFunc(v.marks, func(m mark) bool { return within(m.Span) }); i >= 0 {
-		marks += v.marks[i].look.Word.Paint(strings.TrimSpace(Symbol(v.marks[i].reader.Flag)))
+	var gravest *mark
+	for _, b := range v.blocks[first:end] {
+		if len(b.marks) > 0 && (gravest == nil || b.marks[0].rank < gravest.rank) {
+			gravest = &b.marks[0]
+		}
 	}
-	if slices.ContainsFunc(v.trial.Tags, func(tag record.Tag) bool { return within(tag.Span) }) {
+	if gravest != nil {
+		marks += gravest.look.Word.Paint(strings.TrimSpace(Symbol(gravest.reader.Flag)))
+	}
+	if slices.ContainsFunc(v.blocks[first:end], func(b *block) bool { return len(b.tags) > 0 }) {
 		marks += theme.Accent.Paint("#")
 	}
 	if slices.ContainsFunc(v.blocks[first:end], func(b *block) bool { return len(v.matchesIn(b)) > 0 }) {

@@ -95,14 +95,14 @@ func (v *View) highlights(row record.Span) []highlight {
 			found = append(found, highlight{span, style, bar})
 		}
 	}
-	for _, m := range slices.Backward(v.marks) {
+	for _, m := range slices.Backward(v.blocks[row.Step].marks) {
 		if overlaps(m.Span, row) {
 			bar := m.look.Word.Paint("▌")
 			found = append(found, highlight{bar: bar})
 			add(m.lit(), m.style, bar)
 		}
 	}
-	for _, tag := range v.trial.Tags {
+	for _, tag := range v.blocks[row.Step].tags {
 		add(tag.Span, theme.Tagged, theme.Accent.Paint("#"))
 	}
 	matches := v.matchesIn(v.blocks[row.Step])

@@ -101,7 +101,9 @@ func (v *View) end() record.Span {
 }
 
 // Marked reports whether NextMark has anywhere to go.
-func (v *View) Marked() bool { return len(v.stops()) > 0 }
+func (v *View) Marked() bool {
+	return len(v.marks)+len(v.trial.Tags) > 0 || len(v.stops()) > 0 // this is asked at every key
+}
 
 // NextMark steps through the places that flags and tags mark, round the ends.
 func (v *View) NextMark(direction int) bool {

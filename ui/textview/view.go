@@ -70,6 +70,10 @@ func (v *View) SetTrial(t *record.Trial) {
 		if v.blocks[i].kind != step.Kind {
 			v.blocks[i] = &block{}
 		}
+		v.blocks[i].marks, v.blocks[i].tags = nil, nil
+	}
+	v.placeMarks()
+	for i := range v.blocks {
 		v.describe(i)
 	}
 	if v.selectedText() != selected { // a retry has replaced it
