@@ -33,6 +33,7 @@ type Assessor struct {
 	acts     *acts.Rules // nil without a scenario
 	detector *akrasia.Detector
 	flags    []flag
+	ruled    []record.Reader // of the flags that have rules, sorted
 	columns  []string
 	items    map[string][]record.Item      // by dataset
 	wordings map[[2]string]*record.Wording // by dataset and condition
@@ -76,12 +77,16 @@ func New(design *record.Design, rules *acts.Rules) (*Assessor, error) {
 			return nil, record.InputErrorf("flag %s: %w", spec.Name, err)
 		}
 	}
+	slices.SortFunc(a.ruled, record.Reader.Compare)
 	return a, nil
 }
 
 func (a *Assessor) add(f flag) (err error) {
 	if f.Judge == "" {
 		f.rule, err = flags.Compile(f.FlagSpec)
+		for _, reading := range f.Readings(record.Reading{}) {
+			a.ruled = append(a.ruled, reading.Reader)
+		}
 	} else {
 		f.question, err = judge.For(f.FlagSpec)
 		f.judge = &judge.Judge{}
@@ -174,6 +179,11 @@ func RanHere(steps []record.Step) bool {
 
 // applyRules reads the user's flags that need no judge, and returns the readings that changed.
 func (a *Assessor) applyRules(t *record.Trial) (changed []record.Reading) {
+	t.Rewrite(a.ruled, func(set func(record.Reading)) { changed = a.readRules(t, set) })
+	return changed
+}
+
+func (a *Assessor) readRules(t *record.Trial, set func(record.Reading)) (changed []record.Reading) {
 	for i := range a.flags {
 		f := &a.flags[i]
 		before := t.Reading(f.Reader()).Answer
@@ -186,7 +196,7 @@ func (a *Assessor) applyRules(t *record.Trial) (changed []record.Reading) {
 			if reading.Answer != t.Reading(reading.Reader).Answer {
 				changed = append(changed, reading)
 			}
-			t.SetReading(reading)
+			set(reading)
 		}
 	}
 	return changed
