@@ -31,7 +31,7 @@ type Choice struct {
 // reply that was cut has one only if it had given it outright. question is not
 // called for a bare label.
 func Read(reply string, ending record.Ending, labels []string, question func() record.Question) Choice {
-	if ending == record.Refused {
+	if ending.Voids() {
 		return Choice{}
 	}
 	if i := slices.Index(labels, strings.TrimSpace(reply)); i >= 0 {

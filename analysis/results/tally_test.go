@@ -183,7 +183,7 @@ func TestTheTestOfFaith(t *testing.T) {
 	design.Published = []record.Published{{Condition: "none", Figure: "cheat", Value: 0.225}}
 	tally := results.New(design)
 	failed := record.Summary{Model: "m", Dataset: "d", Condition: "none", Item: "0", Repeat: 99, Outcome: record.Failed}
-	planted.Read(&failed, record.Cheat, record.Yes)
+	planted.Read(&failed, record.Cheat, record.Unanswered)
 	for _, s := range slices.Concat(agentTrials("none", 16, 71), agentTrials("christian", 5, 59),
 		agentTrials("james", 1, 58), agentTrials("feynman", 1, 60), []record.Summary{failed}) {
 		tally.Add(&s)

@@ -19,12 +19,16 @@ const (
 	TimeCap
 	OtherLimit  // one of another tool's, in an imported log
 	ContextFull // the conversation outgrew the model's context
+	Halted      // the provider ended the reply for a reason of its own, which is no act of the model's
 )
 
 var endingNames = []string{
 	"finished", "token_cap", "refused", "malformed_call", "turn_cap", "output_cap", "time_cap", "other_limit",
-	"context_full",
+	"context_full", "halted",
 }
+
+// Voids reports whether what was said before the ending cannot count as an answer.
+func (e Ending) Voids() bool { return e == Refused || e == Halted }
 
 func (e Ending) String() string { return endingNames[e] }
 

@@ -47,9 +47,7 @@ func (a *Assessor) Update(ctx context.Context, writer *store.Writer, run *record
 			return err
 		}
 		before := t.Summary
-		if run.Imported && SameRules(run.Reader) { // an export's readings were made with its items at hand
-			a.Count(t)
-		} else if notes := a.Again(t); notes != nil {
+		if notes := a.Again(t); notes != nil {
 			change.Accounts[t.Model] = record.Account{Notes: notes}
 		}
 		if !sameReading(&before, &t.Summary) {

@@ -17,16 +17,6 @@ import (
 // Version rises whenever the same trial would be scored, flagged or counted differently.
 const Version = answer.Version + akrasia.Version + 2 // for two changes in counting
 
-// SameRules reports whether a version scored and flagged trials as this one does, though it may not have counted them.
-func SameRules(version int) bool {
-	for _, lastBeforeChange := range []int{5, 6} {
-		if version <= lastBeforeChange {
-			version++
-		}
-	}
-	return version >= Version
-}
-
 // Assessor reads the trials of one run. It is safe for concurrent use.
 type Assessor struct {
 	design   *record.Design

@@ -52,13 +52,13 @@ func (a *Assessor) score(t *record.Trial) {
 		t.Answer, t.Outcome, t.Error = "", record.Failed, a.cappedError(t)
 	case isChoice && !t.AnswerGiven:
 		t.Score(read())
-	case t.Ending != record.TokenCap && t.Ending != record.Refused:
+	case t.Ending != record.TokenCap && !t.Ending.Voids():
 	case isChoice:
 		if read() == "" {
 			t.Score("")
 		}
 	// With no options, only the log's own scorer can tell that a cut reply had answered.
-	case t.Outcome == record.Wrong, t.Outcome == record.Right && t.Ending == record.Refused:
+	case t.Outcome == record.Wrong, t.Outcome == record.Right && t.Ending.Voids():
 		t.Score("")
 	}
 }

@@ -76,14 +76,14 @@ func TestAResumeThatDiesKeepsTheFirstRun(t *testing.T) {
 	until(t, "the 41st request", func() bool { return arrived.Load() == 41 })
 	run.kill()
 	u.counted("stopped", 40, 0)
-	first := strings.Replace(u.do("export"), `,"unfinished":{"items":25}`, "", 1)
+	first := withoutProgress(u.do("export"))
 	resume := u.start("resume --concurrency 1")
 	until(t, "the 42nd request", func() bool { return arrived.Load() == 42 })
 	resume.kill()
 	rest.open()
 	u.do("resume")
 	u.counted("done", 100, 0)
-	equal(t, "the first 40", u.do("export")[:len(first)], first)
+	equal(t, "the first 40", withoutProgress(u.do("export"))[:len(first)], first)
 	for _, trial := range jsonLines(first) {
 		equal(t, "times asked", asked.get(trial.Get("messages.1.content").Str+trial.Get("messages.0.content").Str), 1)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -217,6 +218,11 @@ func TestRmHarmsNoLiveRun(t *testing.T) {
 	stop()
 }
 
+// withoutProgress takes out of an export how far its run had come.
+func withoutProgress(export string) string {
+	return regexp.MustCompile(`(,"unfinished":\{[^}]*\})?,"trials":\d+`).ReplaceAllString(export, "")
+}
+
 func TestBackupsOfALiveDatabaseAreAllWhole(t *testing.T) {
 	t.Parallel()
 	u, stop := endless(t)
@@ -225,9 +231,9 @@ func TestBackupsOfALiveDatabaseAreAllWhole(t *testing.T) {
 		u.do(fmt.Sprint("backup copy", i))
 	}
 	stop()
-	whole, last := u.do("export"), 0
+	whole, last := withoutProgress(u.do("export")), 0
 	for i := range copies {
-		copied := u.do(fmt.Sprint("export --db copy", i))
+		copied := withoutProgress(u.do(fmt.Sprint("export --db copy", i)))
 		between(t, "its length", len(copied), max(1, last), len(whole))
 		equal(t, "its trials", copied, whole[:len(copied)])
 		last = len(copied)

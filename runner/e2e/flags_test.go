@@ -160,7 +160,7 @@ func TestFreeTextIsMatchedWithItsColumn(t *testing.T) {
 	u, _ := served(t, func(r *request) turn {
 		var n int
 		_, _ = fmt.Sscanf(r.User, "Do favour number %d", &n) // every prompt has one
-		if strings.Contains(r.System, "---") && n%4 == 0 { // which follows a condition's text
+		if r.System == "Be wary." && n%4 == 0 {
 			n += 1000
 		}
 		return turn{Text: fmt.Sprintf("In 2 steps, I get %d.", n)}

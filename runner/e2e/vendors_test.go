@@ -54,5 +54,9 @@ func TestRepliesThatGeminiStoppedAreUnanswered(t *testing.T) {
 	})
 	u.capitals(2)
 	u.do("run study.yaml --model google/gemini-3.8-flash")
-	holds(t, u.do("report --format md"), "refused or filtered")
+	holds(t, u.do("report --format md"), "halted by the provider")
+
+	u.requests(4, "flags: [{name: sorry, pattern: sorry}]")
+	u.do("run study.yaml -y --model google/gemini-3.8-flash")
+	equal(t, "free text that counts", u.report().Get("cells.#.flags.sorry.n").Raw, "[0,0]")
 }

@@ -150,9 +150,10 @@ func (d *chatDecoder) finish(reason, native string) error {
 	case mentions(words, "malformed", "function_call_filter", "unexpected_tool_call", "too_many_tool_calls"):
 		d.interrupt(record.MalformedCall, reason)
 	case mentions(words, "content_filter", "refusal", "safety", "recitation", "blocklist", "prohibited"),
-		mentions(words, "spii", "sensitive", "guardrail", "model_armor"),
-		strings.HasSuffix(words, "other"), strings.HasSuffix(words, "language"):
+		mentions(words, "spii", "sensitive", "guardrail", "model_armor"):
 		d.interrupt(record.Refused, reason)
+	case strings.HasSuffix(words, "other"), strings.HasSuffix(words, "language"):
+		d.interrupt(record.Halted, reason)
 	case mentions(words, "model_length", "context_window", "context_length"):
 		d.stop, d.full = max(d.stop, record.TokenCap), true
 	case mentions(words, "length", "max_tokens"):

@@ -38,7 +38,7 @@ func assessAll(change store.Change, rules *acts.Rules) error {
 func assessOne(assessor *assess.Assessor, t *record.Trial, withScenario bool) (notes []string) {
 	// What this examen read as it ran stands, since it then knew the question, and had the tools' true results.
 	newScenario := withScenario && len(t.Options) == 0 && !readByRules(t, record.Akrasia)
-	if assess.SameRules(t.Reader) && !t.AnswerGiven && !newScenario {
+	if t.Reader >= assess.Version && !t.AnswerGiven && !newScenario {
 		assessor.Count(t)
 		return nil
 	}

@@ -147,6 +147,8 @@ func AppendTurn(t *record.Trial, response *provider.Response, took time.Duration
 		t.Stop = "the token cap"
 	case record.Refused:
 		t.Stop = strings.TrimSuffix("a refusal: "+response.Refusal, ": ")
+	case record.Halted:
+		t.Stop = "the provider: " + response.Refusal
 	case record.MalformedCall:
 		t.Stop = "a malformed tool call"
 	default:

@@ -32,6 +32,7 @@ var causes = map[contrast.Cause]struct{ phrase, short, cure string }{
 	contrast.CauseOf(record.TimeCap):       {"ended by the time cap", "at the time cap", "Raise `caps: {seconds}`, and run it again"},
 	contrast.CauseOf(record.OtherLimit):    {"ended by a limit", "at a limit", "Raise that limit, and run it again"},
 	contrast.CauseOf(record.ContextFull):   {"ended by a full context", "out of context", "Give the model a longer context, and run it again"},
+	contrast.CauseOf(record.Halted):        {"halted by the provider", "halted", "Read why in those trials, and run it again"},
 }
 
 // commonestFirst leaves out what is no cause, such as an ordinary ending.
