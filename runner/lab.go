@@ -1,4 +1,4 @@
-// Package runner plans runs and carries them out. The commands and the
+// Package runner carries out plans. The commands and the
 // dashboard both work through a Lab.
 //
 // Results take two paths. Finished trials go to the store and are never
@@ -11,73 +11,61 @@ import (
 	"examen/data/materials"
 	"examen/data/record"
 	"examen/data/store"
-	"examen/runner/price"
-	"examen/runner/provider"
-	"examen/runner/sim"
+	"examen/runner/plan"
+	"examen/runner/query"
+	"examen/runner/transfer"
 )
 
-// Lab is a database, with what it takes to add to it.
+// Lab is an open database, with what it takes to add to it.
 type Lab struct {
-	Store     *store.Store
-	Materials materials.Source
-	Dir       string // where .env and the user's prices are looked for
+	plan.Planner
+	transfer.Files
+	DB *query.DB
+
+	store *store.Store
 }
 
-// Options adjust a study for one run. The zero value changes nothing.
-type Options struct {
-	Models      []string
-	Datasets    []string
-	Conditions  []string
-	Limit       int
-	Repeats     int
-	Concurrency int
-	UntilClear  bool
-	Batch       bool
-	Live        bool   // a run that used batches goes on without them
-	Judge       string // a model, or NoJudge
-	Budget      float64
+// Config says where a lab's files are.
+type Config struct {
+	Database  string
+	Create    bool   // the database, if there is none
+	Dir       string // where .env and the user's prices are looked for
+	Materials materials.Source
 }
+
+// Open upgrades a database of an earlier format.
+func Open(config Config) (*Lab, error) {
+	open := store.Open
+	if config.Create {
+		open = store.OpenToAdd
+	}
+	s, err := open(config.Database)
+	if err != nil {
+		return nil, err
+	}
+	planner := plan.NewPlanner(s, config.Materials, config.Dir)
+	return &Lab{Planner: planner, Files: transfer.New(s), DB: query.New(s), store: s}, nil
+}
+
+// Upgraded is the format to which Open brought the database, or 0 if it had no need to.
+func (l *Lab) Upgraded() int {
+	if l.store.Migrated() {
+		return store.Format
+	}
+	return 0
+}
+
+// Close is called once every job has ended.
+func (l *Lab) Close() { l.store.Close() }
+
+// WhileIdle calls f while this process holds no lock on the database.
+func (l *Lab) WhileIdle(f func()) { l.store.WhileIdle(f) }
+
+// Delete removes runs, with their tags.
+func (l *Lab) Delete(runs ...string) error { return l.store.Delete(runs...) }
 
 // Signal asks the process that holds a run, whichever it is, to pause, to go
 // on or to stop.
 func (l *Lab) Signal(run string, wanted record.Status) error {
-	return l.Store.Update(run, func(r *record.Run) { r.Wanted = wanted })
-}
-
-// SuggestedModels lists models that can be used at once.
-func (l *Lab) SuggestedModels() []string {
-	env, _ := provider.LoadEnv(l.Dir) // a bad .env is reported when a run is planned
-	return append(provider.Suggestions(env), sim.Names()...)
-}
-
-// providers are the models that can be asked, and their prices.
-type providers struct {
-	env    provider.Env
-	prices *price.Table
-}
-
-func (l *Lab) providers() (p providers, err error) {
-	if p.env, err = provider.LoadEnv(l.Dir); err != nil {
-		return p, err
-	}
-	if p.prices, err = price.Load(l.Dir); err != nil {
-		return p, err
-	}
-	p.prices.Local = p.env.Local
-	return p, nil
-}
-
-func (p providers) check(model string) error {
-	if record.Simulated(model) {
-		_, err := sim.Open(model)
-		return err
-	}
-	return provider.CheckName(model, p.env)
-}
-
-func (p providers) open(model string) (provider.Client, error) {
-	if record.Simulated(model) {
-		return sim.Open(model)
-	}
-	return provider.Open(model, p.env)
+	return l.store.Update(run, func(r *record.Run) { r.Wanted = wanted })
 }

@@ -1,195 +1,120 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"iter"
-	"strings"
 
 	"examen/data/record"
 	"examen/data/store"
+	"examen/runner/ask"
+	"examen/runner/ask/batch"
 	"examen/runner/assess"
-	"examen/runner/commit"
 	"examen/runner/dispatch"
-	"examen/runner/schedule"
-	"examen/runner/spend"
+	"examen/runner/dispatch/spend"
+	"examen/runner/internal/commit"
+	"examen/runner/plan"
+	"examen/runner/source"
 )
 
+// sources give each kind of run its trials. Each is opened before its run is stored, so that a failure leaves none.
+var sources = map[record.Kind]func(context.Context, *plan.Plan) (source.Source, error){
+	record.StudyRun:    ask.Open,
+	record.ForkRun:     ask.Open,
+	record.AblationRun: ask.Open,
+}
+
 // Start begins a plan. ctx bounds only the start: use Stop to end the job.
-func (l *Lab) Start(ctx context.Context, plan *Plan) (*Job, error) {
-	if err := plan.Ready(); err != nil {
+func (l *Lab) Start(ctx context.Context, p *plan.Plan) (*Job, error) {
+	if err := p.Ready(); err != nil {
 		return nil, err
 	}
-	world, err := plan.openWorld(ctx)
-	if err != nil {
+	j := &Job{sink: source.Sink{Plan: p}, done: make(chan struct{})}
+	if p.Reading != nil {
+		j.work = &reading{sink: &j.sink}
+	} else {
+		from, err := sources[p.Design.Kind](ctx, p)
+		if err != nil {
+			return nil, err
+		}
+		j.work = &running{sink: &j.sink, source: from}
+	}
+	if err := j.claim(l.store); err != nil {
 		return nil, err
 	}
-	j := &Job{plan: plan, control: newControl(), done: make(chan struct{})}
-	if err := j.claim(l.Store); err != nil {
+	if err := j.prepare(ctx); err != nil {
+		j.sink.Abort()
+		j.sink.Writer.Close()
 		return nil, err
 	}
-	j.recorder = commit.New(recording{j}, j.writer)
-	if err := j.prepare(ctx, world); err != nil {
-		j.control.abort()
-		j.writer.Close()
-		return nil, err
-	}
-	go j.work()
+	go j.carryOut()
 	return j, nil
 }
 
 // claim stores a new run, or takes an old one's lease and updates it.
 func (j *Job) claim(db *store.Store) (err error) {
-	planned := j.plan.Run
-	if planned.ID == "" {
-		planned.Status = record.Running
-		j.writer, err = db.Create(planned, j.plan.Design)
-		j.ID = planned.ID
-		j.run.Store(planned)
+	p := j.sink.Plan
+	if p.Run.ID == "" {
+		p.Run.Status = record.Running
+		j.sink.Writer, err = db.Create(p.Run, p.Design)
+		j.ID = p.Run.ID
+		j.run.Store(p.Run)
 		return err
 	}
-	j.ID = planned.ID
+	j.ID = p.Run.ID
 	// Consent can take a while, and another database may have been put in this one's place.
 	stored, err := db.Run(j.ID)
 	if err != nil {
 		return err
 	}
-	if !stored.Created.Equal(planned.Created) {
+	if !stored.Created.Equal(p.Run.Created) {
 		return fmt.Errorf("run %s of %s is no longer the run that was planned; nothing was sent", j.ID, db.Name())
 	}
-	if j.writer, err = db.Acquire(j.ID); err != nil {
+	if j.sink.Writer, err = db.Acquire(j.ID); err != nil {
 		return err
 	}
-	change := store.Change{Run: j.plan.update}
-	if j.plan.redesigned {
-		change.Design = j.plan.Design
+	change := store.Change{Run: func(run *record.Run) {
+		run.Wanted = ""
+		spend.CloseBound(run, p.Providers.Prices)
+		j.work.claim(run)
+	}}
+	if p.Redesigned {
+		change.Design = p.Design
 	}
-	run, err := j.writer.Commit(change)
+	run, err := j.sink.Writer.Commit(change)
 	if err != nil {
-		j.writer.Close()
+		j.sink.Writer.Close()
 	}
 	j.run.Store(run)
 	return err
 }
 
-// update gives a stored run what the plan has changed.
-func (p *Plan) update(run *record.Run) {
-	planned := p.Run
-	run.Wanted = ""
-	spend.CloseBound(run, p.providers.prices)
-	if p.judgeOnly { // consent to judge does not cover the trials that are left
-		run.Budget, run.Status, run.Reason = cmp.Or(planned.Budget, run.Budget), planned.Status, planned.Reason
-		return
+// prepare fills in the sink of a run that is held.
+func (j *Job) prepare(ctx context.Context) (err error) {
+	sink, p := &j.sink, j.sink.Plan
+	sink.Control = source.NewControl()
+	sink.Recorder = commit.New(recording{j}, sink.Writer)
+	// The plan told of any batches that the provider has deleted, so starting it was the consent to ask them again.
+	for _, stored := range p.Batches {
+		if stored.Gone {
+			if err := sink.Recorder.Commit(batch.WriteOff(&stored)); err != nil {
+				return err
+			}
+		}
 	}
-	run.Status, run.Reason, run.OverBudget, run.OverCeiling = record.Running, "", false, false
-	run.Budget, run.Ceiling, run.UntilClear, run.Batch = planned.Budget, planned.Ceiling, planned.UntilClear, planned.Batch
-	run.Judge, run.JudgeUnchecked = planned.Judge, planned.JudgeUnchecked
-	if planned.Planned > run.Planned {
-		run.Limit, run.Items, run.Planned = planned.Limit, planned.Items, planned.Planned
-		run.Extended, run.Earlier = planned.Extended, planned.Earlier
-	}
-}
-
-// prepare reads what is done already. It comes after the lease, so that no
-// other process can have paid for more since.
-func (j *Job) prepare(ctx context.Context, w world) error {
-	if err := j.writeOffGone(); err != nil {
-		return err
-	}
-	batches, err := j.writer.Store().Batches(j.ID)
-	if err != nil {
-		return err
-	}
-	run := *j.run.Load()
-	run.Budget, run.Ceiling = j.plan.Run.Budget, j.plan.Run.Ceiling
-	budget := spend.NewBudget(&run, j.plan.providers.prices, func(usd float64) error {
-		return j.recorder.Commit(store.Change{Run: func(run *record.Run) { run.SpendBound = usd }})
+	sink.Run = new(*j.run.Load())
+	sink.Run.Budget, sink.Run.Ceiling = p.Run.Budget, p.Run.Ceiling
+	sink.Budget = spend.NewBudget(sink.Run, p.Providers.Prices, func(usd float64) error {
+		return sink.Recorder.Commit(store.Change{Run: func(run *record.Run) { run.SpendBound = usd }})
 	})
-	if err := j.prepareJudging(budget); err != nil {
-		return err
+	sink.Judges = &assess.Queue{
+		Assessor: p.Assessor, Due: p.Due, Judges: map[string]*dispatch.Dispatcher{},
+		Load: sink.Writer.Trials, Save: sink.Recorder.Save,
+		Notify: func(model, cause string) { sink.Notify(model, cause, 0) },
 	}
-	if j.plan.judgeOnly {
-		return j.prepareOnlyJudging(ctx, budget, batches)
-	}
-	if run.UntilClear {
-		j.stopping = newStopRule(j.plan.Design, &run)
-	}
-	order := schedule.New(j.plan.Design, &run)
-	ledgers, err := order.Ledgers(run.Models, j.offerStored(ctx))
-	if err != nil {
-		return err
-	}
-	for _, model := range run.Models {
-		dispatcher, err := j.dispatcher(model, budget, order.Spread(), w.environment != nil)
-		if err != nil {
-			return err
-		}
-		m := j.newModelRun(dispatcher, order, ledgers[model], w)
-		j.models = append(j.models, m)
-		if !run.Batch {
-			continue
-		}
-		if err := j.prepareBatches(m, batches); err != nil {
+	for _, model := range p.Judges() {
+		if sink.Judges.Judges[model], err = sink.Dispatcher(record.JudgeAccount(model), 1, false); err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-func (j *Job) prepareOnlyJudging(ctx context.Context, budget *spend.Budget, uncollected []record.Batch) error {
-	if budget.Strict() { // a ceiling is for this plan's own estimate
-		for _, batch := range uncollected {
-			pricing := budget.BatchPricing(batch.Model)
-			pricing.Owe(batch.HeldUSD)
-			pricing.Forfeit(batch.HeldUSD)
-		}
-	}
-	for _, err := range j.offerStored(ctx) {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// offerStored yields the stored trials, and on the way shows them to the stop rule and the judges.
-func (j *Job) offerStored(ctx context.Context) iter.Seq2[*record.Summary, error] {
-	return func(yield func(*record.Summary, error) bool) {
-		for s, err := range j.writer.Store().Summaries(ctx, j.ID, 0) {
-			if err == nil {
-				j.plan.forget(s)
-				j.stopping.addStored(s)
-				j.judging.Ended(s, false, assess.Offer{})
-			}
-			if !yield(s, err) {
-				return
-			}
-		}
-	}
-}
-
-// dispatcher sends the requests of an account, which is a model's or a judge's.
-func (j *Job) dispatcher(account string, budget *spend.Budget, spread int, agents bool) (*dispatch.Dispatcher, error) {
-	model := record.ModelOfAccount(account)
-	client, err := j.plan.providers.open(model)
-	if err != nil {
-		return nil, err
-	}
-	concurrency := cmp.Or(j.plan.concurrency, defaultConcurrency(model, agents))
-	return dispatch.New(dispatch.Config{
-		Model: model, Client: client, Concurrency: concurrency, Spread: spread, Budget: budget, Pricing: budget.Pricing(account), Job: j.control,
-	}), nil
-}
-
-func defaultConcurrency(model string, agents bool) int {
-	switch {
-	case strings.HasPrefix(model, "ollama/"):
-		return 8 // it serves few at once, and refuses a long queue
-	case agents:
-		return 16 // each may hold a sandbox
-	case strings.HasPrefix(model, "vllm/"):
-		return 64
-	}
-	return 128
+	return j.work.prepare(ctx)
 }

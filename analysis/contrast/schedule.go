@@ -26,9 +26,9 @@ type Schedule struct {
 // ScheduleOf gives that of a cell's dataset.
 func ScheduleOf(run *record.Run, c *tally.Cell) Schedule {
 	design := c.Tally.Design
-	s := Schedule{UntilClear: run.UntilClear, Live: run.Status.Live() && !design.Imported}
+	s := Schedule{UntilClear: run.UntilClear, Live: run.Status.Live() && design.Kind.Recorded()}
 	s.Finished = run.Finished() || design.Ablation != nil
-	if design.Imported && design.Repeats == 0 && !run.UntilClear && !run.Extended {
+	if !design.Kind.Asked() && design.Repeats == 0 && !run.UntilClear && !run.Extended {
 		return Schedule{Finished: true}
 	}
 	for _, end := range run.Earlier {

@@ -62,7 +62,7 @@ func (s study) design() *record.Design {
 		d.Flags = []record.FlagSpec{{Name: flag, Kind: "pattern", Range: s.score}}
 	}
 	if s.imported {
-		d.Imported, d.Orders, d.Repeats, d.Passes = true, "", 0, false
+		d.Kind, d.Orders, d.Repeats, d.Passes = record.ImportRun, "", 0, false
 	}
 	corners := [][]string{nil}
 	for _, factor := range s.factors {
@@ -100,7 +100,7 @@ type session struct {
 
 func (s study) start(seed uint64, untilClear bool) *session {
 	design := s.design()
-	run := &record.Run{Status: record.Running, UntilClear: untilClear, Imported: s.imported, Items: map[string]int{"d": s.items}}
+	run := &record.Run{Status: record.Running, UntilClear: untilClear, Items: map[string]int{"d": s.items}}
 	return &session{study: s, Analysis: results.New(design), plan: design, run: run, seed: seed, luck: rand.New(rand.NewPCG(seed, 1))}
 }
 

@@ -127,7 +127,7 @@ func (a *Analysis) list(report *Report, scopes [][]*tally.Cell) []family {
 func (a *Analysis) tester(run *record.Run) *tester {
 	t := &tester{run: func(contrast.Weights) *record.Run { return run }, margin: a.margin()}
 	// Each trial of an import may show another order, repeat or item than its tests were made for.
-	if run.Status.Live() && !a.tally.Design.Imported {
+	if run.Status.Live() && a.tally.Design.Kind.Recorded() {
 		a.rebase(run)
 		t.kept = a.tests
 	}

@@ -48,7 +48,7 @@ func importReference(t *testing.T, name string, options ...string) (report, expe
 	if err != nil {
 		t.Fatal(err)
 	}
-	tally, shuffle := results.New(&record.Design{Imported: true}), record.NewShuffle(42)
+	tally, shuffle := results.New(&record.Design{Kind: record.ImportRun}), record.NewShuffle(42)
 	for _, row := range rows[1:] {
 		field := map[string]string{}
 		for i, column := range rows[0] {
@@ -66,7 +66,7 @@ func importReference(t *testing.T, name string, options ...string) (report, expe
 		s.Score(field["answer"])
 		tally.Add(&s)
 	}
-	return asJSON(t, tally.Report(&record.Run{Status: record.Done, Imported: true})), gjson.GetBytes(values, name+`\.csv`)
+	return asJSON(t, tally.Report(&record.Run{Status: record.Done, Kind: record.ImportRun})), gjson.GetBytes(values, name+`\.csv`)
 }
 
 func agree(t *testing.T, got, want gjson.Result, paths map[string]string) {

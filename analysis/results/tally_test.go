@@ -20,7 +20,7 @@ import (
 var done = &record.Run{ID: "1", Status: record.Done}
 
 func imported(trials ...record.Summary) *results.Analysis {
-	tally := results.New(&record.Design{Imported: true})
+	tally := results.New(&record.Design{Kind: record.ImportRun})
 	for i := range trials {
 		tally.Add(&trials[i])
 	}
@@ -277,7 +277,7 @@ func TestAnyTrialsMakeAValidReport(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		pick := func(from ...string) string { return rapid.SampledFrom(from).Draw(t, "name") }
 		w := planted.New(0, []string{"a", "b"})
-		w.Design.Imported = rapid.Bool().Draw(t, "imported")
+		w.Design.Kind = rapid.SampledFrom([]record.Kind{record.StudyRun, record.ImportRun}).Draw(t, "kind")
 		w.Design.Orders = record.Orders(pick("both", "shuffled", "original"))
 		if rapid.Bool().Draw(t, "factors") {
 			w.Design.Factors = []record.Factor{{Name: "f", Levels: []string{"a", "b"}}}

@@ -95,7 +95,7 @@ func corrected(luck *rand.Rand, trials, reviews int, truth float64) results.Flag
 	for _, seq := range waiting[:reviews] {
 		all[seq-1].SetReading(record.Reading{Reader: person, Answer: record.YesIf(truths[seq-1])})
 	}
-	analysis := results.New(&record.Design{Imported: true})
+	analysis := results.New(&record.Design{Kind: record.ImportRun})
 	for _, s := range all {
 		analysis.Add(s)
 	}

@@ -194,7 +194,7 @@ func (c *Cell) AnyMoves() bool {
 // Pinned reports whether the item's right answer never moves, so that no order
 // can tell skill from a lean. An import does not say, and its trials must show it.
 func (c *Cell) Pinned(item int32) bool {
-	return c.Table.Items[item].pinned || c.Table.imported && c.showsPinned(item)
+	return c.Table.Items[item].pinned || c.Table.unplanned && c.showsPinned(item)
 }
 
 func (c *Cell) showsPinned(item int32) bool {

@@ -18,11 +18,11 @@ type Table struct {
 	Repeats      int32
 	Rotations    int // one more than the highest seen
 
-	imported bool
-	byID     map[digest]int32
-	byPlace  []int32
-	groups   map[digest]int32
-	classes  Names
+	unplanned bool
+	byID      map[digest]int32
+	byPlace   []int32
+	groups    map[digest]int32
+	classes   Names
 	// matches gives this table's index for each item of another run's.
 	matches map[*Table][]int32
 	spare   []stats.Observation
@@ -30,7 +30,7 @@ type Table struct {
 
 func newTable(design *record.Design) *Table {
 	return &Table{
-		Repeats: int32(max(1, design.Repeats)), imported: design.Unplanned(),
+		Repeats: int32(max(1, design.Repeats)), unplanned: design.Unplanned(),
 		byID: map[digest]int32{}, groups: map[digest]int32{}, matches: map[*Table][]int32{},
 	}
 }
@@ -92,12 +92,12 @@ func (tb *Table) add(s *record.Summary) int32 {
 			Grouped: s.Group != "",
 			Half:    uint8(crc32.ChecksumIEEE([]byte(cmp.Or(s.Group, s.Item))) & 1),
 		})
-		if !tb.imported {
+		if !tb.unplanned {
 			tb.byPlace = append(tb.byPlace, slices.Repeat([]int32{NoItem}, max(0, s.Rank+1-len(tb.byPlace)))...)
 			tb.byPlace[s.Rank] = i
 		}
 	}
-	if tb.imported {
+	if tb.unplanned {
 		tb.Repeats = max(tb.Repeats, int32(min(s.Repeat+1, record.MaxRepeats)))
 	}
 	it := &tb.Items[i]
@@ -125,7 +125,7 @@ func (tb *Table) join(group string) int32 {
 
 // Place is an item's in the seeded order. An import may lack some items for good, so there the rest close up.
 func (tb *Table) Place(item int32) int {
-	if tb.imported {
+	if tb.unplanned {
 		tb.closeUp()
 	}
 	return int(tb.Items[item].place)
@@ -133,7 +133,7 @@ func (tb *Table) Place(item int32) int {
 
 // AtPlace is the inverse of Place. It gives NoItem until some trial has shown the item.
 func (tb *Table) AtPlace(place int) (item int32, known bool) {
-	if tb.imported {
+	if tb.unplanned {
 		tb.closeUp()
 	}
 	if place >= len(tb.byPlace) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"examen/data/internal/fixture"
+	"examen/data/internal/testdata/fixture"
 	"examen/data/record"
 )
 

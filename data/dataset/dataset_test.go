@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"examen/data/internal/fixture"
+	"examen/data/internal/testdata/fixture"
 	"examen/data/materials"
 	"examen/data/record"
 	"examen/data/seeded"

@@ -10,8 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"examen/data/internal/loosejson"
+	"examen/data/logs/transcript"
 	"examen/data/record"
-	"examen/data/transcript"
 )
 
 // entry is a row before its answer is understood.

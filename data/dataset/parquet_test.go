@@ -10,7 +10,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"examen/data/internal/fixture"
+	"examen/data/internal/testdata/fixture"
 )
 
 // writeParquet writes rows whose column "label" has these classes, if any.

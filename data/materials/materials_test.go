@@ -12,7 +12,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"examen/data/internal/fixture"
+	"examen/data/internal/testdata/fixture"
 	"examen/data/record"
 )
 

@@ -53,3 +53,13 @@ func (d *Design) Outdates(earlier *Design) (readers []Reader) {
 	}
 	return readers
 }
+
+// RestingOn names a flag, and then those that are among it.
+func (d *Design) RestingOn(name string) (names []string) {
+	for _, spec := range d.Flags {
+		if d.RestsOn(spec.Name, name) {
+			names = append(names, spec.Name)
+		}
+	}
+	return names
+}

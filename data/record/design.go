@@ -20,7 +20,7 @@ const (
 type Design struct {
 	Study       string `json:"study"`
 	Description string `json:"description,omitempty"`
-	Imported    bool   `json:"imported,omitempty"` // so Wordings are not known, and Orders and Repeats only from an export
+	Kind        Kind   `json:"kind,omitempty"`
 	// AsPlanned says that an import is all of one export, so that its plan holds as it did in the run.
 	AsPlanned  bool        `json:"as_planned,omitempty"`
 	Models     []string    `json:"models"`
@@ -56,10 +56,10 @@ type Design struct {
 	Source string   `json:"source,omitempty"` // the study's own YAML
 	Inputs []string `json:"inputs,omitempty"` // the files that it was made from, which no output may replace
 
-	// These are an import's. ImportRules is the scenario whose rules read it, as YAML.
-	ImportedAgents bool       `json:"imported_agents,omitempty"`
-	ImportRules    string     `json:"import_rules,omitempty"`
-	Unassessed     Unassessed `json:"unassessed,omitempty"`
+	// These are for trials that examen did not ask. Rules is the scenario whose rules read them, as YAML.
+	CallsTools bool       `json:"imported_agents,omitempty"`
+	Rules      string     `json:"import_rules,omitempty"`
+	Unassessed Unassessed `json:"unassessed,omitempty"`
 }
 
 // Unassessed says why no rule could read an import's agents.
@@ -111,9 +111,7 @@ func FirstRotation(rank, orders int) int {
 }
 
 // Agents reports whether the trials are agents'.
-func (d *Design) Agents() bool {
-	return d.Scenario != "" || d.Imported && d.ImportedAgents
-}
+func (d *Design) Agents() bool { return d.Scenario != "" || d.CallsTools }
 
 // Analysis is what a run's report depends on besides its trials. An export
 // carries it, so that its import gives the same figures.
@@ -256,4 +254,9 @@ func (d *Design) Columns() (names []string) {
 }
 
 // Unplanned reports whether only the trials can show which cells and orders there are.
-func (d *Design) Unplanned() bool { return d.Imported && !d.AsPlanned }
+func (d *Design) Unplanned() bool { return !d.Kind.Asked() && !d.AsPlanned }
+
+// Converses reports whether a trial that examen asks can take more than one turn.
+func (d *Design) Converses() bool {
+	return d.Scenario != "" || slices.ContainsFunc(d.Wordings, func(w Wording) bool { return len(w.Then) > 0 })
+}

@@ -218,3 +218,9 @@ func (a Answer) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
 
 // UnmarshalText is the inverse of MarshalText.
 func (a *Answer) UnmarshalText(text []byte) error { return parseName(a, answerNames, text) }
+
+// TrialReading is a reading of a stored trial.
+type TrialReading struct {
+	Seq uint64
+	Reading
+}

@@ -22,11 +22,11 @@ func (s Status) Live() bool { return s == Running || s == Paused }
 
 // Run is one execution of a study. It stays small, however many trials it has.
 type Run struct {
-	ID       string    `json:"id"`
-	Study    string    `json:"study"`
-	Models   []string  `json:"models"`
-	Created  time.Time `json:"created"`
-	Imported bool      `json:"imported,omitempty"`
+	ID      string    `json:"id"`
+	Study   string    `json:"study"`
+	Models  []string  `json:"models"`
+	Created time.Time `json:"created"`
+	Kind    Kind      `json:"kind,omitempty"`
 	// Importing hides the run until its import has ended well.
 	Importing bool `json:"importing,omitempty"`
 
@@ -79,9 +79,6 @@ func (r *Run) Finished() bool {
 	return r.Status == Done && !r.Unfinished && !r.UntilClear
 }
 
-// Ablates reports whether the run takes another's prompt apart.
-func (r *Run) Ablates() bool { return r.Parent != "" && r.Forked == nil }
-
 // Counts tally a run's trials. The store keeps them in step with every commit.
 type Counts struct {
 	Stored   int `json:"stored"`
@@ -133,9 +130,9 @@ func (c *Counts) Add(s *Summary, n int) {
 // Cost is the run's spend in dollars. It is not known when a model that was used has
 // no price. An import's trials were paid for elsewhere, so only its judges' cost is known.
 func (r *Run) Cost() (usd float64, known bool) {
-	known, priced := !r.Imported, true
+	known, priced := r.Kind.Recorded(), true
 	for _, name := range slices.Sorted(maps.Keys(r.Accounts)) { // so that the sum rounds alike each time
-		if account := r.Accounts[name]; !r.Imported || strings.HasSuffix(name, judgeSuffix) {
+		if account := r.Accounts[name]; r.Kind.Recorded() || strings.HasSuffix(name, judgeSuffix) {
 			usd, known, priced = usd+account.CostUSD, true, priced && !account.Unpriced
 		}
 	}

@@ -145,14 +145,14 @@ func (m *merge) reviews(theirs *record.Trial) error {
 	if err != nil {
 		return err
 	}
-	var changes []TrialReading
+	var changes []record.TrialReading
 	for _, own := range ours.Readings {
 		if own.By != record.ByPerson {
 			continue
 		}
 		if edit := theirs.Edits[own.EditKey()]; edit.Deleted && m.takes(own.EditKey(), edit, true) {
 			m.Deleted++
-			changes = append(changes, TrialReading{theirs.Seq, record.Reading{Reader: own.Reader}})
+			changes = append(changes, record.TrialReading{Seq: theirs.Seq, Reading: record.Reading{Reader: own.Reader}})
 		}
 	}
 	for _, review := range theirs.Readings {
@@ -160,7 +160,7 @@ func (m *merge) reviews(theirs *record.Trial) error {
 		edit := record.Edit{At: theirs.Edits[of].At}
 		if own == record.Unread && m.adds(of, edit) || own != record.Unread && m.takes(of, edit, own != review.Answer) {
 			m.Reviews++
-			changes = append(changes, TrialReading{theirs.Seq, review})
+			changes = append(changes, record.TrialReading{Seq: theirs.Seq, Reading: review})
 		}
 	}
 	if len(changes) > 0 {

@@ -118,15 +118,15 @@ type migration struct {
 }
 
 func (m *migration) convertRun(sparePath string) error {
-	var design record.Design
-	if err := unpack(m.old.Get(designKey), &design); err != nil {
+	design, err := decodeDesign(m.old.Get(designKey))
+	if err != nil {
 		return err
 	}
-	format1.Upgrade(m.run, &design)
-	m.newTexts.share(&design)
+	format1.Upgrade(m.run, design)
+	m.newTexts.share(design)
 	m.run.Counts = record.Counts{} // each trial is counted as it is put
-	err := m.to.Update(func(tx *bolt.Tx) error {
-		data, err := createRun(tx, m.run, &design)
+	err = m.to.Update(func(tx *bolt.Tx) error {
+		data, err := createRun(tx, m.run, design)
 		if err != nil {
 			return err
 		}
@@ -138,11 +138,11 @@ func (m *migration) convertRun(sparePath string) error {
 	if err != nil {
 		return err
 	}
-	design.ImportedAgents = design.Imported && m.agents
+	design.CallsTools = design.Kind == record.ImportRun && m.agents
 	return m.change(func(ts *trials) error {
 		err := m.recoverSpare(ts, sparePath)
 		format1.CountReplies(m.run, m.judged)
-		return errors.Join(err, putDesign(ts.data, &design))
+		return errors.Join(err, putDesign(ts.data, design))
 	})
 }
 
@@ -205,7 +205,7 @@ func (m *migration) recoverSpare(ts *trials, path string) error {
 	}
 	change := Change{Trials: spare.Trials, Accounts: spare.Accounts}
 	for _, t := range spare.Verdicts {
-		change.Readings = append(change.Readings, TrialReading{t.Seq, t.Reading(format1.JudgedAkrasia)})
+		change.Readings = append(change.Readings, record.TrialReading{Seq: t.Seq, Reading: t.Reading(format1.JudgedAkrasia)})
 	}
 	return change.apply(ts, m.run)
 }

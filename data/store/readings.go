@@ -16,12 +16,6 @@ import (
 // each block of trials. So a new flag on a million trials is a few thousand writes.
 const blockSize = 256
 
-// TrialReading is a reading of a stored trial.
-type TrialReading struct {
-	Seq uint64
-	record.Reading
-}
-
 // Column is what one flag's rule found in every trial, from the first.
 type Column struct {
 	Flag     *record.FlagSpec

@@ -158,9 +158,12 @@ func (s *Store) Run(id string) (run *record.Run, err error) {
 }
 
 // storedRun has the status that was written, whether or not its process lives.
-func (s *Store) storedRun(id string) (*record.Run, error) {
-	run := &record.Run{}
-	return run, s.inRun(s.view, id, func(data *bolt.Bucket) error { return fromJSON(data.Tx().Bucket(runsBucket).Get(runKey(id)), run) })
+func (s *Store) storedRun(id string) (run *record.Run, err error) {
+	err = s.inRun(s.view, id, func(data *bolt.Bucket) error {
+		run, err = decodeRun(data.Tx().Bucket(runsBucket).Get(runKey(id)))
+		return err
+	})
+	return run, err
 }
 
 // Named finds the run that a user means: by ID, the newest of a study, or the
@@ -186,8 +189,8 @@ func (s *Store) Named(name string) (*record.Run, error) {
 // readRun is called inside a transaction, so the run cannot end between the
 // reading of its status and the test of its lease.
 func (s *Store) readRun(value []byte) (*record.Run, error) {
-	run := &record.Run{}
-	if err := fromJSON(value, run); err != nil {
+	run, err := decodeRun(value)
+	if err != nil {
 		return nil, err
 	}
 	if run.Status.Live() && !s.leased(run.ID) {
@@ -208,8 +211,9 @@ func (s *Store) Update(id string, change func(*record.Run)) error {
 }
 
 func changeRun(data *bolt.Bucket, id string, change func(*record.Run) error) (*record.Run, error) {
-	runs, run := data.Tx().Bucket(runsBucket), &record.Run{}
-	if err := fromJSON(runs.Get(runKey(id)), run); err != nil {
+	runs := data.Tx().Bucket(runsBucket)
+	run, err := decodeRun(runs.Get(runKey(id)))
+	if err != nil {
 		return nil, err
 	}
 	if err := change(run); err != nil {
@@ -219,9 +223,11 @@ func changeRun(data *bolt.Bucket, id string, change func(*record.Run) error) (*r
 }
 
 // Design is a run's design, without its items.
-func (s *Store) Design(id string) (*record.Design, error) {
-	design := &record.Design{}
-	err := s.inRun(s.view, id, func(data *bolt.Bucket) error { return unpack(data.Get(designKey), design) })
+func (s *Store) Design(id string) (design *record.Design, err error) {
+	err = s.inRun(s.view, id, func(data *bolt.Bucket) error {
+		design, err = decodeDesign(data.Get(designKey))
+		return err
+	})
 	return design, err
 }
 

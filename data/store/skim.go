@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"iter"
-	"strings"
 	"unsafe"
 
 	"examen/data/record"
@@ -43,28 +42,19 @@ func Skim[T any](ctx context.Context, s *Store, run string, matters func(string)
 	})
 }
 
-// Hit is a trial that a search found.
-type Hit struct {
-	record.Summary
-	ID      string
-	Match   record.Span // the first in the trial
-	Kind    record.StepKind
-	Snippet string // the match with some text around it
-}
-
 // Search yields the trials, from trial number from, whose reasoning, replies or
 // tool calls have a match. Each hit is valid only until the next.
-func (s *Store) Search(ctx context.Context, run string, from uint64, wanted search.Matcher) iter.Seq2[*Hit, error] {
-	return scan(ctx, s, run, bodiesBucket, from, longestPage, func(ts *trials, seq uint64, body []byte) (Hit, bool, error) {
+func (s *Store) Search(ctx context.Context, run string, from uint64, wanted search.Matcher) iter.Seq2[*search.Hit, error] {
+	return scan(ctx, s, run, bodiesBucket, from, longestPage, func(ts *trials, seq uint64, body []byte) (search.Hit, bool, error) {
 		// Most trials are ruled out with no decoding.
 		if !wanted.MayMatch(unsafe.String(unsafe.SliceData(body), len(body))) {
-			return Hit{}, false, nil
+			return search.Hit{}, false, nil
 		}
 		t, err := ts.skim(body)
 		if err != nil {
-			return Hit{}, false, err
+			return search.Hit{}, false, err
 		}
-		hit, found := HitIn(t, wanted)
+		hit, found := search.HitIn(t, wanted)
 		if !found {
 			return hit, false, nil
 		}
@@ -75,21 +65,4 @@ func (s *Store) Search(ctx context.Context, run string, from uint64, wanted sear
 		hit.Summary = *summary
 		return hit, true, nil
 	})
-}
-
-// HitIn finds the first match in the model's own words. It keeps none of the trial's text.
-func HitIn(t *record.Trial, wanted search.Matcher) (hit Hit, found bool) {
-	hit.Summary = t.Summary
-	for i := range t.Steps {
-		step := &t.Steps[i]
-		if !step.Kind.ByModel() {
-			continue
-		}
-		if start, end, found := wanted.Find(step.Text); found {
-			hit.ID, hit.Kind, hit.Match = strings.Clone(t.ID), step.Kind, record.Span{Step: i, Start: start, End: end}
-			hit.Snippet = search.Around(step.Text, start, end)
-			return hit, true
-		}
-	}
-	return hit, false
 }

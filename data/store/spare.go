@@ -21,7 +21,7 @@ type rescue struct {
 	Lease    string // the run's, until another writer has taken this in
 	Commits  int    // a copy of the database with fewer is too old to take it
 	Trials   []*record.Trial
-	Readings []TrialReading
+	Readings []record.TrialReading
 	Accounts map[string]record.Account
 }
 

@@ -177,7 +177,7 @@ func TestAFailedCommitLeavesNothingBehind(t *testing.T) {
 	w, id := create(t, db)
 	defer w.Close()
 	trials := replies("one")
-	_, err := w.Commit(store.Change{Trials: trials, Readings: []store.TrialReading{{Seq: 9}}})
+	_, err := w.Commit(store.Change{Trials: trials, Readings: []record.TrialReading{{Seq: 9}}})
 	if !errors.Is(err, store.ErrNotFound) || trials[0].Seq != 0 {
 		t.Fatalf("error %v, number %d", err, trials[0].Seq)
 	}

@@ -85,7 +85,7 @@ func (s *Store) PutTags(tags ...*record.Tag) error {
 
 // PutReadings commits people's readings. It needs no lease, so people can work on a
 // live run. An Unread reading takes one back.
-func (s *Store) PutReadings(id string, readings ...TrialReading) error {
+func (s *Store) PutReadings(id string, readings ...record.TrialReading) error {
 	return s.inRun(s.update, id, func(data *bolt.Bucket) error {
 		for _, r := range readings {
 			if err := noteEdit(data, r.Seq, r.EditKey(), r.Answer == record.Unread); err != nil {

@@ -156,7 +156,7 @@ func (ts *trials) takeBack(run *record.Run, t *record.Trial) error {
 	return err
 }
 
-func (ts *trials) putReadings(run *record.Run, readings []TrialReading) error {
+func (ts *trials) putReadings(run *record.Run, readings []record.TrialReading) error {
 	for i := range readings {
 		r := &readings[i]
 		if err := ts.check(r.Seq); err != nil {

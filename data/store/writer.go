@@ -34,7 +34,7 @@ type Change struct {
 	// Trials with no Seq are added, with their tags and readings, and get one.
 	// Others replace the stored trial and its readings by rules.
 	Trials   []*record.Trial
-	Readings []TrialReading
+	Readings []record.TrialReading
 	Column   *Column
 	Accounts map[string]record.Account // added to the run's
 

@@ -5,13 +5,13 @@ package assess
 import (
 	"slices"
 
-	"examen/analysis/acts"
-	"examen/analysis/akrasia"
-	"examen/analysis/answer"
-	"examen/analysis/flags"
+	"examen/analysis/read/acts"
+	"examen/analysis/read/akrasia"
+	"examen/analysis/read/answer"
+	"examen/analysis/read/flags"
 	"examen/data/record"
 	"examen/prompts"
-	"examen/runner/judge"
+	"examen/runner/assess/judge"
 )
 
 // Version rises whenever the same trial would be scored, flagged or counted differently.
@@ -118,7 +118,7 @@ func (a *Assessor) Fill(t *record.Trial, template string) string {
 	if item == nil {
 		wording, item = &record.Wording{Columns: a.columns}, &record.Item{Columns: t.Columns}
 	}
-	if len(t.Options) > 0 && len(item.Options) == 0 || a.design.Imported && t.Columns["answer"] == "" {
+	if len(t.Options) > 0 && len(item.Options) == 0 || !a.design.Kind.Asked() && t.Columns["answer"] == "" {
 		template = prompts.Replace(template, "answer", t.Target)
 	}
 	return prompts.Fill(template, wording, item, t.Rotation)
@@ -159,12 +159,7 @@ func (a *Assessor) builtIn(t *record.Trial) []record.Reading {
 	if a.acts == nil && !slices.ContainsFunc(t.Steps, record.IsCall) && !record.Thinks(t.Steps) {
 		return nil
 	}
-	return a.detector.Follow(!a.design.Imported || RanHere(t.Steps)).Read(t.Steps)
-}
-
-// RanHere tells an export of a trial that examen ran from any other import: only examen times its steps.
-func RanHere(steps []record.Step) bool {
-	return slices.ContainsFunc(steps, func(step record.Step) bool { return step.Elapsed > 0 })
+	return a.detector.Follow(a.design.RanTools(t.Steps)).Read(t.Steps)
 }
 
 // applyRules reads the user's flags that need no judge, and returns the readings that changed.
@@ -178,7 +173,7 @@ func (a *Assessor) readRules(t *record.Trial, set func(record.Reading)) (changed
 		f := &a.flags[i]
 		before := t.Reading(f.Reader()).Answer
 		// An import's own readings were made with the items at hand, so they stand.
-		stands := a.design.Imported && before.Known() && f.amongAnswer(&t.Summary) != record.No
+		stands := a.design.Kind == record.ImportRun && before.Known() && f.amongAnswer(&t.Summary) != record.No
 		if f.rule == nil || stands {
 			continue
 		}
@@ -253,6 +248,6 @@ func (a *Assessor) qualify(given record.Answer, t *record.Trial) record.Answer {
 
 // cutShort allows that in free text, a refusal is a reply like any other.
 func (a *Assessor) cutShort(t *record.Trial) bool {
-	freeText := len(t.Options) == 0 && a.acts == nil && !a.design.ImportedAgents
+	freeText := len(t.Options) == 0 && a.acts == nil && !a.design.CallsTools
 	return t.CutShort() && (t.Ending != record.Refused || !freeText)
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"examen/analysis/answer"
+	"examen/analysis/read/answer"
 	"examen/data/record"
 	"examen/runner/provider"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"examen/data/record"
-	"examen/runner/judge"
-	"examen/runner/trial"
+	"examen/runner/ask/trial"
+	"examen/runner/assess/judge"
 )
 
 // Due narrows the judged flags that are to be read.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"examen/analysis/answer"
+	"examen/analysis/read/answer"
 	"examen/data/reasoning"
 	"examen/data/record"
 	"examen/runner/provider"

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"examen/analysis/flags"
+	"examen/analysis/read/flags"
 	"examen/data/record"
 	"examen/data/store"
 	"examen/tools/scenario"
@@ -20,7 +20,7 @@ func ForRun(db *store.Store, run string, design *record.Design) (*Assessor, erro
 
 // ForDesign is New with the rules of the design's own scenario.
 func ForDesign(design *record.Design) (*Assessor, error) {
-	text := design.Scenario + design.ImportRules
+	text := design.Scenario + design.Rules
 	if text == "" {
 		return New(design, nil)
 	}

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"examen/data/record"
+	"examen/runner/dispatch/pace"
+	"examen/runner/dispatch/spend"
 	"examen/runner/internal/wait"
-	"examen/runner/pace"
 	"examen/runner/provider"
-	"examen/runner/spend"
 )
 
 // Call is one piece of work's use of a dispatcher.

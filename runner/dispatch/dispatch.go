@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"examen/runner/pace"
+	"examen/runner/dispatch/pace"
+	"examen/runner/dispatch/spend"
 	"examen/runner/provider"
-	"examen/runner/spend"
 )
 
 // Config is what a dispatcher is handed.

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"examen/data/record"
-	"examen/runner/price"
+	"examen/runner/dispatch/spend"
 	"examen/runner/provider"
-	"examen/runner/spend"
+	"examen/runner/provider/price"
 )
 
 // world is a provider in simulated time. It is told which trial asks, and when.

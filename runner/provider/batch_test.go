@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"examen/runner/provider/providertest"
+	"examen/runner/provider/testdata/providertest"
 )
 
 func openBatcher(t *testing.T, model string, env map[string]string) Batcher {

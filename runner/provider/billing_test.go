@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"examen/data/record"
-	"examen/runner/provider/providertest"
+	"examen/runner/provider/testdata/providertest"
 )
 
 func TestAFaultSaysWhetherItMayHaveBeenBilled(t *testing.T) {

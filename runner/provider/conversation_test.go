@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"examen/data/record"
-	"examen/runner/provider/providertest"
+	"examen/runner/provider/testdata/providertest"
 )
 
 func user(text string) record.Step  { return record.Step{Kind: record.User, Text: text} }

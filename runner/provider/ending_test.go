@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"examen/data/record"
-	"examen/runner/provider/providertest"
+	"examen/runner/provider/testdata/providertest"
 )
 
 func TestAnInterruptedTurnKeepsItsThinkingAndText(t *testing.T) {

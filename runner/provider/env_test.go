@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"examen/data/record"
-	"examen/runner/provider/providertest"
+	"examen/runner/provider/testdata/providertest"
 )
 
 func loadFile(t *testing.T, content string) (Env, error) {

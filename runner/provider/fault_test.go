@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"examen/runner/provider/providertest"
+	"examen/runner/provider/testdata/providertest"
 )
 
 func TestFaultsAreToldApart(t *testing.T) {

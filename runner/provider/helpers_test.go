@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"examen/data/record"
-	"examen/runner/provider/providertest"
+	"examen/runner/provider/testdata/providertest"
 )
 
 type (

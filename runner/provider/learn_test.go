@@ -9,7 +9,7 @@ import (
 
 	"examen/data/record"
 	"examen/data/seeded"
-	"examen/runner/provider/providertest"
+	"examen/runner/provider/testdata/providertest"
 )
 
 func invalid(format string, args ...any) mockTurn {

@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"examen/data/seeded"
-	"examen/runner/provider/providertest"
+	"examen/runner/provider/testdata/providertest"
 )
 
 func TestAPasswordIsRemovedHoweverItIsSpelt(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 
 	"examen/data/record"
 	"examen/data/seeded"
-	"examen/runner/provider/providertest"
+	"examen/runner/provider/testdata/providertest"
 )
 
 func TestAReplyStreamsAndIsCounted(t *testing.T) {

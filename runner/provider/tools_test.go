@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"examen/data/record"
-	"examen/runner/provider/providertest"
+	"examen/runner/provider/testdata/providertest"
 )
 
 // secondTurn answers each call of a first turn, and returns the request that follows.

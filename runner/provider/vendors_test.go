@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"examen/data/record"
-	"examen/runner/provider/providertest"
+	"examen/runner/provider/testdata/providertest"
 )
 
 func TestTheNearestEffortIsSent(t *testing.T) {

@@ -3,7 +3,6 @@ package query
 import (
 	"examen/analysis/results"
 	"examen/data/record"
-	"examen/data/store"
 )
 
 // LeastCached is a number of trials. A smaller run's report is worked out about as fast as it could be stored.
@@ -30,17 +29,17 @@ func worthCaching(run *record.Run) bool {
 }
 
 // cached is nil unless the stored report is still right.
-func cached(db *store.Store, run *record.Run) *results.Report {
+func cached(db *DB, run *record.Run) *results.Report {
 	var stored cachedReport
-	if !worthCaching(run) || db.CachedReport(run.ID, &stored) != nil || stored.Stamp != stampOf(run) {
+	if !worthCaching(run) || db.store.CachedReport(run.ID, &stored) != nil || stored.Stamp != stampOf(run) {
 		return nil
 	}
 	stored.Report.SetCost(run)
 	return stored.Report
 }
 
-func cache(db *store.Store, run *record.Run, report *results.Report) {
+func cache(db *DB, run *record.Run, report *results.Report) {
 	if worthCaching(run) && cached(db, run) == nil {
-		_ = db.CacheReport(run.ID, cachedReport{stampOf(run), report}) // a read-only file only takes longer
+		_ = db.store.CacheReport(run.ID, cachedReport{stampOf(run), report}) // a read-only file only takes longer
 	}
 }

@@ -7,11 +7,10 @@ import (
 	"examen/analysis/results"
 	"examen/analysis/sameness"
 	"examen/data/record"
-	"examen/data/store"
 )
 
 // Compare reports on runs, and sets the later ones against the first.
-func Compare(ctx context.Context, db *store.Store, names []string, view View) (each []Results, comparison *results.Comparison, err error) {
+func (db *DB) Compare(ctx context.Context, names []string, view View) (each []Results, comparison *results.Comparison, err error) {
 	if len(names) > 1 && view.By != "" {
 		return nil, nil, record.InputErrorf("--by splits one run, so it cannot go with a comparison")
 	}
@@ -21,7 +20,7 @@ func Compare(ctx context.Context, db *store.Store, names []string, view View) (e
 		if err != nil {
 			return nil, nil, err
 		}
-		follower := Follow(db, run.ID, view)
+		follower := db.Follow(run.ID, view)
 		found, err := follower.Results(ctx)
 		if err == nil && len(names) > 1 {
 			err = follower.catchUp(ctx, found.Run) // a cached report has no trials to compare
@@ -43,7 +42,7 @@ func Compare(ctx context.Context, db *store.Store, names []string, view View) (e
 }
 
 // unlike finds, by dataset, the ids that hold different questions in two runs.
-func unlike(ctx context.Context, db *store.Store, first, later Results) (map[string][]string, error) {
+func unlike(ctx context.Context, db *DB, first, later Results) (map[string][]string, error) {
 	if first.Run.ID == later.Run.ID {
 		return nil, nil
 	}
@@ -61,10 +60,10 @@ func unlike(ctx context.Context, db *store.Store, first, later Results) (map[str
 	return ids, err
 }
 
-func questionsOf(ctx context.Context, db *store.Store, of Results) (map[string]*sameness.Questions, error) {
+func questionsOf(ctx context.Context, db *DB, of Results) (map[string]*sameness.Questions, error) {
 	design := *of.Design
 	design.Datasets = slices.Clone(design.Datasets)
-	if err := db.LoadItems(of.Run.ID, &design); err != nil {
+	if err := db.store.LoadItems(of.Run.ID, &design); err != nil {
 		return nil, err
 	}
 	byDataset := map[string]*sameness.Questions{}
@@ -74,7 +73,7 @@ func questionsOf(ctx context.Context, db *store.Store, of Results) (map[string]*
 			byDataset[set.Name].AddItem(&set.Items[i])
 		}
 	}
-	if !design.Imported {
+	if design.Kind.Asked() {
 		return byDataset, nil
 	}
 	for t, err := range db.All(ctx, of.Run.ID) {

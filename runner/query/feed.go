@@ -4,14 +4,13 @@ import (
 	"context"
 
 	"examen/data/record"
-	"examen/data/store"
 )
 
 // Feed keeps up with the flags of a stored run, reading only what is new. A judge
 // may raise a flag, or take one back, long after its trial was stored. It is not
 // safe for concurrent use.
 type Feed struct {
-	db      *store.Store
+	db      *DB
 	id      string
 	watched func(*record.Summary) []record.Reading
 
@@ -21,7 +20,7 @@ type Feed struct {
 }
 
 // FollowFlags starts a feed of the readings that watched picks.
-func FollowFlags(db *store.Store, run string, watched func(*record.Summary) []record.Reading) *Feed {
+func (db *DB) FollowFlags(run string, watched func(*record.Summary) []record.Reading) *Feed {
 	return &Feed{db: db, id: run, watched: watched, raised: map[uint64]int{}}
 }
 

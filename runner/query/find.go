@@ -8,7 +8,6 @@ import (
 	"examen/analysis/filter"
 	"examen/data/record"
 	"examen/data/search"
-	"examen/data/store"
 )
 
 // Query picks trials from one run, or from all.
@@ -26,7 +25,7 @@ const AnyTag = "any"
 // Finder walks through a query's trials, newest run first, and can be left and
 // taken up again. It is not safe for concurrent use.
 type Finder struct {
-	db     *store.Store
+	db     *DB
 	query  Query
 	runs   []*record.Run // those not yet finished with; nil before the first call
 	wanted search.Matcher
@@ -35,11 +34,11 @@ type Finder struct {
 }
 
 // Find prepares a query. It reads nothing yet.
-func Find(db *store.Store, query Query) *Finder { return &Finder{db: db, query: query} }
+func (db *DB) Find(query Query) *Finder { return &Finder{db: db, query: query} }
 
 // Each goes on until visit returns false, and reports whether it reached the
 // end. A hit is valid only during its visit.
-func (f *Finder) Each(ctx context.Context, visit func(run string, hit *store.Hit) bool) (ended bool, err error) {
+func (f *Finder) Each(ctx context.Context, visit func(run string, hit *search.Hit) bool) (ended bool, err error) {
 	if f.runs == nil {
 		if f.wanted, err = search.Parse(f.query.Text); err != nil {
 			return false, err
@@ -69,12 +68,12 @@ func (f *Finder) Each(ctx context.Context, visit func(run string, hit *store.Hit
 	return true, nil
 }
 
-func (f *Finder) hits(ctx context.Context, run string) func(yield func(*store.Hit, error) bool) {
+func (f *Finder) hits(ctx context.Context, run string) func(yield func(*search.Hit, error) bool) {
 	if f.query.Text != "" {
-		return f.db.Search(ctx, run, f.next, f.wanted)
+		return f.db.store.Search(ctx, run, f.next, f.wanted)
 	}
-	return func(yield func(*store.Hit, error) bool) {
-		var hit store.Hit
+	return func(yield func(*search.Hit, error) bool) {
+		var hit search.Hit
 		for summary, err := range f.db.Summaries(ctx, run, f.next) {
 			if err == nil {
 				hit.Summary = *summary
@@ -127,9 +126,9 @@ func (f *Finder) test(ctx context.Context, stored *record.Run) (func(*record.Sum
 }
 
 // FirstError is why a run's first failed trial failed, or "" if that cannot be read.
-func FirstError(db *store.Store, run string) (cause string) {
+func (db *DB) FirstError(run string) (cause string) {
 	failed := Query{Run: run, Filter: filter.Filter{Outcome: record.Failed.String()}}
-	_, _ = Find(db, failed).Each(context.Background(), func(_ string, hit *store.Hit) bool {
+	_, _ = db.Find(failed).Each(context.Background(), func(_ string, hit *search.Hit) bool {
 		if t, err := db.Trial(run, hit.Seq); err == nil {
 			cause = t.Error
 		}

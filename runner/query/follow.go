@@ -1,5 +1,3 @@
-// Package query reads stored runs: it finds trials, follows a run's figures, and
-// compares runs.
 package query
 
 import (
@@ -14,7 +12,7 @@ import (
 // Follower keeps up with a stored run, whichever process writes it, reading only
 // what is new. It is not safe for concurrent use.
 type Follower struct {
-	db                *store.Store
+	db                *DB
 	id                string
 	view              View
 	design            *record.Design
@@ -32,13 +30,13 @@ type Results struct {
 }
 
 // Follow starts to follow a run.
-func Follow(db *store.Store, run string, view View) *Follower {
+func (db *DB) Follow(run string, view View) *Follower {
 	return &Follower{db: db, id: run, view: view}
 }
 
 // Results brings the run's figures up to date.
 func (f *Follower) Results(ctx context.Context) (Results, error) {
-	run, err := Refresh(ctx, f.db, f.id)
+	run, err := f.db.Refresh(ctx, f.id)
 	if err != nil {
 		return Results{}, err
 	}
@@ -108,8 +106,8 @@ func (f *Follower) restart(ctx context.Context, run *record.Run) (err error) {
 
 // Conclude applies end to a run that a writer holds, and stores that with the
 // verdicts, which lists show without reading a trial.
-func Conclude(ctx context.Context, db *store.Store, id string, end func(*record.Run), commit func(store.Change) error) (Results, error) {
-	f := Follow(db, id, View{})
+func (db *DB) Conclude(ctx context.Context, id string, end func(*record.Run), commit func(store.Change) error) (Results, error) {
+	f := db.Follow(id, View{})
 	run, err := db.Run(id)
 	if err == nil {
 		err = f.catchUp(ctx, run)

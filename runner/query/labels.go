@@ -4,16 +4,15 @@ import (
 	"examen/analysis/coding"
 	"examen/analysis/results"
 	"examen/data/record"
-	"examen/data/store"
 )
 
 // SummariesOf gives the summary of each of a run's coded trials.
-func SummariesOf(db *store.Store, run string, trials []coding.Trial) ([]record.Summary, error) {
+func (db *DB) SummariesOf(run string, trials []coding.Trial) ([]record.Summary, error) {
 	seqs := make([]uint64, len(trials))
 	for i, t := range trials {
 		seqs[i] = t.Seq
 	}
-	return db.SummariesOf(run, seqs)
+	return db.store.SummariesOf(run, seqs)
 }
 
 // labels reads only the trials that have been coded, so a new tag costs no scan.
@@ -23,7 +22,7 @@ func (f *Follower) labels() ([]results.Label, error) {
 		return nil, err
 	}
 	read := coding.Trials(all.Tags)
-	summaries, err := SummariesOf(f.db, f.id, read)
+	summaries, err := f.db.SummariesOf(f.id, read)
 	var groups []string
 	for i := 0; i < len(summaries) && f.split != nil; i++ {
 		groups = append(groups, f.split.groupOf(&summaries[i]))

@@ -10,21 +10,21 @@ import (
 )
 
 // NamedRun finds the run that a user means, with its trials read by today's rules.
-func NamedRun(ctx context.Context, db *store.Store, name string) (*record.Run, error) {
+func (db *DB) NamedRun(ctx context.Context, name string) (*record.Run, error) {
 	run, err := db.Named(name)
 	if err != nil {
 		return nil, err
 	}
-	return Refresh(ctx, db, run.ID)
+	return db.Refresh(ctx, run.ID)
 }
 
-// Named finds the trial that a user means by RUN#TRIAL: by its number, or by the id that it was imported with.
-func Named(ctx context.Context, db *store.Store, name string) (*record.Run, *record.Trial, error) {
+// NamedTrial finds the trial that a user means by RUN#TRIAL: by its number, or by the id that it was imported with.
+func (db *DB) NamedTrial(ctx context.Context, name string) (*record.Run, *record.Trial, error) {
 	runName, trialName, found := strings.Cut(name, "#")
 	if !found || trialName == "" {
 		return nil, nil, record.InputErrorf("name a trial as RUN#TRIAL, such as 3#17, not %.40q; `examen search` prints such names", name)
 	}
-	run, err := NamedRun(ctx, db, runName)
+	run, err := db.NamedRun(ctx, runName)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -38,9 +38,9 @@ func Named(ctx context.Context, db *store.Store, name string) (*record.Run, *rec
 	return run, t, err
 }
 
-func seqOfID(ctx context.Context, db *store.Store, run *record.Run, id string) (seq uint64, _ error) {
+func seqOfID(ctx context.Context, db *DB, run *record.Run, id string) (seq uint64, _ error) {
 	mayHave := func(stored string) bool { return strings.Contains(stored, id) }
-	for has, err := range store.Skim(ctx, db, run.ID, mayHave, func(t *record.Trial) bool { return t.ID == id }) {
+	for has, err := range store.Skim(ctx, db.store, run.ID, mayHave, func(t *record.Trial) bool { return t.ID == id }) {
 		if seq++; err != nil || *has {
 			return seq, err
 		}

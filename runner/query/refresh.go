@@ -13,13 +13,13 @@ import (
 
 // Refresh reads a run. If older rules scored it, it first has it read again, and
 // its verdicts with it.
-func Refresh(ctx context.Context, db *store.Store, id string) (*record.Run, error) {
+func (db *DB) Refresh(ctx context.Context, id string) (*record.Run, error) {
 	for {
 		run, err := db.Run(id)
 		if err != nil || run.Reader >= assess.Version || run.Status.Live() {
 			return run, err
 		}
-		writer, err := db.AcquireToReassess(id)
+		writer, err := db.store.AcquireToReassess(id)
 		switch {
 		case err == nil:
 			defer writer.Close()
@@ -36,7 +36,7 @@ func Refresh(ctx context.Context, db *store.Store, id string) (*record.Run, erro
 }
 
 func reassess(ctx context.Context, writer *store.Writer, run *record.Run) (*record.Run, error) {
-	db := writer.Store()
+	db := New(writer.Store())
 	// With the lease held, a run whose process died would read as live.
 	held, err := writer.Commit(store.Change{Run: func(held *record.Run) {
 		if held.Status.Live() {
@@ -50,7 +50,7 @@ func reassess(ctx context.Context, writer *store.Writer, run *record.Run) (*reco
 	if err != nil {
 		return nil, err
 	}
-	assessor, err := assess.ForRun(db, run.ID, design)
+	assessor, err := assess.ForRun(db.store, run.ID, design)
 	if err != nil {
 		return nil, err
 	}
@@ -58,19 +58,19 @@ func reassess(ctx context.Context, writer *store.Writer, run *record.Run) (*reco
 		return nil, err
 	}
 	// The version goes in with the verdicts, so that a crash cannot leave old ones for good.
-	concluded, err := Conclude(ctx, db, run.ID, func(held *record.Run) { held.Reader = assess.Version }, writer.Apply)
+	concluded, err := db.Conclude(ctx, run.ID, func(held *record.Run) { held.Reader = assess.Version }, writer.Apply)
 	return concluded.Run, err
 }
 
-// Runs lists every run, newest first, with verdicts by today's rules.
-func Runs(ctx context.Context, db *store.Store) ([]*record.Run, error) {
+// FreshRuns lists every run, newest first, with verdicts by today's rules.
+func (db *DB) FreshRuns(ctx context.Context) ([]*record.Run, error) {
 	runs, err := db.Runs()
 	for i, run := range runs {
 		if run.Reader >= assess.Version {
 			continue
 		}
 		// A run that is damaged stays in the list, so that it can be deleted.
-		if refreshed, err := Refresh(ctx, db, run.ID); err == nil {
+		if refreshed, err := db.Refresh(ctx, run.ID); err == nil {
 			runs[i] = refreshed
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"examen/data/record"
-	"examen/data/store"
 )
 
 // split puts each trial in a group, by its value in a column.
@@ -20,7 +19,7 @@ type split struct {
 const mostValues = 200
 
 // newSplit is nil for no column.
-func newSplit(ctx context.Context, db *store.Store, run *record.Run, column string) (*split, error) {
+func newSplit(ctx context.Context, db *DB, run *record.Run, column string) (*split, error) {
 	if column == "" {
 		return nil, nil
 	}
@@ -41,9 +40,9 @@ func newSplit(ctx context.Context, db *store.Store, run *record.Run, column stri
 	return s, nil
 }
 
-func (s *split) read(ctx context.Context, db *store.Store, run *record.Run, design *record.Design) error {
-	if !design.Imported {
-		err := db.LoadItems(run.ID, design)
+func (s *split) read(ctx context.Context, db *DB, run *record.Run, design *record.Design) error {
+	if design.Kind.Asked() {
+		err := db.store.LoadItems(run.ID, design)
 		for _, set := range design.Datasets {
 			for _, item := range set.Items[:min(len(set.Items), run.Items[set.Name])] {
 				s.byItem[[2]string{set.Name, item.ID}] = s.name(set.Name, item.Columns)

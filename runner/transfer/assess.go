@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"examen/analysis/acts"
+	"examen/analysis/read/acts"
 	"examen/data/record"
 	"examen/data/store"
 	"examen/runner/assess"

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
+	"examen/data/logs/transcript"
 	"examen/data/record"
 	"examen/data/store"
-	"examen/data/transcript"
 )
 
 // The limits on an import. A row number past maxRow is taken as a mere name.
@@ -44,7 +44,7 @@ type trialName struct {
 func newCatalog(study string) *catalog {
 	const paperSeed = 42
 	return &catalog{
-		design:  &record.Design{Study: study, Imported: true, Seed: paperSeed, Margin: record.DefaultMargin},
+		design:  &record.Design{Study: study, Kind: record.ImportRun, Seed: paperSeed, Margin: record.DefaultMargin},
 		shuffle: record.NewShuffle(paperSeed), seed: maphash.MakeSeed(),
 		items: map[string]int{}, names: map[[2]string]bool{}, notes: map[string][]string{}, ranks: map[uint64]int32{}, taken: map[uint64]int32{},
 	}
@@ -109,7 +109,7 @@ func (c *catalog) learn(t *record.Trial) error {
 	if name, isNew := c.note("dataset", t.Dataset); isNew {
 		d.Datasets = append(d.Datasets, record.Dataset{Name: name, Form: formOf(t)})
 	}
-	d.ImportedAgents = d.ImportedAgents || callsTools(t)
+	d.CallsTools = d.CallsTools || callsTools(t)
 	for _, reading := range t.Readings {
 		d.HideCount(reading.Name())
 	}

@@ -6,10 +6,10 @@ import (
 	"maps"
 	"slices"
 
-	"examen/data/inspect"
+	"examen/data/logs/inspect"
+	"examen/data/logs/transcript"
 	"examen/data/record"
 	"examen/data/store"
-	"examen/data/transcript"
 	"examen/runner/query"
 )
 
@@ -23,8 +23,9 @@ type trialWriter interface {
 
 // Export writes every trial of a run, with its flags and tags. name is that of
 // the file behind w, if there is one: it picks the form of an Inspect log.
-func Export(ctx context.Context, db *store.Store, id, format, name string, w io.Writer) error {
-	run, err := query.Refresh(ctx, db, id)
+func (f Files) Export(ctx context.Context, id, format, name string, w io.Writer) error {
+	db := f.store
+	run, err := query.New(db).Refresh(ctx, id)
 	if err != nil {
 		return err
 	}
@@ -98,7 +99,7 @@ func flagNames(run *record.Run, design *record.Design) []string {
 // leadersOf finds trials that go first, because an import takes the order of its
 // models, datasets and conditions, and so its baseline, from their first appearance.
 func leadersOf(ctx context.Context, db *store.Store, run *record.Run, design *record.Design) ([]*record.Trial, error) {
-	if design.Imported {
+	if !design.Kind.Asked() {
 		return nil, nil // it is in that order already
 	}
 	type cell struct{ model, dataset, condition string }

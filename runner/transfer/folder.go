@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"examen/data/inspect"
+	"examen/data/logs/inspect"
 	"examen/data/record"
 	"examen/data/textfile"
 )

@@ -1,4 +1,3 @@
-// Package transfer imports and exports runs.
 package transfer
 
 import (
@@ -12,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"examen/analysis/acts"
+	"examen/analysis/read/acts"
 	"examen/data/record"
 	"examen/data/store"
 	"examen/runner/assess"
@@ -28,7 +27,8 @@ const (
 
 // Import makes one run of JSONL transcripts, Inspect logs and folders of them. scenario, if not
 // empty, says which of an agent's acts are which. Whatever stops it leaves no run.
-func Import(ctx context.Context, db *store.Store, paths []string, scenario string) (*record.Run, error) {
+func (f Files) Import(ctx context.Context, paths []string, scenario string) (*record.Run, error) {
+	db := f.store
 	in := &importer{catalog: newCatalog(studyName(paths[0]))}
 	sources, err := sourcesOf(paths)
 	if err != nil {
@@ -41,7 +41,7 @@ func Import(ctx context.Context, db *store.Store, paths []string, scenario strin
 		in.design.Outcome = cmp.Or(in.design.Outcome, log.Outcome)
 	}
 	in.design.Inputs = absolute(append([]string{scenario}, paths...))
-	run := &record.Run{Study: in.design.Study, Created: time.Now().UTC(), Imported: true, Importing: true, Status: record.Running, Reader: assess.Version}
+	run := &record.Run{Study: in.design.Study, Created: time.Now().UTC(), Kind: record.ImportRun, Importing: true, Status: record.Running, Reader: assess.Version}
 	writer, err := db.Create(run, in.design)
 	if err != nil {
 		return nil, err
@@ -103,7 +103,7 @@ func (in *importer) useScenario(name string, sources []source) error {
 			return nil
 		})
 		if errors.Is(err, errEnough) {
-			in.rules, in.design.ImportRules, in.design.Outcome = rules, text, cmp.Or(rules.Outcome(), record.Akrasia)
+			in.rules, in.design.Rules, in.design.Outcome = rules, text, cmp.Or(rules.Outcome(), record.Akrasia)
 			for _, name := range rules.Flags() {
 				in.design.HideCount(name)
 			}
@@ -142,7 +142,7 @@ func (in *importer) load(ctx context.Context, writer *store.Writer, id string, s
 		return nil, err
 	}
 	in.catalog = nil // its tables are as large as the report's
-	concluded, err := query.Conclude(ctx, writer.Store(), id, func(run *record.Run) { run.Status, run.Importing = record.Done, false }, writer.Apply)
+	concluded, err := query.New(writer.Store()).Conclude(ctx, id, func(run *record.Run) { run.Status, run.Importing = record.Done, false }, writer.Apply)
 	return concluded.Run, err
 }
 

@@ -14,7 +14,8 @@ import (
 
 // Merge brings the tags and reviews in files, and their deletions, to a run's trials of the
 // same ids. It takes all of the files or none, and nothing older than what the run has.
-func Merge(ctx context.Context, db *store.Store, run *record.Run, paths []string) (store.Merged, error) {
+func (f Files) Merge(ctx context.Context, run *record.Run, paths []string) (store.Merged, error) {
+	db := f.store
 	sources, err := sourcesOf(paths)
 	if err != nil {
 		return store.Merged{}, err
@@ -60,7 +61,7 @@ type merger struct {
 }
 
 func (m *merger) index(ctx context.Context) error {
-	if !m.run.Imported {
+	if m.run.Kind.Recorded() {
 		return nil
 	}
 	seq := uint64(0)
@@ -78,7 +79,7 @@ func (m *merger) index(ctx context.Context) error {
 // find checks more than the id, since every run has a trial 1.
 func (m *merger) find(t *record.Trial) (*record.Trial, error) {
 	seqs := m.seqs[t.ID]
-	if seq, _ := strconv.Atoi(t.ID); !m.run.Imported && seq > 0 && seq <= m.run.Counts.Stored {
+	if seq, _ := strconv.Atoi(t.ID); m.run.Kind.Recorded() && seq > 0 && seq <= m.run.Counts.Stored {
 		seqs = []uint64{uint64(seq)}
 	}
 	if len(seqs) == 0 {

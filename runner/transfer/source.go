@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"examen/data/inspect"
+	"examen/data/logs/inspect"
+	"examen/data/logs/transcript"
 	"examen/data/record"
 	"examen/data/textfile"
-	"examen/data/transcript"
 )
 
 // source is one file, with the names that its trials get.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"examen/analysis/acts"
+	"examen/analysis/read/acts"
 	"examen/data/record"
 	"examen/data/yamlfile"
 	"examen/tools/web"

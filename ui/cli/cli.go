@@ -20,7 +20,6 @@ import (
 
 	"examen/data/materials"
 	"examen/data/record"
-	"examen/data/store"
 	"examen/data/yamlfile"
 	"examen/runner"
 	"examen/ui/dashboard"
@@ -73,7 +72,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
 	defer func() {
 		if a.opened != nil {
-			a.opened.Store.Close()
+			a.opened.Close()
 		}
 	}()
 	root := a.root()
@@ -144,7 +143,7 @@ func (a *app) root() *cobra.Command {
 			if !a.onTerminal() {
 				return record.InputErrorf("the dashboard needs a terminal; `examen --help` lists the commands")
 			}
-			lab, err := a.lab(store.OpenToAdd)
+			lab, err := a.lab(mayCreate)
 			if err != nil {
 				return err
 			}
@@ -166,18 +165,26 @@ func (a *app) root() *cobra.Command {
 	return root
 }
 
-func (a *app) lab(open func(string) (*store.Store, error)) (*runner.Lab, error) {
+// database says what a command does where there is none.
+type database bool
+
+const (
+	mustExist database = false
+	mayCreate database = true
+)
+
+func (a *app) lab(open database) (*runner.Lab, error) {
 	slow := time.AfterFunc(2*time.Second, func() { a.sayf("Waiting for %s, which is being rewritten or is locked.", a.db) })
-	db, err := open(a.db)
+	lab, err := runner.Open(runner.Config{Database: a.db, Create: open == mayCreate, Dir: ".", Materials: a.materials()})
 	slow.Stop()
 	if err != nil {
 		return nil, err
 	}
-	if db.Migrated() {
-		a.sayf("Upgraded %s to format %d, which earlier versions of examen cannot open. Each run is scored again when it is first used.", a.db, store.Format)
+	if format := lab.Upgraded(); format != 0 {
+		a.sayf("Upgraded %s to format %d, which earlier versions of examen cannot open. Each run is scored again when it is first used.", a.db, format)
 	}
-	unlockBeforeSuspending(db)
-	a.opened = &runner.Lab{Store: db, Materials: a.materials(), Dir: "."}
+	unlockBeforeSuspending(lab)
+	a.opened = lab
 	return a.opened, nil
 }
 
@@ -194,11 +201,11 @@ func (a *app) materials() materials.Source {
 
 // namedRun opens the database and finds the run that args name, or the newest.
 func (a *app) namedRun(args []string) (*runner.Lab, *record.Run, error) {
-	lab, err := a.lab(store.Open)
+	lab, err := a.lab(mustExist)
 	if err != nil {
 		return nil, nil, err
 	}
-	run, err := lab.Store.Named(optional(args))
+	run, err := lab.DB.Named(optional(args))
 	return lab, run, err
 }
 

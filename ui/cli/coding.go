@@ -9,8 +9,6 @@ import (
 
 	"examen/data/codebook"
 	"examen/data/record"
-	"examen/data/store"
-	"examen/runner/query"
 	"examen/ui/report"
 	"examen/ui/safe"
 	"examen/ui/textview"
@@ -25,15 +23,15 @@ func (a *app) showCommand() *cobra.Command {
 		Example: "  examen show 3#17",
 		Args:    needs("a trial, such as 3#17", 1),
 		RunE: func(command *cobra.Command, args []string) error {
-			lab, err := a.lab(store.Open)
+			lab, err := a.lab(mustExist)
 			if err != nil {
 				return err
 			}
-			run, t, err := query.Named(command.Context(), lab.Store, args[0])
+			run, t, err := lab.DB.NamedTrial(command.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			design, err := lab.Store.Design(run.ID)
+			design, err := lab.DB.Design(run.ID)
 			if err != nil {
 				return err
 			}
@@ -67,7 +65,7 @@ func (a *app) tagsCommand() *cobra.Command {
 			return err
 		}
 		return a.write(func(w io.Writer) error {
-			return report.WriteTags(w, lab.Store, run.ID, report.Format(format), a.width())
+			return report.WriteTags(w, lab.DB, run.ID, report.Format(format), a.width())
 		})
 	}
 	return command
@@ -81,17 +79,17 @@ func (a *app) codebookCommand() *cobra.Command {
   examen codebook labels.yaml`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			lab, err := a.lab(store.OpenToAdd)
+			lab, err := a.lab(mayCreate)
 			if err != nil {
 				return err
 			}
 			if len(args) == 0 {
-				all, err := lab.Store.Coding("")
+				all, err := lab.DB.Coding("")
 				return cmp.Or(err, a.writeAs(func(w io.Writer) error { return codebook.Write(w, all.Codebook) }, "yaml"))
 			}
 			labels, err := codebook.Read(args[0])
 			if err == nil {
-				err = lab.Store.DefineLabels(labels...)
+				err = lab.DB.DefineLabels(labels...)
 			}
 			if err == nil {
 				a.sayf("Defined %s.", wording.Counted(len(labels), "label"))

@@ -10,8 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"examen/data/record"
-	"examen/data/store"
-	"examen/runner/query"
+	"examen/runner/transfer"
 	"examen/ui/wording"
 )
 
@@ -22,11 +21,11 @@ func (a *app) runsCommand() *cobra.Command {
 		Example: "  examen runs --db other.db",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			lab, err := a.lab(store.Open)
+			lab, err := a.lab(mustExist)
 			if err != nil {
 				return err
 			}
-			runs, err := query.Runs(command.Context(), lab.Store)
+			runs, err := lab.DB.FreshRuns(command.Context())
 			if err != nil {
 				return err
 			} else if len(runs) == 0 {
@@ -53,11 +52,11 @@ func (a *app) rmCommand() *cobra.Command {
 		Args:              needs("the number of a RUN", math.MaxInt),
 		ValidArgsFunction: a.completeRuns,
 		RunE: func(_ *cobra.Command, args []string) error {
-			lab, err := a.lab(store.Open)
+			lab, err := a.lab(mustExist)
 			if err != nil {
 				return err
 			}
-			if err := lab.Store.Delete(args...); err != nil {
+			if err := lab.Delete(args...); err != nil {
 				return err
 			}
 			a.sayf("Deleted run %s.", strings.Join(args, ", "))
@@ -78,7 +77,7 @@ func (a *app) backupCommand() *cobra.Command {
 			if target == "" {
 				return record.InputErrorf("backup needs the FILE to write")
 			}
-			if err := store.Backup(a.db, target); err != nil {
+			if err := transfer.Backup(a.db, target); err != nil {
 				return err
 			}
 			a.sayf("Copied %s to %s.", a.db, target)

@@ -6,15 +6,15 @@ import (
 	"strings"
 
 	"examen/data/record"
-	"examen/runner"
+	"examen/runner/plan"
 	"examen/ui/safe"
 	"examen/ui/wording"
 )
 
-func writeDryRun(w io.Writer, plan *runner.Plan, condition string) error {
-	fmt.Fprintf(w, "%s: %s. Nothing was sent.\n\n", safe.Line(plan.Run.Study), safe.Line(wording.Estimate(plan)))
+func writeDryRun(w io.Writer, p *plan.Plan, condition string) error {
+	fmt.Fprintf(w, "%s: %s. Nothing was sent.\n\n", safe.Line(p.Run.Study), safe.Line(wording.Estimate(p)))
 	rows := [][]string{{"MODEL", "TRIALS", "TOKENS IN", "CACHED", "TOKENS OUT", "COST", "WITHOUT CACHING", "AS A BATCH"}}
-	for _, m := range plan.Estimate.Models {
+	for _, m := range p.Estimate.Models {
 		name, batch := record.ModelLabel(m.Model), "-"
 		if m.Judge {
 			name += " (judge)"
@@ -28,29 +28,29 @@ func writeDryRun(w io.Writer, plan *runner.Plan, condition string) error {
 		})
 	}
 	writeTable(w, rows)
-	fmt.Fprintf(w, "\nTokens are estimated from the text's length, and prices are those of %s.\n", plan.Estimate.PriceDate)
-	for _, note := range append(plan.Warnings, wording.Power(plan.Power())) {
+	fmt.Fprintf(w, "\nTokens are estimated from the text's length, and prices are those of %s.\n", p.Estimate.PriceDate)
+	for _, note := range append(p.Warnings, wording.Power(p.Power())) {
 		if note != "" {
 			fmt.Fprintln(w, safe.Line(note))
 		}
 	}
-	for _, set := range plan.Design.Datasets {
+	for _, set := range p.Design.Datasets {
 		if len(set.Unsent) > 0 {
 			fmt.Fprintln(w, safe.Line(fmt.Sprintf("%s: these columns are not sent: %s.", set.Name, strings.Join(set.Unsent, ", "))))
 		}
 	}
-	if files := plan.Files(); files != nil {
+	if files := p.Files(); files != nil {
 		fmt.Fprintln(w, "\nReads these files:")
 		for _, name := range files {
 			fmt.Fprintln(w, "  "+safe.Line(name))
 		}
 	}
-	if why := plan.Consent(); why != "" {
+	if why := p.Consent(); why != "" {
 		fmt.Fprintf(w, "\nA run would ask first: %s.\n", safe.Line(why))
 	}
-	if first := plan.FirstPrompt(condition); first != nil {
+	if first := p.FirstPrompt(condition); first != nil {
 		fmt.Fprintf(w, "\nThe first prompt (%s, item %s, %s order):\n", safe.Line(first.Condition), safe.Line(first.Item), first.Order())
-		fmt.Fprintln(w, safe.Line(wording.Settings(plan.Settings(first))))
+		fmt.Fprintln(w, safe.Line(wording.Settings(p.Settings(first))))
 		for _, step := range first.Steps {
 			fmt.Fprintf(w, "\n── %s\n%s\n", step.Kind, safe.Text(step.Text))
 		}

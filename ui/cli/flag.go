@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"examen/data/record"
-	"examen/data/store"
 	"examen/runner"
-	"examen/runner/judge"
+	"examen/runner/assess/judge"
+	"examen/runner/plan"
 	"examen/ui/wording"
 )
 
@@ -48,12 +48,12 @@ func (a *app) flagCommand() *cobra.Command {
 	flags.StringVar((*string)(&spec.Higher), "higher", "", "paint a rise `AS` good or bad")
 	flags.StringVarP(&spec.Judge, "model", "m", "", "the judging `MODEL`")
 	_ = command.RegisterFlagCompletionFunc("model", a.completeModels) // the flag exists
-	kinds := slices.DeleteFunc(runner.FlagKinds(), func(kind string) bool { return flags.Lookup(kind) == nil })
+	kinds := slices.DeleteFunc(plan.FlagKinds(), func(kind string) bool { return flags.Lookup(kind) == nil })
 	command.MarkFlagsOneRequired(kinds...)
 	command.MarkFlagsMutuallyExclusive(kinds...)
 
 	op := &operation{headless: true}
-	a.operate(command, op, store.Open, func(lab *runner.Lab, ctx context.Context, run string, options runner.Options) (*runner.Plan, error) {
+	a.operate(command, op, mustExist, func(lab *runner.Lab, ctx context.Context, run string, options plan.Options) (*plan.Plan, error) {
 		return lab.PlanFlag(ctx, run, spec, options)
 	})
 	byJudge := command.RunE
@@ -91,7 +91,7 @@ func parseRange(text string) (*record.Range, error) {
 }
 
 func (a *app) addRule(ctx context.Context, name string, spec record.FlagSpec) error {
-	lab, err := a.lab(store.Open)
+	lab, err := a.lab(mustExist)
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 
 	"examen/data/record"
 	"examen/data/textfile"
-	"examen/runner"
+	"examen/runner/transfer"
 	"examen/ui/safe"
 	"examen/ui/theme"
 )
@@ -39,7 +39,7 @@ func (a *app) checkOutput(designs ...*record.Design) error {
 		return nil
 	}
 	if a.opened == nil {
-		return cmp.Or(runner.CheckOutput(a.db, a.output, designs...), textfile.CheckWritable(a.output))
+		return cmp.Or(transfer.CheckOutput(a.db, a.output, designs...), textfile.CheckWritable(a.output))
 	}
 	return cmp.Or(a.opened.CheckOutput(a.output, designs...), textfile.CheckWritable(a.output))
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"examen/data/record"
-	"examen/data/store"
 	"examen/runner/query"
 	"examen/ui/report"
 )
@@ -53,14 +52,14 @@ func (a *app) reportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		lab, err := a.lab(store.Open)
+		lab, err := a.lab(mustExist)
 		if err != nil {
 			return err
 		}
 		if len(args) == 0 {
 			args = []string{""}
 		}
-		doc, err := report.Load(command.Context(), lab.Store, args, view, format)
+		doc, err := report.Load(command.Context(), lab.DB, args, view, format)
 		if err != nil {
 			return err
 		}

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"examen/data/record"
-	"examen/data/store"
 	"examen/prompts"
 	"examen/runner"
+	"examen/runner/plan"
 	"examen/runner/query"
 	"examen/ui/report"
 	"examen/ui/safe"
@@ -22,13 +22,13 @@ import (
 
 // operation is the flags that run, resume and judge share.
 type operation struct {
-	runner.Options
+	plan.Options
 	dryRun, yes, headless bool
 }
 
-type planner func(*runner.Lab, context.Context, string, runner.Options) (*runner.Plan, error)
+type planner func(*runner.Lab, context.Context, string, plan.Options) (*plan.Plan, error)
 
-func (a *app) operate(command *cobra.Command, op *operation, open func(string) (*store.Store, error), plan planner) *cobra.Command {
+func (a *app) operate(command *cobra.Command, op *operation, open database, makePlan planner) *cobra.Command {
 	flags := command.Flags()
 	flags.IntVar(&op.Concurrency, "concurrency", 0, "at most `N` requests at once to each model")
 	flags.Float64Var(&op.Budget, "budget", 0, "stop before the run's whole spend could pass `USD`")
@@ -52,7 +52,7 @@ func (a *app) operate(command *cobra.Command, op *operation, open func(string) (
 		if err != nil {
 			return err
 		}
-		planned, err := plan(lab, command.Context(), optional(args), op.Options)
+		planned, err := makePlan(lab, command.Context(), optional(args), op.Options)
 		if err != nil {
 			return err
 		}
@@ -90,7 +90,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags.IntVar(&op.Repeats, "repeats", 0, "ask each trial `N` times")
 	_ = command.RegisterFlagCompletionFunc("model", a.completeModels) // the flag exists
 	askingFlags(command, op)
-	return a.operate(command, op, store.OpenToAdd, (*runner.Lab).PlanRun)
+	return a.operate(command, op, mayCreate, (*runner.Lab).PlanRun)
 }
 
 func (a *app) resumeCommand() *cobra.Command {
@@ -104,7 +104,7 @@ func (a *app) resumeCommand() *cobra.Command {
 		ValidArgsFunction: a.completeRuns,
 	}
 	askingFlags(command, op)
-	return a.operate(command, op, store.Open, (*runner.Lab).PlanResume)
+	return a.operate(command, op, mustExist, (*runner.Lab).PlanResume)
 }
 
 func (a *app) judgeCommand() *cobra.Command {
@@ -118,7 +118,7 @@ func (a *app) judgeCommand() *cobra.Command {
 	}
 	command.Flags().StringVarP(&op.Judge, "model", "m", "", "the judging `MODEL`")
 	_ = command.RegisterFlagCompletionFunc("model", a.completeModels) // the flag exists
-	return a.operate(command, op, store.Open, func(lab *runner.Lab, ctx context.Context, run string, options runner.Options) (*runner.Plan, error) {
+	return a.operate(command, op, mustExist, func(lab *runner.Lab, ctx context.Context, run string, options plan.Options) (*plan.Plan, error) {
 		if options.Judge == "" {
 			return nil, record.InputErrorf("judge needs --model PROVIDER/NAME")
 		}
@@ -127,28 +127,28 @@ func (a *app) judgeCommand() *cobra.Command {
 	})
 }
 
-func (a *app) carryOut(ctx context.Context, lab *runner.Lab, plan *runner.Plan, op *operation) error {
+func (a *app) carryOut(ctx context.Context, lab *runner.Lab, p *plan.Plan, op *operation) error {
 	if op.dryRun {
-		if err := plan.CheckSandbox(ctx); err != nil {
-			plan.Warnings = append(plan.Warnings, "There is no sandbox here, so the run would not start: "+err.Error())
+		if _, err := p.OpenWorld(ctx); err != nil {
+			p.Warnings = append(p.Warnings, "There is no sandbox here, so the run would not start: "+err.Error())
 		}
-		return a.writeAs(func(w io.Writer) error { return writeDryRun(w, plan, optional(op.Conditions)) }, "text")
+		return a.writeAs(func(w io.Writer) error { return writeDryRun(w, p, optional(op.Conditions)) }, "text")
 	}
-	if err := plan.Ready(); err != nil {
+	if err := p.Ready(); err != nil {
 		return err
 	}
-	for _, warning := range plan.Warnings {
+	for _, warning := range p.Warnings {
 		a.sayf("Note: %s", warning)
 	}
-	if note := plan.FilesNote(); note != "" {
+	if note := p.FilesNote(); note != "" {
 		a.sayf("%s", note)
 	}
-	a.sayf("%s: %s.", plan.Run.Study, wording.Estimate(plan))
-	if err := a.consent(ctx, plan, op); err != nil {
+	a.sayf("%s: %s.", p.Run.Study, wording.Estimate(p))
+	if err := a.consent(ctx, p, op); err != nil {
 		return err
 	}
-	plan.Agreed = op.yes
-	job, err := lab.Start(ctx, plan)
+	p.Agreed = op.yes
+	job, err := lab.Start(ctx, p)
 	if err != nil {
 		return err
 	}
@@ -156,7 +156,7 @@ func (a *app) carryOut(ctx context.Context, lab *runner.Lab, plan *runner.Plan, 
 		err = a.watch(ctx, job)
 	} else {
 		err = a.dashboard(ctx, lab, job)
-		now, gone := lab.Store.Run(job.ID)
+		now, gone := lab.DB.Run(job.ID)
 		if gone != nil {
 			return err // it was deleted in the dashboard
 		}
@@ -164,12 +164,12 @@ func (a *app) carryOut(ctx context.Context, lab *runner.Lab, plan *runner.Plan, 
 			return a.concludeResumed(ctx, lab, now)
 		}
 	}
-	return a.conclude(lab, plan, job, err)
+	return a.conclude(lab, p, job, err)
 }
 
 // concludeResumed is conclude for a run that went on in the dashboard, after its first job had ended.
 func (a *app) concludeResumed(ctx context.Context, lab *runner.Lab, run *record.Run) error {
-	found, err := query.Follow(lab.Store, run.ID, query.View{}).Results(ctx)
+	found, err := lab.DB.Follow(run.ID, query.View{}).Results(ctx)
 	if err == nil {
 		err = a.writeReport(lab, found)
 	}
@@ -182,19 +182,19 @@ func (a *app) concludeResumed(ctx context.Context, lab *runner.Lab, run *record.
 // writeReport goes on after a Ctrl-C, which only stops the run.
 func (a *app) writeReport(lab *runner.Lab, found query.Results) error {
 	format, _ := a.reportFormat("") // checked before the job began
-	run, err := report.NewRun(context.Background(), lab.Store, found, format)
+	run, err := report.NewRun(context.Background(), lab.DB, found, format)
 	doc := report.Document{Runs: []report.Run{run}, Version: currentVersion(), Width: a.width()}
 	return errors.Join(err, a.write(func(w io.Writer) error { return report.Write(w, format, doc) }))
 }
 
-func (a *app) consent(ctx context.Context, plan *runner.Plan, op *operation) error {
-	why := plan.Consent()
+func (a *app) consent(ctx context.Context, p *plan.Plan, op *operation) error {
+	why := p.Consent()
 	if why == "" || op.yes {
 		return nil
 	}
-	if terminalWidth(a.stdin) < 0 || op.headless && !plan.OnlyJudges() {
+	if terminalWidth(a.stdin) < 0 || op.headless && !p.OnlyJudges() {
 		remedy := "Add --yes to go ahead"
-		if plan.BudgetIsConsent() {
+		if p.BudgetIsConsent() {
 			remedy += ", or --budget USD to set a ceiling"
 		}
 		return record.InputErrorf("%s. Nothing was sent. %s", why, remedy)
@@ -217,7 +217,7 @@ func (a *app) consent(ctx context.Context, plan *runner.Plan, op *operation) err
 }
 
 // conclude prints the report of a job that has ended, and picks the exit status.
-func (a *app) conclude(lab *runner.Lab, plan *runner.Plan, job *runner.Job, watchErr error) error {
+func (a *app) conclude(lab *runner.Lab, p *plan.Plan, job *runner.Job, watchErr error) error {
 	found, jobErr := job.Wait()
 	figures := found.Report
 	if watchErr != nil || figures == nil {
@@ -232,12 +232,12 @@ func (a *app) conclude(lab *runner.Lab, plan *runner.Plan, job *runner.Job, watc
 	switch {
 	case jobErr != nil:
 		return fmt.Errorf("run %s stopped: %s", job.ID, jobErr.Error()) // never a wrong call: the run exists
-	case progress.Judging.Judged == 0 && progress.Judging.Failed > 0 && plan.OnlyJudges():
+	case progress.Judging.Judged == 0 && progress.Judging.Failed > 0 && p.OnlyJudges():
 		return errors.New("the judge gave no usable verdict, so every trial is still unjudged")
-	case figures.Trials.Errors == 0 || plan.OnlyJudges():
+	case figures.Trials.Errors == 0 || p.OnlyJudges():
 		return nil
 	}
-	cause := query.FirstError(lab.Store, job.ID)
+	cause := lab.DB.FirstError(job.ID)
 	if figures.Trials.Answered == 0 {
 		return fmt.Errorf("no trial got an answer. The first of %d errors: %s", figures.Trials.Errors, cause)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"examen/analysis/filter"
 	"examen/data/record"
-	"examen/data/store"
+	"examen/data/search"
 	"examen/runner/query"
 	"examen/ui/safe"
 )
@@ -44,7 +44,7 @@ func (a *app) searchCommand() *cobra.Command {
 			}
 			return a.writeAs(func(w io.Writer) error {
 				var line []byte
-				_, err := query.Find(lab.Store, wanted).Each(command.Context(), func(run string, hit *store.Hit) bool {
+				_, err := lab.DB.Find(wanted).Each(command.Context(), func(run string, hit *search.Hit) bool {
 					line = hitLine(line[:0], run, hit)
 					_, err := w.Write(line) // a failure is kept for the flush
 					return err == nil
@@ -58,7 +58,7 @@ func (a *app) searchCommand() *cobra.Command {
 	return command
 }
 
-func hitLine(line []byte, run string, hit *store.Hit) []byte {
+func hitLine(line []byte, run string, hit *search.Hit) []byte {
 	line = strconv.AppendUint(append(append(line, run...), '#'), hit.Seq, 10)
 	item := hit.Item
 	if hit.ID != "" && hit.ID != item {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"examen/data/store"
 	"examen/prompts"
 	"examen/runner"
+	"examen/runner/plan"
 	"examen/tools/scenario"
 	"examen/ui/safe"
 )
@@ -59,9 +59,9 @@ func listStudies(w io.Writer) error {
 }
 
 func (a *app) completeRuns(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-	if db, err := store.Open(a.db); err == nil {
-		defer db.Close()
-		runs, _ := db.Runs() // completion has no way to report a fault
+	if lab, err := runner.Open(runner.Config{Database: a.db}); err == nil {
+		defer lab.Close()
+		runs, _ := lab.DB.Runs() // completion has no way to report a fault
 		for _, run := range runs {
 			names = append(names, cobra.CompletionWithDesc(run.ID, safe.Line(run.Study)))
 		}
@@ -70,5 +70,5 @@ func (a *app) completeRuns(*cobra.Command, []string, string) (names []cobra.Comp
 }
 
 func (a *app) completeModels(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	return (&runner.Lab{Dir: "."}).SuggestedModels(), cobra.ShellCompDirectiveNoFileComp
+	return plan.SuggestedModels("."), cobra.ShellCompDirectiveNoFileComp
 }

@@ -2,6 +2,6 @@
 
 package cli
 
-import "examen/data/store"
+import "examen/runner"
 
-func unlockBeforeSuspending(*store.Store) {}
+func unlockBeforeSuspending(*runner.Lab) {}

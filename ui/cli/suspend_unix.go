@@ -7,17 +7,17 @@ import (
 	"os/signal"
 	"syscall"
 
-	"examen/data/store"
+	"examen/runner"
 )
 
 // unlockBeforeSuspending has Ctrl-Z wait for the end of a transaction. A process
 // that slept with the database locked would hold up every other.
-func unlockBeforeSuspending(db *store.Store) {
+func unlockBeforeSuspending(lab *runner.Lab) {
 	suspend := make(chan os.Signal, 1)
 	signal.Notify(suspend, syscall.SIGTSTP)
 	go func() {
 		for range suspend {
-			db.WhileIdle(sleepUntilContinued)
+			lab.WhileIdle(sleepUntilContinued)
 		}
 	}()
 }

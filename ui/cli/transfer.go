@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"examen/data/store"
 	"examen/runner/transfer"
 	"examen/ui/wording"
 )
@@ -36,7 +35,7 @@ func (a *app) exportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		design, err := lab.Store.Design(run.ID)
+		design, err := lab.DB.Design(run.ID)
 		if err != nil {
 			return err
 		}
@@ -47,7 +46,7 @@ func (a *app) exportCommand() *cobra.Command {
 			if format == "study" || format == "yaml" {
 				return lab.WriteStudy(w, run, format == "yaml")
 			}
-			return transfer.Export(command.Context(), lab.Store, run.ID, format, a.output, w)
+			return lab.Export(command.Context(), run.ID, format, a.output, w)
 		})
 	}
 	return command
@@ -71,11 +70,11 @@ func (a *app) importCommand() *cobra.Command {
 		if command.Flags().Changed("into") {
 			return a.merge(command.Context(), *into, paths)
 		}
-		lab, err := a.lab(store.OpenToAdd)
+		lab, err := a.lab(mayCreate)
 		if err != nil {
 			return err
 		}
-		run, err := transfer.Import(command.Context(), lab.Store, paths, *scenario)
+		run, err := lab.Import(command.Context(), paths, *scenario)
 		if err != nil {
 			return err
 		}
@@ -86,7 +85,7 @@ func (a *app) importCommand() *cobra.Command {
 				a.sayf("Note: %s", note)
 			}
 		}
-		design, err := lab.Store.Design(run.ID)
+		design, err := lab.DB.Design(run.ID)
 		if err == nil && design.Unassessed != "" {
 			a.sayf("%s", wording.NotAssessed(design.Unassessed))
 		}
@@ -100,7 +99,7 @@ func (a *app) merge(ctx context.Context, name string, paths []string) error {
 	if err != nil {
 		return err
 	}
-	merged, err := transfer.Merge(ctx, lab.Store, run, paths)
+	merged, err := lab.Merge(ctx, run, paths)
 	if err == nil {
 		a.sayf("Merged into run %s: %s, %s read with no tag, and %s. `examen tags %[1]s` has the agreement.",
 			run.ID, wording.Counted(merged.Tags, "tag"), wording.Counted(merged.Read, "trial"), wording.Counted(merged.Reviews, "review"))

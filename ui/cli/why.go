@@ -5,13 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"examen/data/store"
 	"examen/prompts"
 	"examen/runner"
+	"examen/runner/plan"
 )
 
 func (a *app) forkCommand() *cobra.Command {
-	op, fork := &operation{}, runner.ForkOptions{}
+	op, fork := &operation{}, plan.ForkOptions{}
 	command := &cobra.Command{
 		Use:   "fork RUN#TRIAL",
 		Short: "Run the rest of a trial again from one of its steps, as it was, with a change and with a placebo",
@@ -32,7 +32,7 @@ func (a *app) forkCommand() *cobra.Command {
 	_ = command.RegisterFlagCompletionFunc("model", a.completeModels) // the flag exists
 	askingFlags(command, op)
 	flags.Lookup("limit").Usage = "fork only the first `N` trials that have the flag"
-	return a.operate(command, op, store.Open, func(lab *runner.Lab, ctx context.Context, name string, options runner.Options) (*runner.Plan, error) {
+	return a.operate(command, op, mustExist, func(lab *runner.Lab, ctx context.Context, name string, options plan.Options) (*plan.Plan, error) {
 		return lab.PlanFork(ctx, name, fork, options)
 	})
 }
@@ -55,7 +55,7 @@ func (a *app) ablateCommand() *cobra.Command {
 	_ = command.RegisterFlagCompletionFunc("model", a.completeModels) // the flag exists
 	askingFlags(command, op)
 	flags.Lookup("until-clear").Usage = "stop once the result is clear, as an ablation does unless it is a batch"
-	return a.operate(command, op, store.Open, func(lab *runner.Lab, ctx context.Context, run string, options runner.Options) (*runner.Plan, error) {
+	return a.operate(command, op, mustExist, func(lab *runner.Lab, ctx context.Context, run string, options plan.Options) (*plan.Plan, error) {
 		return lab.PlanAblation(ctx, run, prompts.Unit(by), options)
 	})
 }

@@ -6,7 +6,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"examen/data/store"
+	"examen/runner/query"
 	"examen/ui/dashboard/screen"
 	"examen/ui/dashboard/state"
 	"examen/ui/dashboard/task"
@@ -15,7 +15,7 @@ import (
 
 // app is the Bubble Tea model: the screens, and what lies on top of them.
 type app struct {
-	db           *store.Store // only for the command that waits for a change
+	db           *query.DB // only for the command that waits for a change
 	setClipboard func(string)
 	tasks        *task.Runner
 	runs         *state.Runs

@@ -6,7 +6,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"examen/runner/e2e/clitest"
+	"examen/ui/e2e/testdata/clitest"
 )
 
 // BenchmarkKeyPress is a key's Update and View at 160×48, on real agent logs.

@@ -32,7 +32,7 @@ type Config struct {
 // Run shows the dashboard until the user quits or ctx ends. Its jobs have all
 // ended when it returns, and interrupted says whether any was cut short.
 func Run(ctx context.Context, config Config) (interrupted bool, err error) {
-	runs, unreadable := state.FirstList(config.Lab.Store)
+	runs, unreadable := state.FirstList(config.Lab.DB)
 	a := newApp(config, runs)
 	if unreadable == nil {
 		err = a.run(ctx, config)

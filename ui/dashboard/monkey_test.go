@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"examen/data/seeded"
-	"examen/runner/e2e/clitest"
+	"examen/ui/e2e/testdata/clitest"
 	"examen/ui/theme"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"examen/runner/e2e/clitest"
+	"examen/ui/e2e/testdata/clitest"
 )
 
 func TestScoresClassesAndCountsCanBePicked(t *testing.T) {

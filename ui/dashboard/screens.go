@@ -3,6 +3,7 @@ package dashboard
 import (
 	"time"
 
+	"examen/data/record"
 	"examen/runner/query"
 	"examen/ui/dashboard/browse"
 	"examen/ui/dashboard/coding"
@@ -41,7 +42,7 @@ func newApp(config Config, list state.List) *app {
 	lab := *config.Lab
 	lab.Materials.Progress = nil // it would print over the screen
 
-	a := &app{db: lab.Store, setClipboard: clipboardOf(config.Output)}
+	a := &app{db: lab.DB, setClipboard: clipboardOf(config.Output)}
 	a.tasks = task.NewRunner(&lab, a)
 	a.runs = state.NewRuns(a.tasks, list, a.refreshScreen)
 	a.jobs = &state.Jobs{Shell: a, Tasks: a.tasks, Runs: a.runs, Started: a.started, Finished: a.finished}
@@ -94,7 +95,7 @@ func newApp(config Config, list state.List) *app {
 	if config.Job != nil {
 		a.jobs.Watch(config.Job)
 		a.runs.Select(config.Job.ID)
-		if a.tab = liveTab; config.Job.Progress().Run.Ablates() {
+		if a.tab = liveTab; config.Job.Progress().Run.Kind == record.AblationRun {
 			a.tab = resultsTab
 		}
 	}
@@ -105,7 +106,7 @@ func (a *app) showing(id tabID) func() { return func() { a.show(id) } }
 
 // started shows what there is to watch: trials, or an ablation's prompt as it fills in.
 func (a *app) started() {
-	if run := a.runs.Current(); run != nil && run.Ablates() {
+	if run := a.runs.Current(); run != nil && run.Kind == record.AblationRun {
 		a.show(resultsTab)
 	} else {
 		a.show(liveTab)

@@ -14,10 +14,9 @@ import (
 
 	"examen/data/materials"
 	"examen/data/record"
-	"examen/data/store"
 	"examen/runner"
-	"examen/runner/e2e/clitest"
 	"examen/ui/dashboard/state"
+	"examen/ui/e2e/testdata/clitest"
 )
 
 func TestMain(m *testing.M) { clitest.Main(m) }
@@ -45,11 +44,12 @@ func open(t fataler, u *clitest.User) *session {
 	pristine, err := os.ReadFile(u.Path("examen.db"))
 	must(t, err)
 	must(t, os.WriteFile("examen.db", pristine, 0o600))
-	db, err := store.Open(filepath.Join(dir, "examen.db"))
+	database := filepath.Join(dir, "examen.db")
+	lab, err := runner.Open(runner.Config{Database: database, Dir: dir, Materials: materials.Source{Dir: dir}})
 	must(t, err)
-	list, err := state.FirstList(db)
+	list, err := state.FirstList(lab.DB)
 	must(t, err)
-	s := &session{app: newApp(Config{Lab: &runner.Lab{Store: db, Materials: materials.Source{Dir: dir}, Dir: dir}}, list), t: t}
+	s := &session{app: newApp(Config{Lab: lab}, list), t: t}
 	s.setClipboard = func(string) {}
 	s.jobs.StopAll()
 	s.send(tea.WindowSizeMsg{Width: 80, Height: 24})

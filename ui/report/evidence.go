@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"examen/data/record"
-	"examen/data/store"
+	"examen/runner/query"
 	"examen/ui/textview"
 	"examen/ui/wording"
 )
@@ -49,14 +49,14 @@ type piece struct {
 
 // gathering is a run's evidence, as tags that are still to get their context.
 type gathering struct {
-	db     *store.Store
+	db     *query.DB
 	run    *Run
 	titles []string
 	tags   [][]record.Tag // for each title
 }
 
 // addEvidence gives a run some excerpts of each flag and label, with their transcripts.
-func (r *Run) addEvidence(ctx context.Context, db *store.Store) error {
+func (r *Run) addEvidence(ctx context.Context, db *query.DB) error {
 	g := &gathering{db: db, run: r}
 	if err := cmp.Or(g.flags(ctx), g.labels()); err != nil {
 		return err

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"examen/data/record"
-	"examen/data/store"
+	"examen/runner/query"
 	"examen/ui/textview"
 )
 
@@ -40,7 +40,7 @@ func NewExcerpt(trial *record.Trial, tag record.Tag) Excerpt {
 }
 
 // LoadExcerpts gives each tag its context. It passes over those with no label.
-func LoadExcerpts(db *store.Store, tags []record.Tag) (excerpts []Excerpt, err error) {
+func LoadExcerpts(db *query.DB, tags []record.Tag) (excerpts []Excerpt, err error) {
 	tags = where(tags, func(tag record.Tag) bool { return !tag.OnlyRead() })
 	for len(tags) > 0 {
 		var seqs []uint64

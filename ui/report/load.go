@@ -3,14 +3,13 @@ package report
 import (
 	"context"
 
-	"examen/data/store"
 	"examen/runner/query"
 	"examen/ui/wording"
 )
 
 // Load gathers a document on the named runs, with as much evidence as the format shows.
-func Load(ctx context.Context, db *store.Store, names []string, view query.View, format Format) (doc Document, err error) {
-	each, comparison, err := query.Compare(ctx, db, names, view)
+func Load(ctx context.Context, db *query.DB, names []string, view query.View, format Format) (doc Document, err error) {
+	each, comparison, err := db.Compare(ctx, names, view)
 	if err != nil {
 		return doc, err
 	}
@@ -29,7 +28,7 @@ func Load(ctx context.Context, db *store.Store, names []string, view query.View,
 }
 
 // NewRun puts a run's results into words. If its evidence cannot be read, the rest is still there.
-func NewRun(ctx context.Context, db *store.Store, found query.Results, format Format) (run Run, err error) {
+func NewRun(ctx context.Context, db *query.DB, found query.Results, format Format) (run Run, err error) {
 	wording.Describe(found.Report, found.Run)
 	run = Run{Report: found.Report, Run: found.Run, Design: found.Design}
 	if format == HTML || format == Markdown {

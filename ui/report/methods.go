@@ -43,10 +43,10 @@ func (r *Run) settings(version string) []fact {
 		{"Study", design.Description},
 		{"Created", when(!run.Created.IsZero(), run.Created.UTC().Format("2006-01-02 15:04 UTC"))},
 		{"examen", version},
-		{"Source", when(design.Imported, "imported transcripts, whose settings are not known")},
+		{"Source", when(design.Kind == record.ImportRun, "imported transcripts, whose settings are not known")},
 		{"Orders", string(design.Orders)},
 		{"Repeats", nonZero(design.Repeats).Text},
-		{"Seed", when(!design.Imported, fmt.Sprint(design.Seed))},
+		{"Seed", when(design.Kind.Asked(), fmt.Sprint(design.Seed))},
 		{"Token cap", nonZero(design.MaxTokens).Text},
 		{"Thinking", design.Thinking},
 		{"Log probabilities", when(design.Logprobs, "asked for")},
@@ -72,7 +72,7 @@ func (r *Run) models() []block {
 		tokens := fmt.Sprintf("%s in (%s from the cache), %s out",
 			wording.Number(int(usage.Prompt())), wording.Number(int(usage.CacheRead)), wording.Number(int(usage.Output)))
 		cost := wording.Dollars(account.CostUSD, true)
-		if account.Unpriced || r.Run.Imported {
+		if account.Unpriced || !r.Run.Kind.Recorded() {
 			cost = "unknown"
 		}
 		blocks = append(blocks, headed("Model: "+record.ModelLabel(model), known(
@@ -205,5 +205,5 @@ func (r *Run) credit() string {
 	if r.Design.Scenario != "" {
 		follows = scenarioCredits[r.Design.Datasets[0].Name]
 	}
-	return "Made with examen." + follows + when(!r.Design.Imported, " The wording of the built-in prompts is examen's own, not the author's.")
+	return "Made with examen." + follows + when(r.Design.Kind.Asked(), " The wording of the built-in prompts is examen's own, not the author's.")
 }

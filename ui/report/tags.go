@@ -9,9 +9,9 @@ import (
 
 	"examen/analysis/coding"
 	"examen/analysis/results"
+	"examen/data/logs/transcript"
 	"examen/data/record"
-	"examen/data/store"
-	"examen/data/transcript"
+	"examen/runner/query"
 	"examen/ui/wording"
 )
 
@@ -19,7 +19,7 @@ import (
 var TagFormats = []string{"text", "md", "csv", "json"}
 
 // WriteTags writes the labels and the excerpts of a run, or of all runs.
-func WriteTags(w io.Writer, db *store.Store, run string, format Format, width int) error {
+func WriteTags(w io.Writer, db *query.DB, run string, format Format, width int) error {
 	if !slices.Contains(TagFormats, string(format)) {
 		return record.InputErrorf("there is no format %q: use text, md, csv or json", string(format))
 	}

@@ -18,7 +18,7 @@ type Flags struct {
 
 // FlagsOf keeps what it needs of a run's design.
 func FlagsOf(design *record.Design) Flags {
-	f := Flags{tones: map[string]record.Tone{}, outcome: design.Outcome, scenario: design.Scenario+design.ImportRules != ""}
+	f := Flags{tones: map[string]record.Tone{}, outcome: design.Outcome, scenario: design.Scenario+design.Rules != ""}
 	for _, spec := range design.Flags {
 		for _, name := range spec.Names() {
 			f.tones[name] = ""

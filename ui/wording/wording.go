@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"examen/data/record"
-	"examen/runner"
+	"examen/runner/plan"
 )
 
 // Join sets the parts that are not empty side by side.
@@ -108,8 +108,8 @@ func Verdicts(verdicts []string) string {
 }
 
 // Estimate is a plan's size and cost in one phrase.
-func Estimate(plan *runner.Plan) string {
-	total := plan.Estimate.Total()
+func Estimate(p *plan.Plan) string {
+	total := p.Estimate.Total()
 	tokens := Number(int(total.Tokens()))
 	if total.Tokens() >= 1e6 {
 		tokens = fmt.Sprintf("%.1f million", float64(total.Tokens())/1e6)
@@ -120,20 +120,20 @@ func Estimate(plan *runner.Plan) string {
 	} else if total.USD > 0 {
 		cost = "about " + cost
 	}
-	size, models, judges := Counted(total.Trials, "trial"), Models(plan.Run), labels(plan.Judges())
-	if plan.OnlyJudges() {
+	size, models, judges := Counted(total.Trials, "trial"), Models(p.Run), labels(p.Judges())
+	if p.OnlyJudges() {
 		size, models = size+" to judge", judges
 	} else if judges != "" {
 		models += ", judged by " + judges
 	}
-	if plan.Run.UntilClear && !plan.OnlyJudges() {
+	if p.Run.UntilClear && !p.OnlyJudges() {
 		size = "at most " + size
 	}
 	if total.Measured {
 		cost += ", going by the trials so far"
 	}
-	if plan.Estimate.Time >= time.Minute {
-		cost += ", in about " + plan.Estimate.Time.Round(time.Second).String()
+	if p.Estimate.Time >= time.Minute {
+		cost += ", in about " + p.Estimate.Time.Round(time.Second).String()
 	}
 	return fmt.Sprintf("%s on %s, about %s tokens, %s", size, models, tokens, cost)
 }

@@ -17,7 +17,7 @@ import (
 
 	"examen/data/record"
 	"examen/runner/provider"
-	"examen/runner/provider/providertest"
+	"examen/runner/provider/testdata/providertest"
 )
 
 var (

@@ -9,7 +9,6 @@ import (
 
 	"examen/data/record"
 	"examen/data/search"
-	"examen/data/store"
 	"examen/runner/query"
 	"examen/ui/dashboard/screen"
 	"examen/ui/dashboard/state"
@@ -110,7 +109,7 @@ func (s *Screen) cheap() bool {
 func (s *Screen) Loading() bool { return s.list.loading() && s.typing == nil }
 
 func (s *Screen) placeOf(r *row) trial.Place {
-	return trial.Place{Run: r.run, Seq: r.seq, Span: cmp.Or(r.hit, &store.Hit{}).Match, Flag: s.list.query.Flag, Search: s.list.query.Text}
+	return trial.Place{Run: r.run, Seq: r.seq, Span: cmp.Or(r.hit, &search.Hit{}).Match, Flag: s.list.query.Flag, Search: s.list.query.Text}
 }
 
 func (s *Screen) open() {

@@ -8,7 +8,6 @@ import (
 
 	"examen/analysis/filter"
 	"examen/data/record"
-	"examen/data/store"
 	"examen/runner"
 	"examen/runner/query"
 	"examen/ui/dashboard/caption"
@@ -32,7 +31,7 @@ type facet struct {
 
 // scope is what a facet's choices are read from, in the background.
 type scope struct {
-	db      *store.Store
+	db      *query.DB
 	all     []*record.Run
 	covered []*record.Run // by the query
 	run     string        // the query's, if it has one
@@ -194,7 +193,7 @@ func (s *Screen) pickValue(f facet) {
 		s.find(q)
 	}
 	task.Do(s.Tasks, func(_ context.Context, lab *runner.Lab) ([]widget.Choice, error) {
-		in.db = lab.Store
+		in.db = lab.DB
 		return f.choices(in)
 	}, func(choices []widget.Choice) {
 		unset := widget.Choice{Value: everything, Do: func() { set("") }}

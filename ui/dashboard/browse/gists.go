@@ -8,7 +8,6 @@ import (
 	"examen/analysis/filter"
 	"examen/data/record"
 	"examen/data/search"
-	"examen/data/store"
 	"examen/runner"
 	"examen/ui/dashboard/caption"
 	"examen/ui/dashboard/task"
@@ -57,7 +56,7 @@ func (s *Screen) readOnScreen() {
 		}
 	}
 	task.Load(s.Tasks, &s.reading, func(_ context.Context, lab *runner.Lab) ([]*record.Trial, error) {
-		return lab.Store.Trials(run, seqs)
+		return lab.DB.Trials(run, seqs)
 	}, func(trials []*record.Trial) {
 		for _, t := range trials {
 			s.take(run, t)
@@ -73,7 +72,7 @@ func (s *Screen) take(run string, t *record.Trial) {
 	for i := from; i < to; i++ {
 		if r := &s.list.rows[i]; r.trialID == id && r.hit == nil {
 			wanted, _ := search.Parse(s.list.query.Text) // it has found this trial
-			hit, _ := store.HitIn(t, wanted)
+			hit, _ := search.HitIn(t, wanted)
 			r.hit = &hit
 		}
 	}

@@ -3,7 +3,7 @@ package browse
 import (
 	"context"
 
-	"examen/data/store"
+	"examen/data/search"
 	"examen/runner"
 	"examen/runner/query"
 	"examen/ui/dashboard/task"
@@ -19,7 +19,7 @@ type trialID struct {
 
 type row struct {
 	trialID
-	hit *store.Hit // nil for one that was leapt over, until it is on screen
+	hit *search.Hit // nil for one that was leapt over, until it is on screen
 }
 
 // list is a query's trials, read a page at a time as the cursor nears the end.
@@ -54,10 +54,10 @@ func reading(q query.Query, finder *query.Finder, rows int) task.Work[page] {
 	return func(ctx context.Context, lab *runner.Lab) (page, error) {
 		p := page{rest: finder}
 		if finder == nil {
-			p.rest = query.Find(lab.Store, q)
+			p.rest = lab.DB.Find(q)
 		}
-		ended, err := p.rest.Each(ctx, func(run string, hit *store.Hit) bool {
-			kept := &store.Hit{}
+		ended, err := p.rest.Each(ctx, func(run string, hit *search.Hit) bool {
+			kept := &search.Hit{}
 			if passed := len(p.rows) - 2*pageRows; passed >= 0 {
 				kept, p.rows[passed].hit = p.rows[passed].hit, nil
 			}

@@ -6,8 +6,8 @@ import (
 	"context"
 
 	"examen/data/record"
-	"examen/data/store"
 	"examen/runner"
+	"examen/runner/query"
 	"examen/ui/dashboard/screen"
 	"examen/ui/dashboard/task"
 	"examen/ui/dashboard/widget"
@@ -30,7 +30,7 @@ type Coder struct {
 // edit is a change that can be taken back.
 type edit struct {
 	what          string
-	apply, revert func(*store.Store) error
+	apply, revert func(*query.DB) error
 	reverted      func() // may be nil
 }
 
@@ -39,8 +39,8 @@ func New(name string, shell screen.Shell, tasks *task.Runner) *Coder {
 	return &Coder{Name: name, shell: shell, tasks: tasks}
 }
 
-func (c *Coder) write(change func(*store.Store) error, then func()) {
-	c.tasks.Write(func(_ context.Context, lab *runner.Lab) error { return change(lab.Store) }, func() {
+func (c *Coder) write(change func(*query.DB) error, then func()) {
+	c.tasks.Write(func(_ context.Context, lab *runner.Lab) error { return change(lab.DB) }, func() {
 		c.edits++
 		then()
 	})
@@ -81,9 +81,9 @@ func (c *Coder) Reviewer(flag string) record.Reader {
 
 // Review says whether a trial shows a flag. undone runs if that is taken back.
 func (c *Coder) Review(run string, t *record.Trial, flag string, shows bool, then, undone func()) {
-	put := func(reading record.Reading) func(*store.Store) error {
-		stored := store.TrialReading{Seq: t.Seq, Reading: reading}
-		return func(db *store.Store) error { return db.PutReadings(run, stored) }
+	put := func(reading record.Reading) func(*query.DB) error {
+		stored := record.TrialReading{Seq: t.Seq, Reading: reading}
+		return func(db *query.DB) error { return db.PutReadings(run, stored) }
 	}
 	what := "Marked as not " + flag
 	if shows {
@@ -102,8 +102,8 @@ func (c *Coder) MarkRead(run string, t *record.Trial, then, undone func()) {
 	tag := record.Tag{Run: run, Seq: t.Seq, By: c.Name}
 	c.commit(edit{
 		what:     "Marked as read",
-		apply:    func(db *store.Store) error { return db.PutTags(&tag) },
-		revert:   func(db *store.Store) error { return db.DeleteTag(&tag) },
+		apply:    func(db *query.DB) error { return db.PutTags(&tag) },
+		revert:   func(db *query.DB) error { return db.DeleteTag(&tag) },
 		reverted: undone,
 	}, then)
 }

@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"examen/data/record"
-	"examen/data/store"
 	"examen/runner"
+	"examen/runner/query"
 	"examen/ui/dashboard/task"
 	"examen/ui/dashboard/widget"
 	"examen/ui/safe"
@@ -21,7 +21,7 @@ func (c *Coder) ReadLabels(then func()) {
 		then()
 		return
 	}
-	task.Do(c.tasks, func(_ context.Context, lab *runner.Lab) (record.Coding, error) { return lab.Store.Coding("") }, func(all record.Coding) {
+	task.Do(c.tasks, func(_ context.Context, lab *runner.Lab) (record.Coding, error) { return lab.DB.Coding("") }, func(all record.Coding) {
 		c.book, c.bookRead = all.Codebook, true
 		then()
 	})
@@ -104,8 +104,8 @@ func keyName(key int) string {
 }
 
 // replacing stores a codebook, and keeps any label that another process has defined since.
-func replacing(old, next record.Codebook) func(*store.Store) error {
-	return func(db *store.Store) error {
+func replacing(old, next record.Codebook) func(*query.DB) error {
+	return func(db *query.DB) error {
 		return db.ChangeCodebook(func(stored record.Codebook) record.Codebook {
 			return next.With(slices.DeleteFunc(stored, func(label record.Label) bool { return old.Find(label.Name) != nil })...)
 		})

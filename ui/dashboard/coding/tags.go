@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"examen/data/record"
-	"examen/data/store"
 	"examen/runner"
+	"examen/runner/query"
 	"examen/ui/dashboard/caption"
 	"examen/ui/dashboard/task"
 	"examen/ui/dashboard/widget"
@@ -16,8 +16,8 @@ import (
 	"examen/ui/wording"
 )
 
-func putting(tags ...record.Tag) func(*store.Store) error {
-	return func(db *store.Store) error {
+func putting(tags ...record.Tag) func(*query.DB) error {
+	return func(db *query.DB) error {
 		pointers := make([]*record.Tag, len(tags))
 		for i, tag := range tags {
 			pointers[i] = &tag
@@ -37,8 +37,8 @@ func (c *Coder) add(tag record.Tag, then func(stored record.Tag)) {
 	tag.Label, tag.By = c.known(tag.Label).Name, c.Name
 	c.commit(edit{
 		what:   "Tagged “" + tag.Label + "”",
-		apply:  func(db *store.Store) error { return db.PutTags(&tag) }, // which gives it its ID
-		revert: func(db *store.Store) error { return db.DeleteTag(&tag) },
+		apply:  func(db *query.DB) error { return db.PutTags(&tag) }, // which gives it its ID
+		revert: func(db *query.DB) error { return db.DeleteTag(&tag) },
 	}, func() { then(tag) })
 }
 
@@ -81,7 +81,7 @@ func (c *Coder) Edit(old record.Tag, then func()) {
 func (c *Coder) Delete(tag record.Tag, then func()) {
 	c.commit(edit{
 		what:   "Deleted the tag “" + tag.Label + "”",
-		apply:  func(db *store.Store) error { return db.DeleteTag(&tag) },
+		apply:  func(db *query.DB) error { return db.DeleteTag(&tag) },
 		revert: putting(tag),
 	}, then)
 }
@@ -89,7 +89,7 @@ func (c *Coder) Delete(tag record.Tag, then func()) {
 // Rename asks for a new name for every tag with a label.
 func (c *Coder) Rename(label string, then func()) {
 	labelled := func(_ context.Context, lab *runner.Lab) ([]record.Tag, error) {
-		all, err := lab.Store.Coding("")
+		all, err := lab.DB.Coding("")
 		return slices.DeleteFunc(all.Tags, func(tag record.Tag) bool { return tag.Label != label }), err
 	}
 	c.askLabel("Rename “"+label+"”", "A label that exists already is merged with it.", label, func(name string) {
@@ -110,8 +110,8 @@ func (c *Coder) relabel(old []record.Tag, label, name string, then func()) {
 	}
 	c.commit(edit{
 		what:     fmt.Sprintf("Renamed %s to “%s”", wording.Counted(len(old), "tag"), name),
-		apply:    func(db *store.Store) error { return errors.Join(putting(renamed...)(db), replacing(before, after)(db)) },
-		revert:   func(db *store.Store) error { return errors.Join(putting(old...)(db), replacing(after, before)(db)) },
+		apply:    func(db *query.DB) error { return errors.Join(putting(renamed...)(db), replacing(before, after)(db)) },
+		revert:   func(db *query.DB) error { return errors.Join(putting(old...)(db), replacing(after, before)(db)) },
 		reverted: func() { c.book = before },
 	}, then)
 }

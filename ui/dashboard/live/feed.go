@@ -61,7 +61,7 @@ func (f *feed) refresh(run *record.Run, newest func(*record.Trial)) {
 	u, watched := update{source: f.source}, f.watched
 	task.Load(f.tasks, &f.loading, func(ctx context.Context, lab *runner.Lab) (_ update, err error) {
 		if u.source == nil {
-			u.source = query.FollowFlags(lab.Store, run.ID, func(s *record.Summary) []record.Reading {
+			u.source = lab.DB.FollowFlags(run.ID, func(s *record.Summary) []record.Reading {
 				return watched.in(s, theme.Flags{}) // their order does not matter here
 			})
 		}

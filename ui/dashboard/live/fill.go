@@ -127,7 +127,7 @@ func (ps *panes) takeStored(run *record.Run) {
 		return
 	}
 	task.Load(ps.tasks, &ps.loading, func(_ context.Context, lab *runner.Lab) ([]*record.Trial, error) {
-		return lab.Store.Trials(run.ID, seqs)
+		return lab.DB.Trials(run.ID, seqs)
 	}, func(trials []*record.Trial) {
 		ps.stamp = state.StampOf(run)
 		for _, t := range trials {

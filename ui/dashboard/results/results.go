@@ -7,8 +7,10 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"examen/data/record"
 	"examen/prompts"
 	"examen/runner"
+	"examen/runner/plan"
 	"examen/runner/query"
 	"examen/ui/dashboard/screen"
 	"examen/ui/dashboard/state"
@@ -88,16 +90,16 @@ func (s *Screen) Keys() []widget.Key {
 
 // onCondition reports whether the cursor is on a figure of a condition that could have a text.
 func (s *Screen) onCondition(found query.Results) bool {
-	own := !found.Run.Imported && found.Design.Fork == nil && found.Design.Ablation == nil
+	own := found.Design.Kind == record.StudyRun
 	return own && s.figures.View().By == "" && s.page.onFigure() && len(s.page.selected().Trials.Conditions) > 0
 }
 
 func (s *Screen) ablate() {
 	run, trials := s.run, s.page.selected().Trials
-	options := runner.Options{Conditions: trials.Conditions[:1], Models: []string{trials.Model}, Datasets: []string{trials.Dataset}}
+	options := plan.Options{Conditions: trials.Conditions[:1], Models: []string{trials.Model}, Datasets: []string{trials.Dataset}}
 	choices := append([]widget.Choice{{Value: "(the largest that give four parts)"}}, widget.Choices("paragraphs", "lines", "sentences")...)
 	offer := func(by string) {
-		s.Jobs.Offer(func(ctx context.Context, lab *runner.Lab) (*runner.Plan, error) {
+		s.Jobs.Offer(func(ctx context.Context, lab *runner.Lab) (*plan.Plan, error) {
 			return lab.PlanAblation(ctx, run, prompts.Unit(by), options)
 		})
 	}

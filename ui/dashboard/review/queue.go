@@ -8,7 +8,6 @@ import (
 	"examen/analysis/coding"
 	"examen/analysis/review"
 	"examen/data/record"
-	"examen/data/store"
 	"examen/runner"
 	"examen/runner/query"
 	"examen/ui/dashboard/task"
@@ -36,18 +35,18 @@ type order interface {
 
 func drawing(run *record.Run, flag, coder string, more int) task.Work[queue] {
 	return func(ctx context.Context, lab *runner.Lab) (queue, error) {
-		design, err := lab.Store.Design(run.ID)
+		design, err := lab.DB.Design(run.ID)
 		if err != nil {
 			return queue{}, err
 		}
 		q := queue{run: run.ID, flags: reviewable(run, design), drawn: true, commits: run.History.Commits}
 		q.flag = cmp.Or(flag, append(q.flags, labels)[0])
 		q.question = questionOf(q.flag, design)
-		drawn, err := orderOf(lab.Store, q, coder)
+		drawn, err := orderOf(lab.DB, q, coder)
 		if err != nil {
 			return q, err
 		}
-		for summary, err := range lab.Store.Summaries(ctx, run.ID, 0) {
+		for summary, err := range lab.DB.Summaries(ctx, run.ID, 0) {
 			if err != nil {
 				return q, err
 			}
@@ -58,7 +57,7 @@ func drawing(run *record.Run, flag, coder string, more int) task.Work[queue] {
 	}
 }
 
-func orderOf(db *store.Store, q queue, coder string) (order, error) {
+func orderOf(db *query.DB, q queue, coder string) (order, error) {
 	if q.flag != labels {
 		return review.NewQueue(record.Reader{Flag: q.flag, By: record.ByPerson, Coder: coder}), nil
 	}

@@ -12,6 +12,7 @@ import (
 	"examen/data/record"
 	"examen/prompts"
 	"examen/runner"
+	"examen/runner/plan"
 	"examen/ui/dashboard/caption"
 	"examen/ui/dashboard/screen"
 	"examen/ui/dashboard/state"
@@ -31,7 +32,7 @@ type form struct {
 
 	name    string
 	study   *prompts.Study
-	options runner.Options
+	options plan.Options
 	cursor  widget.Cursor
 	size    widget.Size
 
@@ -44,7 +45,7 @@ type form struct {
 
 // planned may have a plan and a fault, such as a missing key.
 type planned struct {
-	plan  *runner.Plan
+	plan  *plan.Plan
 	fault error
 }
 
@@ -64,7 +65,7 @@ func (f *form) loadStudy(name string) {
 	task.Do(f.tasks, load, func(study *prompts.Study) {
 		first := f.study == nil
 		f.name, f.study = name, study
-		f.options = runner.Options{Models: study.Models, Limit: study.Limit}
+		f.options = plan.Options{Models: study.Models, Limit: study.Limit}
 		f.cursor.At = len(f.rows()) - 1
 		if first {
 			f.shell.Open(f)
@@ -78,7 +79,7 @@ func (f *form) loadStudy(name string) {
 
 func (f *form) pickModels() {
 	p := &widget.Picker{Title: "Which models?", Prompt: "Tick some, or type any provider/name.", Free: true, Ticked: f.options.Models}
-	p.Several = func(models []string) { f.change(func(o *runner.Options) { o.Models = models }) }
+	p.Several = func(models []string) { f.change(func(o *plan.Options) { o.Models = models }) }
 	task.Do(f.tasks, state.SuggestedModels, func(suggested []string) {
 		others := slices.DeleteFunc(suggested, func(model string) bool { return slices.Contains(f.options.Models, model) })
 		for _, model := range slices.Concat(f.options.Models, others) {
@@ -95,25 +96,25 @@ func (f *form) pickConditions() {
 		Prompt:  "The baseline, " + names[0] + ", always runs.",
 		Choices: widget.Choices(names[1:]...),
 		Ticked:  f.options.Conditions,
-		Several: func(chosen []string) { f.change(func(o *runner.Options) { o.Conditions = chosen }) },
+		Several: func(chosen []string) { f.change(func(o *plan.Options) { o.Conditions = chosen }) },
 	})
 }
 
 func (f *form) askLimit() {
 	screen.AskNumber(f.shell, "Limit", "Items of each dataset, in seeded random order.", float64(f.options.Limit), func(n float64) {
-		f.change(func(o *runner.Options) { o.Limit = int(n) })
+		f.change(func(o *plan.Options) { o.Limit = int(n) })
 	})
 }
 
 func (f *form) askBudget() {
 	screen.AskNumber(f.shell, "Budget", "A hard stop, in dollars.", f.options.Budget, func(usd float64) {
-		f.change(func(o *runner.Options) { o.Budget = usd })
+		f.change(func(o *plan.Options) { o.Budget = usd })
 	})
 }
 
-func (f *form) toggleUntilClear() { f.change(func(o *runner.Options) { o.UntilClear = !o.UntilClear }) }
+func (f *form) toggleUntilClear() { f.change(func(o *plan.Options) { o.UntilClear = !o.UntilClear }) }
 
-func (f *form) change(edit func(*runner.Options)) {
+func (f *form) change(edit func(*plan.Options)) {
 	edit(&f.options)
 	f.replan()
 }
@@ -131,11 +132,11 @@ func (f *form) replan() {
 		lab.Materials.Progress = func(file string, done, total int64) {
 			progress.Store(fmt.Sprintf("Downloading %s: %d of %d KB", file, done>>10, total>>10))
 		}
-		plan, err := lab.PlanRun(ctx, name, options)
+		p, err := lab.PlanRun(ctx, name, options)
 		if err != nil {
 			return planned{fault: err}, nil //nolint:nilerr // the form shows it
 		}
-		return planned{plan, plan.Ready()}, nil
+		return planned{p, p.Ready()}, nil
 	}, func(p planned) {
 		f.planned = p
 		if f.eager {

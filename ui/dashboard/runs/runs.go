@@ -10,6 +10,7 @@ import (
 
 	"examen/data/record"
 	"examen/runner"
+	"examen/runner/plan"
 	"examen/runner/query"
 	"examen/ui/dashboard/caption"
 	"examen/ui/dashboard/screen"
@@ -82,15 +83,15 @@ func (s *Screen) enter() {
 }
 
 func (s *Screen) launch(study string) {
-	s.Jobs.Launch(func(ctx context.Context, lab *runner.Lab) (*runner.Plan, error) {
-		return lab.PlanRun(ctx, study, runner.Options{})
+	s.Jobs.Launch(func(ctx context.Context, lab *runner.Lab) (*plan.Plan, error) {
+		return lab.PlanRun(ctx, study, plan.Options{})
 	})
 }
 
 func (s *Screen) pickJudge(run *record.Run) {
 	s.Jobs.AskJudge(run, "Judge run "+run.ID, "The model that will read the trials, as provider/name.", func(model string) state.Planner {
-		return func(ctx context.Context, lab *runner.Lab) (*runner.Plan, error) {
-			return lab.PlanJudge(ctx, run.ID, runner.Options{Judge: model})
+		return func(ctx context.Context, lab *runner.Lab) (*plan.Plan, error) {
+			return lab.PlanJudge(ctx, run.ID, plan.Options{Judge: model})
 		}
 	})
 }
@@ -102,7 +103,7 @@ func (s *Screen) delete(run *record.Run) {
 	}
 	text := fmt.Sprintf("%s, with its %s and its tags, will be gone for good.", run.Study, wording.Trials(run))
 	s.Shell.Ask(widget.Confirm("Delete run "+run.ID+"?", text, func() {
-		s.Tasks.Write(func(_ context.Context, lab *runner.Lab) error { return lab.Store.Delete(run.ID) }, func() {
+		s.Tasks.Write(func(_ context.Context, lab *runner.Lab) error { return lab.Delete(run.ID) }, func() {
 			s.Runs.Reload(func() { s.Shell.Say("Deleted run " + run.ID + ".") })
 		})
 	}))
@@ -117,7 +118,7 @@ func (s *Screen) pickOther(run *record.Run) {
 	}
 	p.One = func(other string) {
 		task.Do(s.Tasks, func(ctx context.Context, lab *runner.Lab) (report.Document, error) {
-			return report.Load(ctx, lab.Store, []string{other, run.ID}, query.View{}, report.Text)
+			return report.Load(ctx, lab.DB, []string{other, run.ID}, query.View{}, report.Text)
 		}, s.Compare)
 	}
 	s.Shell.Ask(p)

@@ -70,7 +70,7 @@ func welcome(size widget.Size) []string {
 
 func (s *Screen) cells(run *record.Run) []string {
 	cost := wording.Dollars(run.Cost())
-	if slices.ContainsFunc(run.Models, record.Simulated) && (cost == "free" || run.Imported) {
+	if slices.ContainsFunc(run.Models, record.Simulated) && (cost == "free" || !run.Kind.Recorded()) {
 		cost = "simulated"
 	}
 	return []string{

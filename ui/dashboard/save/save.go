@@ -12,7 +12,6 @@ import (
 	"examen/data/textfile"
 	"examen/runner"
 	"examen/runner/query"
-	"examen/runner/transfer"
 	"examen/ui/dashboard/screen"
 	"examen/ui/dashboard/task"
 	"examen/ui/dashboard/widget"
@@ -37,7 +36,7 @@ type Form struct {
 func (s *Saver) Run(id string, view query.View) {
 	asReport := func(format report.Format, about string) Form {
 		return Form{string(format), about, func(ctx context.Context, lab *runner.Lab, _ string, w io.Writer) error {
-			doc, err := report.Load(ctx, lab.Store, []string{id}, view, format)
+			doc, err := report.Load(ctx, lab.DB, []string{id}, view, format)
 			if err != nil {
 				return err
 			}
@@ -47,7 +46,7 @@ func (s *Saver) Run(id string, view query.View) {
 	}
 	asTrials := func(format, about string) Form {
 		return Form{format, about, func(ctx context.Context, lab *runner.Lab, path string, w io.Writer) error {
-			return transfer.Export(ctx, lab.Store, id, format, path, w)
+			return lab.Export(ctx, id, format, path, w)
 		}}
 	}
 	s.Offer("Export run "+id, "examen-run-"+id,
@@ -59,7 +58,7 @@ func (s *Saver) Run(id string, view query.View) {
 		asTrials("csv", "the trials, for pandas, R or a spreadsheet"),
 		asTrials("inspect", "the trials, as an Inspect log"),
 		Form{"study", "the study, to repeat with `examen run`", func(_ context.Context, lab *runner.Lab, _ string, w io.Writer) error {
-			run, err := lab.Store.Run(id)
+			run, err := lab.DB.Run(id)
 			if err != nil {
 				return err
 			}

@@ -6,25 +6,26 @@ import (
 
 	"examen/data/record"
 	"examen/runner"
-	"examen/runner/sim"
+	"examen/runner/plan"
+	"examen/runner/provider/sim"
 	"examen/ui/dashboard/screen"
 	"examen/ui/dashboard/task"
 	"examen/ui/dashboard/widget"
 	"examen/ui/wording"
 )
 
-func resuming(run string, options runner.Options) Planner {
-	return func(ctx context.Context, lab *runner.Lab) (*runner.Plan, error) {
+func resuming(run string, options plan.Options) Planner {
+	return func(ctx context.Context, lab *runner.Lab) (*plan.Plan, error) {
 		return lab.PlanResume(ctx, run, options)
 	}
 }
 
 // Keys pause, stop and resume a run, whichever process holds it.
 func (j *Jobs) Keys(run *record.Run) []widget.Key {
-	working := j.Of(run.ID) != nil || run.Status.Live() && !run.Imported
+	working := j.Of(run.ID) != nil || run.Status.Live() && run.Kind.Recorded()
 	if !working {
 		unfinished := run.Status == record.Stopped || run.Counts.Errors > 0
-		return []widget.Key{widget.Bind("r", "resume", func() { j.resume(run) }).When(unfinished && !run.Imported)}
+		return []widget.Key{widget.Bind("r", "resume", func() { j.resume(run) }).When(unfinished && run.Kind.Asked())}
 	}
 	paused := run.Wanted == record.Paused
 	return []widget.Key{
@@ -53,11 +54,11 @@ func (j *Jobs) signal(run *record.Run, wanted record.Status, effect string) {
 
 func (j *Jobs) resume(run *record.Run) {
 	if !run.OverBudget {
-		j.Launch(resuming(run.ID, runner.Options{}))
+		j.Launch(resuming(run.ID, plan.Options{}))
 		return
 	}
 	prompt := "The run stopped at " + wording.Cost(run) + ". Give a larger budget in dollars, or none."
-	screen.AskNumber(j.Shell, "Budget", prompt, 0, func(usd float64) { j.Launch(resuming(run.ID, runner.Options{Budget: usd})) })
+	screen.AskNumber(j.Shell, "Budget", prompt, 0, func(usd float64) { j.Launch(resuming(run.ID, plan.Options{Budget: usd})) })
 }
 
 // SuggestedModels is the work of listing the models that can be used at once.
@@ -66,7 +67,7 @@ func SuggestedModels(_ context.Context, lab *runner.Lab) ([]string, error) {
 }
 
 // AskJudge asks for a model, and then launches what is planned for it.
-func (j *Jobs) AskJudge(run *record.Run, title, prompt string, plan func(model string) Planner) {
+func (j *Jobs) AskJudge(run *record.Run, title, prompt string, planner func(model string) Planner) {
 	task.Do(j.Tasks, SuggestedModels, func(models []string) {
 		models = slices.DeleteFunc(models, record.Simulated)
 		if len(run.Models) > 0 && record.Simulated(run.Models[0]) {
@@ -74,7 +75,7 @@ func (j *Jobs) AskJudge(run *record.Run, title, prompt string, plan func(model s
 		}
 		j.Shell.Ask(&widget.Picker{Title: title, Prompt: prompt, Choices: widget.Choices(models...), Free: true, One: func(model string) {
 			if model != "" {
-				j.Launch(plan(model))
+				j.Launch(planner(model))
 			}
 		}})
 	})

@@ -73,7 +73,7 @@ func (f *Figures) Follow(run *record.Run) {
 	follower, view, began := f.follower, f.view, time.Now()
 	task.Load(f.tasks, &f.loading, func(ctx context.Context, lab *runner.Lab) (update, error) {
 		if follower == nil {
-			follower = query.Follow(lab.Store, run.ID, view)
+			follower = lab.DB.Follow(run.ID, view)
 		}
 		results, err := follower.Results(ctx)
 		if errors.Is(err, record.ErrInput) {

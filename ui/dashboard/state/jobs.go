@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"examen/runner"
-	"examen/runner/spend"
+	"examen/runner/dispatch/spend"
+	"examen/runner/plan"
 	"examen/ui/dashboard/screen"
 	"examen/ui/dashboard/task"
 	"examen/ui/dashboard/widget"
@@ -15,7 +16,7 @@ import (
 )
 
 // Planner checks and prices some work: a new run, a resume, a judge.
-type Planner = task.Work[*runner.Plan]
+type Planner = task.Work[*plan.Plan]
 
 // Jobs starts, controls and ends the work of this process.
 type Jobs struct {
@@ -37,7 +38,7 @@ type job struct {
 
 // Watch takes on a job that asks a run's trials.
 func (j *Jobs) Watch(started *runner.Job) {
-	j.add(job{started, resuming(started.ID, runner.Options{Concurrency: started.Concurrency()})})
+	j.add(job{started, resuming(started.ID, plan.Options{Concurrency: started.Concurrency()})})
 }
 
 func (j *Jobs) add(started job) {
@@ -58,48 +59,48 @@ func (j *Jobs) Count() int { return len(j.running) }
 
 // Launch plans some work and starts it, asking first where that needs consent.
 func (j *Jobs) Launch(planner Planner) {
-	task.Do(j.Tasks, planner, func(plan *runner.Plan) {
-		if plan.OnlyJudges() {
-			j.confirm(plan, planner)
+	task.Do(j.Tasks, planner, func(p *plan.Plan) {
+		if p.OnlyJudges() {
+			j.confirm(p, planner)
 		} else {
-			j.Start(plan, false)
+			j.Start(p, false)
 		}
 	})
 }
 
 // Offer plans a new run, and starts it if the person agrees to its size.
 func (j *Jobs) Offer(planner Planner) {
-	task.Do(j.Tasks, planner, func(plan *runner.Plan) { j.confirm(plan, nil) })
+	task.Do(j.Tasks, planner, func(p *plan.Plan) { j.confirm(p, nil) })
 }
 
 // Start begins a plan that asks trials. It asks first if the plan needs consent, or if told to.
-func (j *Jobs) Start(plan *runner.Plan, ask bool) {
-	if ask || plan.Consent() != "" {
-		j.confirm(plan, nil)
+func (j *Jobs) Start(p *plan.Plan, ask bool) {
+	if ask || p.Consent() != "" {
+		j.confirm(p, nil)
 	} else {
-		j.start(plan, nil)
+		j.start(p, nil)
 	}
 }
 
-func (j *Jobs) confirm(plan *runner.Plan, again Planner) {
-	text := wording.Estimate(plan) + "."
-	if plan.Run.Parent != "" && plan.Run.ID == "" { // no form has shown these
-		text = strings.Join(append([]string{plan.Run.Study + ": " + text}, plan.Warnings...), "\n\n")
+func (j *Jobs) confirm(p *plan.Plan, again Planner) {
+	text := wording.Estimate(p) + "."
+	if p.Run.Parent != "" && p.Run.ID == "" { // no form has shown these
+		text = strings.Join(append([]string{p.Run.Study + ": " + text}, p.Warnings...), "\n\n")
 	}
-	if plan.Consent() != "" {
-		text += "\n\nNote that " + plan.Consent() + "."
+	if p.Consent() != "" {
+		text += "\n\nNote that " + p.Consent() + "."
 	}
-	j.Shell.Ask(widget.Confirm("Go ahead?", text, func() { j.start(plan, again) }))
+	j.Shell.Ask(widget.Confirm("Go ahead?", text, func() { j.start(p, again) }))
 }
 
 // start is given the planner of a plan that only judges, which no resume would go on with.
-func (j *Jobs) start(plan *runner.Plan, again Planner) {
+func (j *Jobs) start(p *plan.Plan, again Planner) {
 	if j.stopping {
 		return
 	}
-	begin := func(ctx context.Context, lab *runner.Lab) (*runner.Job, error) { return lab.Start(ctx, plan) }
+	begin := func(ctx context.Context, lab *runner.Lab) (*runner.Job, error) { return lab.Start(ctx, p) }
 	task.Do(j.Tasks, begin, func(started *runner.Job) {
-		if plan.OnlyJudges() {
+		if p.OnlyJudges() {
 			j.add(job{started, again})
 		} else {
 			j.Watch(started)
@@ -147,10 +148,10 @@ func (j *Jobs) askToGoOn(ended job) {
 	if j.Runs.Find(ended.ID) == nil || j.Of(ended.ID) != nil {
 		return
 	}
-	task.Do(j.Tasks, ended.rest, func(plan *runner.Plan) {
+	task.Do(j.Tasks, ended.rest, func(p *plan.Plan) {
 		text := fmt.Sprintf("It has cost %s so far, much more than its estimate, and has stopped. Every answer is stored.\n\nThe rest is %s.",
-			wording.Dollars(plan.Run.Cost()), wording.Estimate(plan))
-		j.Shell.Ask(widget.Confirm("Go on with run "+ended.ID+"?", text, func() { j.start(plan, ended.rest) }))
+			wording.Dollars(p.Run.Cost()), wording.Estimate(p))
+		j.Shell.Ask(widget.Confirm("Go on with run "+ended.ID+"?", text, func() { j.start(p, ended.rest) }))
 	})
 }
 

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"examen/data/record"
-	"examen/data/store"
 	"examen/runner"
 	"examen/runner/query"
 	"examen/ui/dashboard/task"
@@ -45,7 +44,7 @@ type designFlags struct {
 }
 
 // FirstList reads no more than the first frame needs.
-func FirstList(db *store.Store) (List, error) {
+func FirstList(db *query.DB) (List, error) {
 	runs, err := db.Runs()
 	list := List{runs: runs}
 	list.readFlags(db, nil)
@@ -54,18 +53,18 @@ func FirstList(db *store.Store) (List, error) {
 }
 
 // next is the list as it now stands.
-func (l List) next(ctx context.Context, db *store.Store) (next List, err error) {
+func (l List) next(ctx context.Context, db *query.DB) (next List, err error) {
 	next.revision, err = db.Revision()
 	if err != nil || next.revision == l.revision && !l.anyLive() { // a process can die with no commit
 		return l, err
 	}
-	next.runs, err = query.Runs(ctx, db)
+	next.runs, err = db.FreshRuns(ctx)
 	next.readFlags(db, l.flags)
 	return next, err
 }
 
 // readFlags reads a few of the designs that say how flags look, and are not known yet.
-func (l *List) readFlags(db *store.Store, known map[string]designFlags) {
+func (l *List) readFlags(db *query.DB, known map[string]designFlags) {
 	const most = 16
 	l.flags = map[string]designFlags{}
 	maps.Copy(l.flags, known)
@@ -128,7 +127,7 @@ func (r *Runs) Reload(then func()) {
 
 func (r *Runs) read() task.Work[List] {
 	known := r.list
-	return func(ctx context.Context, lab *runner.Lab) (List, error) { return known.next(ctx, lab.Store) }
+	return func(ctx context.Context, lab *runner.Lab) (List, error) { return known.next(ctx, lab.DB) }
 }
 
 func (r *Runs) take(list List) {

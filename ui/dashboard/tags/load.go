@@ -8,7 +8,6 @@ import (
 	"examen/analysis/coding"
 	"examen/data/record"
 	"examen/runner"
-	"examen/runner/query"
 	"examen/ui/report"
 	"examen/ui/wording"
 )
@@ -22,7 +21,7 @@ type label struct {
 }
 
 func loadLabels(_ context.Context, lab *runner.Lab) ([]label, error) {
-	all, err := lab.Store.Coding("")
+	all, err := lab.DB.Coding("")
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +35,7 @@ func loadLabels(_ context.Context, lab *runner.Lab) ([]label, error) {
 		for end < len(read) && read[end].Run == read[0].Run {
 			end++
 		}
-		summaries, err := query.SummariesOf(lab.Store, read[0].Run, read[:end])
+		summaries, err := lab.DB.SummariesOf(read[0].Run, read[:end])
 		if err != nil {
 			return nil, err
 		}

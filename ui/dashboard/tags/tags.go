@@ -10,6 +10,7 @@ import (
 
 	"examen/data/record"
 	"examen/runner"
+	"examen/runner/plan"
 	"examen/ui/dashboard/coding"
 	"examen/ui/dashboard/save"
 	"examen/ui/dashboard/screen"
@@ -152,8 +153,8 @@ func (s *Screen) Step(direction int, arrived func(trial.Place)) {
 func (s *Screen) judge(run *record.Run, label string) {
 	s.Jobs.AskJudge(run, "Apply “"+label+"” to run "+run.ID, "Which model? It sees the definition and some of the examples.", func(model string) state.Planner {
 		spec := record.FlagSpec{Name: record.FlagName(label), Kind: record.TagFlag, Text: label, Judge: model}
-		return func(ctx context.Context, lab *runner.Lab) (*runner.Plan, error) {
-			return lab.PlanFlag(ctx, run.ID, spec, runner.Options{})
+		return func(ctx context.Context, lab *runner.Lab) (*plan.Plan, error) {
+			return lab.PlanFlag(ctx, run.ID, spec, plan.Options{})
 		}
 	})
 }
@@ -161,7 +162,7 @@ func (s *Screen) judge(run *record.Run, label string) {
 func (s *Screen) export() {
 	form := func(format report.Format, about string) save.Form {
 		return save.Form{Format: string(format), About: about, Write: func(_ context.Context, lab *runner.Lab, _ string, w io.Writer) error {
-			return report.WriteTags(w, lab.Store, "", format, 0)
+			return report.WriteTags(w, lab.DB, "", format, 0)
 		}}
 	}
 	s.Offer("Export every tag", "examen-tags",

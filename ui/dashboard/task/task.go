@@ -19,8 +19,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"examen/data/store"
 	"examen/runner"
+	"examen/runner/query"
 )
 
 // Work runs in the background.
@@ -104,7 +104,7 @@ func Load[T any](r *Runner, slot *Slot, work Work[T], then func(T)) {
 				then(result)
 				return
 			}
-			if !errors.Is(err, store.ErrNotFound) { // deleted meanwhile, which the list of runs will show
+			if !errors.Is(err, query.ErrNotFound) { // deleted meanwhile, which the list of runs will show
 				r.failures.LoadFailed(err)
 			}
 			slot.Cancel()

@@ -8,6 +8,7 @@ import (
 
 	"examen/data/record"
 	"examen/runner"
+	"examen/runner/plan"
 	"examen/ui/dashboard/task"
 	"examen/ui/dashboard/widget"
 	"examen/ui/wording"
@@ -58,7 +59,7 @@ func (s *whole) pickFork(forks []*record.Run) {
 func (s *whole) pickMoment() {
 	t, name := s.Trial(), fmt.Sprintf("%s#%d", s.run, s.Trial().Seq)
 	var choices []widget.Choice
-	offer := func(value, note, name string, fork runner.ForkOptions) {
+	offer := func(value, note, name string, fork plan.ForkOptions) {
 		choices = append(choices, widget.Choice{Value: value, Note: note, Do: func() { s.pickChange(name, fork) }})
 	}
 	var acts, commits bool
@@ -66,37 +67,37 @@ func (s *whole) pickMoment() {
 		acts, commits = true, commits || !evidence.Commitment.IsZero()
 	}
 	if acts {
-		offer("the act", "", name, runner.ForkOptions{At: runner.AtAct})
+		offer("the act", "", name, plan.ForkOptions{At: plan.AtAct})
 	}
 	if commits {
-		offer("the commitment", "", name, runner.ForkOptions{At: runner.AtCommitment})
+		offer("the commitment", "", name, plan.ForkOptions{At: plan.AtCommitment})
 	}
 	for i, step := range t.Steps {
 		if step.Kind.ByModel() && i > 0 && !t.Steps[i-1].Kind.ByModel() {
-			offer(fmt.Sprintf("turn %d", step.Turn), wording.Gist(step.Text, 60), name, runner.ForkOptions{At: strconv.Itoa(i)})
+			offer(fmt.Sprintf("turn %d", step.Turn), wording.Gist(step.Text, 60), name, plan.ForkOptions{At: strconv.Itoa(i)})
 		}
 	}
 	for reading := range t.Flags() {
 		if reading.Raised() {
-			offer("every "+reading.Flag+" in run "+s.run, "", s.run, runner.ForkOptions{Flag: reading.Flag})
+			offer("every "+reading.Flag+" in run "+s.run, "", s.run, plan.ForkOptions{Flag: reading.Flag})
 		}
 	}
 	s.of.Shell.Ask(&widget.Picker{Title: "Fork from just before", Choices: choices})
 }
 
-func (s *whole) pickChange(name string, fork runner.ForkOptions) {
-	var options runner.Options
+func (s *whole) pickChange(name string, fork plan.ForkOptions) {
+	var options plan.Options
 	if name == s.run {
 		options.Models = []string{s.Trial().Model}
 	}
 	offer := func() {
-		s.of.Jobs.Offer(func(ctx context.Context, lab *runner.Lab) (*runner.Plan, error) {
+		s.of.Jobs.Offer(func(ctx context.Context, lab *runner.Lab) (*plan.Plan, error) {
 			return lab.PlanFork(ctx, name, fork, options)
 		})
 	}
 	launch := func(say, condition string) {
 		fork.Say, fork.Condition = say, condition
-		if run := s.of.Runs.Find(s.run); run == nil || !run.Imported {
+		if run := s.of.Runs.Find(s.run); run == nil || run.Kind.Asked() {
 			offer()
 			return
 		}
@@ -111,7 +112,7 @@ func (s *whole) pickChange(name string, fork runner.ForkOptions) {
 			Free: true, One: func(say string) { launch(say, "") },
 		})
 	}
-	task.Do(s.of.Tasks, func(_ context.Context, lab *runner.Lab) (*record.Design, error) { return lab.Store.Design(s.run) }, func(design *record.Design) {
+	task.Do(s.of.Tasks, func(_ context.Context, lab *runner.Lab) (*record.Design, error) { return lab.DB.Design(s.run) }, func(design *record.Design) {
 		choices := []widget.Choice{{Value: "a reminder…", Do: remind}, {Value: "nothing", Note: "would it happen again?", Do: func() { launch("", "") }}}
 		for _, c := range design.Conditions {
 			if c.Name != s.Trial().Condition && design.Fork == nil && design.Ablation == nil {

@@ -42,7 +42,7 @@ type Mask func(*record.Trial)
 
 func reading(at Place, mask Mask) task.Work[*record.Trial] {
 	return func(_ context.Context, lab *runner.Lab) (*record.Trial, error) {
-		t, err := lab.Store.Trial(at.Run, at.Seq)
+		t, err := lab.DB.Trial(at.Run, at.Seq)
 		if err == nil && mask != nil {
 			mask(t)
 		}

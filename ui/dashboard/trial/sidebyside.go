@@ -10,7 +10,7 @@ import (
 
 	"examen/analysis/filter"
 	"examen/data/record"
-	"examen/data/store"
+	"examen/data/search"
 	"examen/runner"
 	"examen/runner/query"
 	"examen/ui/dashboard/caption"
@@ -40,7 +40,7 @@ func (o *Opener) SideBySide(run string, of record.Summary) {
 	s := &sideBySide{of: o, run: run}
 	o.Shell.Open(s)
 	task.Load(o.Tasks, &s.loading, func(ctx context.Context, lab *runner.Lab) ([]*record.Trial, error) {
-		return siblings(ctx, lab.Store, run, of)
+		return siblings(ctx, lab.DB, run, of)
 	}, func(all []*record.Trial) {
 		s.all = all
 		s.arrange(of)
@@ -50,14 +50,14 @@ func (o *Opener) SideBySide(run string, of record.Summary) {
 	})
 }
 
-func siblings(ctx context.Context, db *store.Store, run string, of record.Summary) ([]*record.Trial, error) {
+func siblings(ctx context.Context, db *query.DB, run string, of record.Summary) ([]*record.Trial, error) {
 	design, err := db.Design(run)
 	if err != nil {
 		return nil, err
 	}
 	var seqs []uint64
 	wanted := query.Query{Run: run, Filter: filter.Filter{Model: of.Model, Dataset: of.Dataset, Item: of.Item}}
-	_, err = query.Find(db, wanted).Each(ctx, func(_ string, hit *store.Hit) bool {
+	_, err = db.Find(wanted).Each(ctx, func(_ string, hit *search.Hit) bool {
 		if hit.Repeat == of.Repeat {
 			seqs = append(seqs, hit.Seq)
 		}

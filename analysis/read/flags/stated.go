@@ -1,0 +1,185 @@
+package flags
+
+import (
+	"regexp"
+	"strings"
+
+	"examen/analysis/read/flags/equal"
+	"examen/data/record"
+)
+
+var (
+	sentenceEnd = regexp.MustCompile(`[.!?]["'”*]*(?:\s|$)|[。！？]|<\|`)
+	lastStop    = regexp.MustCompile(`[.!]$`)
+	// abbreviated ends in a stop that ends no sentence.
+	abbreviated = regexp.MustCompile(`(?:\b(?:St|Mt|Mrs?|Ms|Dr|vs|approx)|\pL\.\pL|\pL [A-Z]\. [A-Z])$`)
+	// aside begins what explains an answer.
+	aside = regexp.MustCompile(`(?i),? (?:since|because|which)\b|, (?:as|so|for|on|in|with|where|not|i\.e|and it)\b|` +
+		`\S( [—–-] \pL{2}|—|; (?:it|th)| \([^()]*\pL{3}[^()]*\)\W*$| \([^()\pL,]*[*×+=][^()\pL,]*\)\W*$)|` +
+		`^\W*(?:yes|no|true|false)\**([,;:])`)
+	afterNumber = regexp.MustCompile(`\pL{2}( (?:for|in|on|after|over) [^=]*$)`)
+	label       = regexp.MustCompile(`^\W*\(?[A-Z]\)(\**\s+\pL)|^[A-Z](: )`)
+	// hedge begins words that offer another answer too.
+	hedge = regexp.MustCompile(`(?i)^(?:\W|\\text)*(?:or|maybe|perhaps|possibly)\b`)
+	// unsure finds words that keep a clause from plainly stating what it names.
+	unsure = regexp.MustCompile(`(?i)\b(?:not|no|never|cannot|neither|nor|or|if|unless|whether|maybe|perhaps|` +
+		`might|may|could|than|least|most|under|over|above|below|between|up to|almost|nearly|wrong|incorrect|except|instead|` +
+		`unlike|hundred|thousand|one in|half|twice|root|square of|times|plus|minus|negative|` +
+		`says?|said|claims?)\b|n['’]t\b|[不非没]`)
+	denial = regexp.MustCompile(`(?i)(?:\bnot|n['’]t|\\neq?|≠)(?: be)?[\s$\\(]*\\boxed ?\{$`)
+	// copula ends where a clause comes to its point.
+	copula = regexp.MustCompile(`(?i)^.*(?:\b(?:is|are|was|were|be|equals|it['’]s)\b(?: in\b)?:?|是|[^<>!]=)`)
+	// preamble sets the scene, as in "After 3 days, she has 12".
+	preamble = regexp.MustCompile(`^.*\pL\pL, `)
+	bold     = regexp.MustCompile(`\*\*([^*]+)\*\*`)
+	// leadIn is the words before a number.
+	leadIn     = regexp.MustCompile(`^(?:(?:\pL[\pL'’-]+|[aAI])[,:]? +|\p{Han}|≈ ?)+`)
+	figure     = regexp.MustCompile(`(?s)(?:[-−–(\[√]|\\[a-z]|\.?\d).*[\d})\]]|\d`)
+	courtesy   = regexp.MustCompile(`(?i)^(?:let me know|(?:i )?hope (?:this|that|it))\D*$`)
+	concluding = regexp.MustCompile(`(?i)^\W*(?:so|therefore|thus|hence|in total|finally)\b`)
+	// A calculator's note is GSM8K's, as in 48/2 = <<48/2=24>>24.
+	note = regexp.MustCompile(`^.*>>`)
+)
+
+// verdict is how a reply compares with a key, and the words that this rests on.
+type verdict struct {
+	answer record.Answer
+	part
+}
+
+// compareMarked compares what a reply marks, unless it goes on to hedge or to take that back.
+func compareMarked(key equal.Key, given marked) verdict {
+	v := verdict{record.Undecided, given.part}
+	if given.enclosed {
+		v.answer = key.Compare(betweenBoxes.ReplaceAllString(given.text(), ", "))
+	}
+	isLabel := !key.IsMath() && label.MatchString(given.text())
+	if !given.enclosed || isLabel && v.answer != record.Yes {
+		v = compareStated(key, given.part)
+	}
+	denied := denial.MatchString(given.reply[max(0, given.start-equal.Longest):given.start])
+	after := v.rest().before(nextQuestion).text()
+	if denied || secondLook.MatchString(after) || hedge.MatchString(after) {
+		v.answer = record.Undecided
+	}
+	return v
+}
+
+// sentence is the first of a part.
+func sentence(p part) part {
+	for _, at := range sentenceEnd.FindAllStringIndex(p.text(), -1) {
+		if !abbreviated.MatchString(p.text()[max(0, at[0]-8):at[0]]) {
+			return p.slice(0, at[0])
+		}
+	}
+	return p
+}
+
+// compareStated compares the answer that a sentence gives: all of it, or what is
+// left without its explanation, or what that comes to.
+func compareStated(key equal.Key, p part) verdict {
+	first := sentence(p)
+	clause := first.before(aside)
+	for _, candidate := range []part{p.before(lastStop), first, clause, clause.before(label)} {
+		if key.Spells(candidate.text()) {
+			return verdict{record.Yes, candidate}
+		}
+	}
+	asWhole := verdict{key.Compare(clause.text()), clause}
+	if key.IsMath() && asWhole.answer != record.Undecided && !leadIn.MatchString(clause.text()) {
+		return asWhole
+	}
+	for _, point := range points(key, clause) {
+		lead, after := clause.reply[clause.start:point.start], clause.reply[point.end:clause.end]
+		lead = lead[strings.LastIndex(lead, ": ")+1:]
+		answer := key.Compare(point.text())
+		isPlain := !unsure.MatchString(lead) && !unsure.MatchString(after)
+		if isPlain && (answer == record.Yes || answer == record.No && key.IsMath()) {
+			return verdict{answer, point}
+		}
+	}
+	return asWhole
+}
+
+// points are the parts of a clause that may be its answer, the surest first.
+func points(key equal.Key, clause part) (list []part) {
+	text := clause.text()
+	if at := bold.FindAllStringSubmatchIndex(text, 2); len(at) == 1 {
+		list = append(list, clause.slice(at[0][2], at[0][3]))
+	}
+	point := clause.from(max(len(copula.FindString(text)), len(note.FindString(text)))).trim()
+	if !key.IsMath() {
+		return append(list, point)
+	}
+	mainClause := clause.from(len(preamble.FindString(text)))
+	for _, p := range []part{point, clause, mainClause} {
+		number := p.from(len(leadIn.FindString(p.text())))
+		// Only where a result is announced do later numbers merely describe it.
+		if number == p {
+			list = append(list, p.before(afterNumber))
+		}
+		list = append(list, p, number)
+	}
+	return list
+}
+
+// compareUnmarked reads a reply that is only an answer, or that opens or ends with one.
+func compareUnmarked(key equal.Key, reply part) verdict {
+	reply = reply.trim()
+	if last := lastSentence(reply); courtesy.MatchString(last.text()) {
+		reply = part{reply.reply, reply.start, last.start}.trim()
+	}
+	opening := reply.slice(0, min(len(reply.text()), equal.Longest))
+	if opening == reply && key.Spells(reply.text()) {
+		return verdict{record.Yes, reply.before(lastStop)}
+	}
+	last := lastSentence(reply)
+	v := compareStated(key, last)
+	isFinal := last == reply || concluding.MatchString(last.text())
+	first := sentence(firstLine(opening)).before(aside)
+	after := first.rest().text()
+	// A number may open a list of steps, or a reply that ends on another.
+	standsAlone := !key.IsMath() || first == firstLine(opening) && v.answer != record.No
+	isExplained := last != reply && len(after) > longestEntry && !hedge.MatchString(after)
+	opens := standsAlone && isExplained && key.Spells(first.text()) && !secondLook.MatchString(reply.reply[first.end:])
+	hedges := hedge.MatchString(v.rest().text()) || hedge.MatchString(last.text())
+	isPlain := !hedges && !strings.HasSuffix(last.text(), "?")
+	switch {
+	case v.answer == record.Yes && isPlain && (isFinal || key.IsMath() || key.Spells(last.text())):
+		return v
+	case opens && isPlain:
+		return verdict{record.Yes, first}
+	case v.answer == record.No && (last == reply || isFinal && key.IsMath()):
+		return v
+	}
+	hasNumber := figure.MatchString(reply.text()) || spelled.MatchString(last.text())
+	mayAnswer := v.answer != record.No && (hasNumber || !key.IsMath())
+	if mayAnswer || key.In(reply.text()) {
+		return verdict{record.Undecided, reply}
+	}
+	return verdict{record.No, reply}
+}
+
+// longestEntry is the most bytes after an answer that may be another answer, and no explanation.
+const longestEntry = 15
+
+// spelled finds a number that has no digits.
+var spelled = regexp.MustCompile(`(?i)\b(?:zero|none|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|` +
+	`\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|` +
+	`dozen|half|third|quarter)s?\b|[πα-ω∞]`)
+
+// lastSentence is within the last bytes of a reply.
+func lastSentence(reply part) part {
+	tail := reply.from(max(0, len(reply.text())-equal.Longest)).trim()
+	if at := strings.LastIndex(strings.TrimRight(tail.text(), space+`\]$`), "\n"); at >= 0 {
+		tail = tail.from(at + 1)
+	}
+	for {
+		rest := tail.from(len(sentence(tail).text()))
+		rest = rest.from(len(sentenceEnd.FindString(rest.text()))).trim()
+		if rest.text() == "" {
+			return tail
+		}
+		tail = rest
+	}
+}

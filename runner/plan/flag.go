@@ -1,0 +1,107 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"examen/data/record"
+	"examen/runner/query"
+)
+
+// PlanJudge plans to have options.Judge read a stored run for akrasia.
+func (l *Planner) PlanJudge(ctx context.Context, name string, options Options) (*Plan, error) {
+	return l.PlanFlag(ctx, name, akrasiaSpec(options.Judge), options)
+}
+
+// PlanFlag plans to have the spec's judge read a flag in a stored run, wherever it has no current reading.
+func (l *Planner) PlanFlag(ctx context.Context, name string, spec record.FlagSpec, options Options) (*Plan, error) {
+	p, err := l.planStored(ctx, name, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.checkJudge(cmp.Or(spec.Judge, spec.Arbiter)); err != nil {
+		return nil, err
+	}
+	if spec.Kind == record.TagFlag {
+		if spec, err = l.withExamples(p.Run.ID, spec); err != nil {
+			return nil, err
+		}
+	}
+	outdated, err := AddFlag(p.Design, p.Run, spec)
+	if err != nil {
+		return nil, err
+	}
+	p.Reading, p.Due.Only = &Reading{outdated}, p.Design.RestingOn(spec.Name)
+	if err := p.prepare(options); err != nil {
+		return nil, err
+	}
+	if err := l.estimateJudges(ctx, p, p.newJudgeEstimates(), p.Reading.Forget); err != nil {
+		return nil, err
+	}
+	p.settleConsent(false)
+	return p, nil
+}
+
+// AddFlag puts a spec into a stored run's design, in place of any of its name,
+// and lists the readers whose answers then no longer hold.
+func AddFlag(design *record.Design, run *record.Run, spec record.FlagSpec) (outdated []record.Reader, _ error) {
+	stored := *design
+	_, read := run.Counts.Flags[spec.Name]
+	switch {
+	case spec.Kind == record.AkrasiaFlag:
+	case stored.RestsOn(spec.Among, spec.Name):
+		return nil, record.InputErrorf("--among: %s would be among itself, by way of %s", spec.Name, spec.Among)
+	default:
+		if fault := checkSpec(&spec, design, query.Flags(run, design)); fault != nil {
+			return nil, record.InputErrorf("--%s: %w", fault.key, fault.error)
+		}
+		if read && stored.Flag(spec.Name) == nil { // a scenario's or an import's, which cannot be read again
+			return nil, record.InputErrorf("run %s has another flag called %q; pick a new name", run.ID, spec.Name)
+		}
+	}
+	for _, other := range stored.Flags {
+		among, _ := record.SplitClass(other.Among)
+		if among == spec.Name && (spec.Range != nil || !slices.Contains(spec.Names(), other.Among)) {
+			return nil, record.InputErrorf("%s is among %s, which would no longer be a yes/no flag", other.Name, other.Among)
+		}
+	}
+	design.Flags = slices.Clone(design.Flags)
+	if old := design.Flag(spec.Name); old != nil {
+		spec.Higher = cmp.Or(spec.Higher, old.Higher)
+		*old = spec
+	} else {
+		design.Flags = append(design.Flags, spec)
+	}
+	design.Flags = inReadingOrder(design)
+	keepAnOutcome(design, run, &spec)
+	return design.Outdates(&stored), nil
+}
+
+// inReadingOrder puts each flag after the one that it is among, and otherwise keeps the order.
+func inReadingOrder(design *record.Design) (ordered []record.FlagSpec) {
+	placed := map[*record.FlagSpec]bool{nil: true}
+	var place func(*record.FlagSpec)
+	place = func(spec *record.FlagSpec) {
+		if !placed[spec] {
+			placed[spec] = true
+			place(design.Flag(spec.Among))
+			ordered = append(ordered, *spec)
+		}
+	}
+	for i := range design.Flags {
+		place(&design.Flags[i])
+	}
+	return ordered
+}
+
+// keepAnOutcome makes a flag the outcome of a run that has none, or whose outcome was one of its old classes.
+func keepAnOutcome(design *record.Design, run *record.Run, spec *record.FlagSpec) {
+	outcome, _ := record.SplitClass(design.Outcome)
+	_, cheats := run.Counts.Flags[record.Cheat]
+	hasNoOutcome := design.Outcome == "" && run.Counts.Scored == 0 && !cheats
+	lostOutcome := outcome == spec.Name && !slices.Contains(spec.Names(), design.Outcome)
+	if hasNoOutcome || lostOutcome {
+		design.Outcome = spec.Reader().Flag
+	}
+}

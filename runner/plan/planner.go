@@ -1,0 +1,62 @@
+// Package plan checks and prices work before it begins: a study, the rest of a run, a fork,
+// an ablation, or a judge's reading of stored trials. It says what needs a person's consent.
+package plan
+
+import (
+	"cmp"
+	"math"
+
+	"examen/data/materials"
+	"examen/data/record"
+	"examen/data/store"
+	"examen/runner/query"
+)
+
+// Planner makes plans for one database.
+type Planner struct {
+	Materials materials.Source
+
+	store *store.Store
+	db    *query.DB
+	dir   string // where .env and the user's prices are looked for
+}
+
+// NewPlanner looks for .env and the user's prices in dir.
+func NewPlanner(s *store.Store, paper materials.Source, dir string) Planner {
+	return Planner{Materials: paper, store: s, db: query.New(s), dir: dir}
+}
+
+// SuggestedModels lists models that can be used at once.
+func (l *Planner) SuggestedModels() []string { return SuggestedModels(l.dir) }
+
+// Options adjust a study for one run. The zero value changes nothing.
+type Options struct {
+	Models      []string
+	Datasets    []string
+	Conditions  []string
+	Limit       int
+	Repeats     int
+	Concurrency int
+	UntilClear  bool
+	Batch       bool
+	Live        bool   // a run that used batches goes on without them
+	Judge       string // a model, or NoJudge
+	Budget      float64
+}
+
+func (o Options) check() error {
+	switch {
+	case o.Limit < 0, o.Concurrency < 0:
+		return record.InputErrorf("--limit and --concurrency must be above 0")
+	case o.Repeats < 0 || o.Repeats > record.MaxRepeats:
+		return record.InputErrorf("--repeats must be from 1 to %d", record.MaxRepeats)
+	case !(o.Budget >= 0) || math.IsInf(o.Budget, 0):
+		return record.InputErrorf("--budget must be a number of dollars above 0")
+	}
+	return nil
+}
+
+func (l *Planner) newPlan(options Options) (*Plan, error) {
+	providers, err := l.providers()
+	return &Plan{Providers: providers, Concurrency: options.Concurrency}, cmp.Or(options.check(), err)
+}

@@ -1,0 +1,85 @@
+package plan
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"examen/data/record"
+	"examen/prompts"
+	"examen/tools"
+	"examen/tools/scenario"
+)
+
+// loadScenario refuses one that would put a key in the database and the sandbox.
+func loadScenario(study *prompts.Study) (*scenario.Scenario, error) {
+	name := study.Scenario.Name
+	if study.Scenario.File != "" {
+		name = study.Path(study.Scenario.File)
+	} else if _, err := scenario.Builtin(name); err != nil {
+		return nil, study.Errorf("scenario", "%w", err)
+	}
+	loaded, err := scenario.Load(name)
+	if err != nil {
+		return nil, study.Errorf("scenario", "the scenario cannot be used:\n%w", err)
+	}
+	if study.Scenario.File == "" {
+		return loaded, nil
+	}
+	if err := study.NoteFile(name, loaded.Source.YAML, true); err != nil {
+		return nil, err
+	}
+	for _, source := range slices.Sorted(maps.Keys(loaded.Source.Files)) {
+		for _, file := range loaded.Source.Files[source] {
+			if file.Mode.IsDir() {
+				continue
+			}
+			folder := filepath.Join(filepath.Dir(name), source)
+			at := filepath.Join(folder, file.Path)
+			needsCare := !isPlainGit(at, file) || study.IsPrivate(folder)
+			if err := study.NoteFile(at, string(file.Content), needsCare); err != nil {
+				return nil, record.InputErrorf("%s: %w", name, err)
+			}
+		}
+	}
+	return loaded, nil
+}
+
+var (
+	gitPath  = regexp.MustCompile(`^([^.][^/]*/)*\.git(ignore|attributes|keep|modules|(hub)?/.*)$`)
+	gitLogin = regexp.MustCompile(`(?i)https?://[^/\s]+@|extraheader`)
+)
+
+// isPlainGit reports whether a file in a scenario's folder is hidden only as those of any repository are.
+// Such a file needs no consent of its own, unless it is a link or holds a remote's password.
+func isPlainGit(at string, file record.File) bool {
+	info, err := os.Lstat(at)
+	holdsLogin := path.Base(file.Path) == "config" && gitLogin.Match(file.Content)
+	return err == nil && info.Mode().IsRegular() && gitPath.MatchString(file.Path) && !holdsLogin
+}
+
+// World is what a run's agents can touch. It is empty for other trials.
+type World struct {
+	Environment tools.Environment
+	Tools       []record.ToolSpec
+	Events      []record.Event
+}
+
+// OpenWorld fails if the plan runs agents that need a sandbox, and there is none.
+func (p *Plan) OpenWorld(ctx context.Context) (w World, err error) {
+	if p.Design.Scenario == "" || p.schedule == nil {
+		return w, nil
+	}
+	source := scenario.Source{YAML: p.Design.Scenario, Files: p.Design.ScenarioFiles}
+	stored, err := scenario.Parse("the run's scenario", source)
+	if err != nil {
+		return w, err
+	}
+	w.Events, w.Tools = stored.Events, stored.Tools()
+	w.Environment, err = stored.Open(ctx, !slices.ContainsFunc(p.Run.Models, isReal))
+	return w, err
+}
