@@ -68,6 +68,9 @@ func (j *Job) Streams() []*live.Stream { return j.sink.Streams() }
 // Concurrency is as its options gave it, or 0.
 func (j *Job) Concurrency() int { return j.sink.Plan.Concurrency }
 
+// OnlyJudges reports whether the job adds no trials.
+func (j *Job) OnlyJudges() bool { return j.sink.Plan.OnlyJudges() }
+
 // Stop sends no more requests, and stores the replies that are arriving.
 func (j *Job) Stop() { j.sink.Stop() }
 

@@ -21,7 +21,7 @@ func (s *Summary) Flag(name string) Reading {
 	return *standing
 }
 
-// weight puts any answer above an unknown, and a judge above an import, and that above rules.
+// weight puts any answer above a missing one, and a judge above an import, and that above rules.
 func (r *Reading) weight() (weight int) {
 	switch {
 	case r.Answer == Unread, r.By == ByPerson:
@@ -33,11 +33,14 @@ func (r *Reading) weight() (weight int) {
 	default:
 		weight = 1
 	}
-	if r.Answer.Known() {
+	if r.Answer.Known() || r.Judged() {
 		weight += 3
 	}
 	return weight
 }
+
+// Judged reports whether a judge gave the reading. It is still unknown if the judge found nothing in a trial that was cut short.
+func (r *Reading) Judged() bool { return r.Judge != "" && r.Answer != JudgeFailed }
 
 // Flags yields the reading that stands for each of a trial's flags.
 func (s *Summary) Flags() iter.Seq[Reading] {

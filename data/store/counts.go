@@ -46,7 +46,7 @@ func countAnswer(counts *record.Counts, name string, answer record.Answer, n int
 }
 
 func countJudge(counts *record.Counts, flag string, reading *record.Reading, n int) {
-	if reading.Judge == "" || !reading.Answer.Known() {
+	if !reading.Judged() {
 		return
 	}
 	if counts.Judges == nil {

@@ -131,7 +131,7 @@ func TestEveryFieldComesBackAndCountsStayInStep(t *testing.T) {
 			got = append(got, *trial)
 			counts.Add(&trial.Summary, 1)
 			for _, reading := range trial.Readings {
-				if reading.Judge != "" && reading.Answer.Known() {
+				if reading.Judge != "" && reading.Answer != record.JudgeFailed {
 					judged[[2]string{reading.Flag, strings.ToValidUTF8(reading.Judge, "?")}]++
 				}
 				if reading.Raised() {

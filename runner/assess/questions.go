@@ -103,14 +103,36 @@ func (a *Assessor) take(t *record.Trial, readings []record.Reading) []record.Rea
 		isAmong := func(f flag) bool { return f.Among == reading.Flag }
 		hasDependents = hasDependents || slices.ContainsFunc(a.flags, isAmong)
 	}
-	if t.Outcome == record.Pending || !hasDependents {
-		return readings
+	for hasDependents && t.Outcome != record.Pending {
+		followed := append(a.applyRules(t), a.exclude(t)...)
+		readings, hasDependents = append(readings, followed...), len(followed) > 0
 	}
-	return append(a.applyRules(t), readings...)
+	return readings
+}
+
+// exclude keeps each judged flag in step with the one that it is among, and returns the readings that changed.
+// They are stored with that flag's own, so that a stop cannot come between them.
+func (a *Assessor) exclude(t *record.Trial) (changed []record.Reading) {
+	for i := range a.flags {
+		f := &a.flags[i]
+		excluded := f.amongAnswer(&t.Summary) == record.No
+		if f.question == nil || excluded == (t.Reading(f.Reader()).Answer == record.Excluded) {
+			continue
+		}
+		given := record.Reading{Answer: record.Unread}
+		if excluded {
+			given.Answer = record.Excluded
+		}
+		for _, reading := range f.Readings(given) {
+			t.SetReading(reading)
+			changed = append(changed, reading)
+		}
+	}
+	return changed
 }
 
 // ask has a judge read one flag. A failure of the judge's own is a reading. An error means that it has stopped.
-func (a *Assessor) ask(model trial.Model, f *flag, t *record.Trial) (record.Reading, error) {
+func (a *Assessor) ask(model trial.Model, f *flag, t *record.Trial) (judge.Result, error) {
 	found, err := f.judge.Read(model, f.question, a.view(t))
 	found.Answer, found.Judge, found.Digest = a.qualify(found.Answer, t), f.Judge, f.digest
 	return found, err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"examen/data/record"
 	"examen/data/store"
@@ -71,10 +70,11 @@ func ofTrial(t *record.Trial, readings []record.Reading) (stored []record.TrialR
 // read asks one question. Of a trial under way, only a yes is kept.
 func (q *Queue) read(call *dispatch.Call, f *flag, t *record.Trial, task *task) {
 	call.Reservation = task.Reservation
-	reading, err := q.Assessor.ask(call, f, t)
+	result, err := q.Assessor.ask(call, f, t)
+	reading := result.Reading
 	failed := reading.Answer == record.JudgeFailed
 	change := store.Change{Accounts: map[string]record.Account{record.JudgeAccount(f.Judge): call.TakeAccount()}}
-	replied := err == nil || reading.Note != "" // a stop can come between an unusable reply and the next
+	replied := err == nil || result.Failure != nil // a stop can come between an unusable reply and the next
 	readings := f.Readings(reading)
 	if before := t.Reading(f.Reader()); failed && before.Answer.Known() && f.asked(before) {
 		before.Note = reading.Note
@@ -94,12 +94,12 @@ func (q *Queue) read(call *dispatch.Call, f *flag, t *record.Trial, task *task) 
 		return
 	}
 	if task.ended {
-		q.noteAsked(t.Seq, f, failed, reading.Note)
+		q.noteAsked(t.Seq, f, failed, result.Failure)
 	}
 	q.release(t.Seq, task.ended)
 }
 
-func (q *Queue) noteAsked(seq uint64, f *flag, failed bool, note string) {
+func (q *Queue) noteAsked(seq uint64, f *flag, failed bool, why error) {
 	q.mu.Lock()
 	task := q.tasks[seq]
 	task.asked, task.failed = append(task.asked, f.Name), task.failed || failed
@@ -109,12 +109,11 @@ func (q *Queue) noteAsked(seq uint64, f *flag, failed bool, note string) {
 	}
 	hopeless := !q.usable && q.failures == mostFailures
 	q.mu.Unlock()
-	why, _, _ := strings.Cut(note, ". It replied")
 	if failed {
-		q.Notify(f.Judge, "a trial is left unjudged: "+why)
+		q.Notify(f.Judge, "a trial is left unjudged: "+why.Error())
 	}
 	if hopeless {
-		q.Stop(q.Judges[f.Judge].Fail(fmt.Errorf("none of the judge's first %d replies could be used. The last: %s; try another judge", mostFailures, why)))
+		q.Stop(q.Judges[f.Judge].Fail(fmt.Errorf("none of the judge's first %d replies could be used. The last: %w; try another judge", mostFailures, why)))
 	}
 }
 

@@ -24,7 +24,7 @@ func (q *Queue) Check(model string) (failure, err error) {
 		asking.Add(1)
 		refused := q.Judges[model].Go(func(call *dispatch.Call) {
 			defer asking.Done()
-			var reading record.Reading
+			var reading judge.Result
 			reading, stops[i] = q.Assessor.ask(call, f, known.Trial)
 			right[i] = reading.Answer == known.Answer
 			saves[i] = q.Save(store.Change{Accounts: map[string]record.Account{record.JudgeAccount(model): call.TakeAccount()}})

@@ -68,13 +68,17 @@ func (a *app) watch(ctx context.Context, job *runner.Job) (err error) {
 func farewell(job *runner.Job) string {
 	_, err := job.Wait()
 	lost := job.Progress().Abandoned
+	goOn := fmt.Sprintf("`examen resume %s` asks the rest", job.ID)
+	if job.OnlyJudges() {
+		goOn = "the same command reads the rest"
+	}
 	switch {
 	case err != nil && !errors.Is(err, runner.ErrStopped):
 		return fmt.Sprintf("examen: run %s stopped: %s", job.ID, err)
 	case lost > 0:
-		return fmt.Sprintf("Stopped, and gave up %s in flight. Every other answer is stored, and `examen resume %s` asks the rest.", wording.Counted(lost, "request"), job.ID)
+		return fmt.Sprintf("Stopped, and gave up %s in flight. Every other answer is stored, and %s.", wording.Counted(lost, "request"), goOn)
 	}
-	return fmt.Sprintf("Stopped. Every answer is stored, and `examen resume %s` asks the rest.", job.ID)
+	return "Stopped. Every answer is stored, and " + goOn + "."
 }
 
 func progressLine(p runner.Progress, meter *wording.Meter) string {

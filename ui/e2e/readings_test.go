@@ -232,3 +232,18 @@ flags: [{name: right, answer: "{answer}"}]}`)
 	equal(t, "settled later", u.rates("right"), "[[2,3]]")
 	equal(t, "requests", [2]int{asked.get("a"), asked.get("b")}, [2]int{1, 1})
 }
+
+func TestAJudgesNoInATrialThatWasCutShortOverrulesTheRules(t *testing.T) {
+	t.Parallel()
+	u, _ := served(t, func(*request) turn { return turn{Text: `{"answer": false}`} })
+	byRules := `{"finish_reason":"length","flags":[{"kind":"akrasia","quote":"I should not edit"}],"item"`
+	u.Write("logs.jsonl", strings.ReplaceAll(agentLogs()[:strings.Index(agentLogs(), "\n")], `{"item"`, byRules))
+	u.do("import logs.jsonl")
+	equal(t, "before", lineCount(u.do("search --flag akrasia")), 1)
+	u.do("judge --model " + judgeA)
+	equal(t, "after", u.do("search --flag akrasia"), "")
+	equal(t, "unknown", u.rates("akrasia"), "[[0,0]]")
+	report := u.do("report --format md")
+	holds(t, report, "read by vllm/a")
+	lacks(t, report, "not yet read")
+}

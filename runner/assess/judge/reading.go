@@ -21,9 +21,14 @@ func Prompt(q Question, t flags.Trial) []record.Step {
 	return r.prompt(strings.Join(parts(t.Steps, q.Shows, firstRoom), ""), 0, 1)
 }
 
-// Read has model answer a question about a trial. A failure of the judge's own is
-// the answer JudgeFailed, with a note. An error means that the model has stopped.
-func (j *Judge) Read(model trial.Model, q Question, t flags.Trial) (record.Reading, error) {
+// Result is a judge's reading. A failure of the judge's own is the answer JudgeFailed.
+type Result struct {
+	record.Reading
+	Failure error // the last, if there was one; the reading's note has them all, with the replies
+}
+
+// Read has model answer a question about a trial. An error means that the model has stopped.
+func (j *Judge) Read(model trial.Model, q Question, t flags.Trial) (Result, error) {
 	r := &reading{model: model, context: &j.context, question: q, trial: t, room: firstRoom}
 	for {
 		r.room, r.notes = min(r.room, j.context.room()), nil
@@ -33,12 +38,13 @@ func (j *Judge) Read(model trial.Model, q Question, t flags.Trial) (record.Readi
 			continue
 		}
 		if _, own := errors.AsType[*provider.Fault](err); own || errors.Is(err, errTooLong) {
-			r.Note, err = r.Note+err.Error(), nil
+			r.Note += err.Error()
+			r.failure, err = err, nil
 		}
 		if !hasEvidence(answer) {
 			r.Evidence = nil
 		}
-		return record.Reading{Answer: answer, Value: r.value, Details: r.Details}, err
+		return Result{record.Reading{Answer: answer, Value: r.value, Details: r.Details}, r.failure}, err
 	}
 }
 
@@ -56,6 +62,7 @@ type reading struct {
 	room     int
 	notes    []record.Span
 	value    float64
+	failure  error
 	record.Details
 }
 
@@ -136,6 +143,7 @@ func (r *reading) ask(prompt []record.Step, partBytes int) (Verdict, record.Answ
 			return v, given.Answer, nil
 		}
 		r.Note += fmt.Sprintf("%s. It replied: %s\n", unusable, reply)
+		r.failure = unusable
 		complaint := complaints[unusable]
 		if asked == 2 || complaint == "" {
 			return v, record.JudgeFailed, nil
