@@ -101,7 +101,8 @@ func (c *Call) Ask(request *provider.Request) (*provider.Response, time.Duration
 			return nil, 0, fault
 		case verdict == stopModel:
 			silence := time.Since(trouble.since).Round(time.Second)
-			return nil, 0, d.Fail(fmt.Errorf("nothing has got through for %s: %s; resume when the server answers", silence, fault.Error()))
+			const problem = "nothing has got through for %s: %s; resume when the server answers"
+			return nil, 0, d.Fail(fmt.Errorf(problem, silence, fault.Error()))
 		}
 		if err := c.backOff(fault, rest); err != nil {
 			return nil, 0, err
@@ -131,17 +132,17 @@ func (c *Call) attempt(request *provider.Request) (response *provider.Response, 
 	d := c.dispatcher
 	if d.Pricing.Untried(request, d.Concurrency) {
 		var priced func(bool)
-		if priced, err = d.first.enter(d.ctx, ""); err != nil {
+		if priced, err = d.priceGate.enter(d.ctx); err != nil {
 			return nil, sent, err
 		}
 		defer func() { priced(err == nil) }()
 	}
-	warmed, err := d.warmer.enter(d.ctx, record.SystemPrompt(request.Steps))
+	cached, err := d.cacheGate(record.SystemPrompt(request.Steps)).enter(d.ctx)
 	if err != nil {
 		return nil, sent, err
 	}
-	defer func() { warmed(err == nil) }()
-	request.OnAccepted = func() { warmed(true) }
+	defer func() { cached(err == nil) }()
+	request.OnAccepted = func() { cached(true) }
 	held, ticket, err := c.admit(request)
 	if err != nil {
 		return nil, sent, err

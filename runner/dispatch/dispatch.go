@@ -47,10 +47,12 @@ type Dispatcher struct {
 	Config
 
 	pacer  *pace.Pacer
-	warmer warmer
-	// Near the limit, one request goes alone, to show what one really costs.
-	first  warmer
 	health health
+	// Near the limit, one request goes alone, to show what one really costs.
+	priceGate gate
+
+	mu         sync.Mutex
+	cacheGates map[string]*gate
 
 	slots   *semaphore.Weighted // one for each request in flight, or answer not yet committed
 	started *semaphore.Weighted // also counts those that wait to be retried
@@ -66,11 +68,11 @@ type Dispatcher struct {
 func New(config Config) *Dispatcher {
 	slots := int64(config.Concurrency)
 	d := &Dispatcher{
-		Config: config, pacer: pace.New(), idle: make(chan func(*Call)),
+		Config: config, pacer: pace.New(), idle: make(chan func(*Call)), cacheGates: map[string]*gate{},
 		slots: semaphore.NewWeighted(slots), started: semaphore.NewWeighted(2*slots + 32 + int64(config.Spread)),
 	}
 	if !config.Budget.Strict() {
-		d.first.patience = time.Second // a ceiling is not worth holding up a slow model
+		d.priceGate.patience = time.Second // a ceiling is not worth holding up a slow model
 	}
 	d.ctx, d.stop = context.WithCancelCause(config.Job.Admitting())
 	return d

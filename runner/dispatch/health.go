@@ -106,6 +106,7 @@ func (h *health) failed(t *trouble, fault *provider.Fault, now time.Time) (time.
 		allowed = AbsentAttempts
 	}
 	passing := fault.Kind == provider.Passing
+	isolated := h.troubled <= fewStragglers && !t.outage
 	switch {
 	case t.attempts < allowed:
 		return Backoff(t.attempts, longestBackoff, fault), tryAgain
@@ -114,7 +115,7 @@ func (h *health) failed(t *trouble, fault *provider.Fault, now time.Time) (time.
 	case waited > outagePatience:
 		return 0, stopModel
 	case passing && neverWorked && h.asking > h.troubled: // a slow first reply will settle it
-	case passing && h.nothingNext && (neverWorked || h.troubled <= fewStragglers && !t.outage || waited > tailPatience):
+	case passing && h.nothingNext && (neverWorked || isolated || waited > tailPatience):
 		return 0, giveUp
 	case neverWorked:
 		return 0, stopModel

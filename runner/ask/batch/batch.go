@@ -122,7 +122,8 @@ func (b *batcher) collectAll() error {
 		}
 	}
 	if len(b.gone) > 0 {
-		return fmt.Errorf("the provider no longer has batch %s, or has deleted its results; `examen resume --yes` pays for its trials again", cmp.Or(b.gone[0].ID, b.gone[0].Token))
+		return fmt.Errorf("the provider no longer has batch %s, or has deleted its results; "+
+			"`examen resume --yes` pays for its trials again", cmp.Or(b.gone[0].ID, b.gone[0].Token))
 	}
 	if b.JudgingUSD > 0 {
 		return b.Job.AwaitJudges() // or the next batch would hold their money

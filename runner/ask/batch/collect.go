@@ -85,7 +85,8 @@ func (b *batcher) poll(batch *record.Batch) (status provider.BatchStatus, err er
 		if err != nil || status.Ended {
 			return status, err
 		}
-		progress := fmt.Sprintf("batch %s is %s, %d of %d done", batch.ID, status.State, status.Succeeded+status.Failed, len(batch.Slots))
+		done := status.Succeeded + status.Failed
+		progress := fmt.Sprintf("batch %s is %s, %d of %d done", batch.ID, status.State, done, len(batch.Slots))
 		b.Job.Notify(b.Model, progress+"; you can stop now and resume later", 0)
 		if err := wait.Sleep(b.ctx, rest); err != nil {
 			return status, err
@@ -129,16 +130,18 @@ func (b *batcher) gather(r *results, status provider.BatchStatus) error {
 		if err != nil || short <= 0 {
 			return err
 		}
-		fault := &provider.Fault{Cause: fmt.Sprintf("the results of batch %s lack %d of its %d answers", r.batch.ID, short, status.Succeeded)}
+		cause := fmt.Sprintf("the results of batch %s lack %d of its %d answers", r.batch.ID, short, status.Succeeded)
+		fault := &provider.Fault{Cause: cause}
 		tries++
 		if tries == downloadTries {
 			fault.Kind, fault.Cure = provider.Fatal, "resume fetches them again"
 		}
 		return fault
 	})
+	absent := fmt.Errorf("the batch ended as %q without this request; resume asks it again", status.State)
 	for _, number := range r.batch.Slots {
 		if err == nil && r.missing[number] {
-			err = b.take(r, number, nil, fmt.Errorf("the batch ended as %q without this request; resume asks it again", status.State))
+			err = b.take(r, number, nil, absent)
 		}
 	}
 	return errors.Join(err, b.flush(r))

@@ -120,7 +120,8 @@ func (b *batcher) draftFor(request *provider.Request, drafts []*draft) *draft {
 			return d
 		}
 	}
-	return &draft{Batch: &record.Batch{Token: rand.Text(), Model: b.Model, Created: time.Now().UTC(), Sent: sent, Notes: notes}}
+	batch := &record.Batch{Token: rand.Text(), Model: b.Model, Created: time.Now().UTC(), Sent: sent, Notes: notes}
+	return &draft{Batch: batch}
 }
 
 // submit stores the intent first. After any doubt about whether the provider got

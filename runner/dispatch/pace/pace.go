@@ -6,6 +6,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"examen/runner/internal/wait"
 )
 
 // Ticket identifies a request that a Pacer let through.
@@ -34,15 +36,13 @@ func (p *Pacer) Wait(ctx context.Context) (Ticket, error) {
 	}
 	for {
 		p.mu.Lock()
-		ticket, wait := p.control.take(time.Now())
+		ticket, delay := p.control.take(time.Now())
 		p.mu.Unlock()
-		if wait <= 0 {
+		if delay <= 0 {
 			return ticket, nil
 		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return 0, context.Cause(ctx)
+		if err := wait.Sleep(ctx, delay); err != nil {
+			return 0, err
 		}
 	}
 }

@@ -94,7 +94,8 @@ func (b *Budget) fits(usd float64) bool {
 // refusal is the error for a run that has no money for what comes next.
 func (b *Budget) refusal(next string, usd float64) error {
 	if !b.strict {
-		return fmt.Errorf("%w: $%.2f so far. Resume shows a new estimate, and goes on with --yes or --budget", ErrCeiling, b.spent)
+		const cure = "Resume shows a new estimate, and goes on with --yes or --budget"
+		return fmt.Errorf("%w: $%.2f so far. %s", ErrCeiling, b.spent, cure)
 	}
 	spent := fmt.Sprintf("$%.4g of $%.4g", b.spent, b.limit)
 	if b.doubtful > roundingUSD {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"examen/data/record"
-	"examen/runner/internal/wait"
 	"examen/runner/provider"
 )
 
@@ -32,9 +31,10 @@ func mostTokens(request *provider.Request) int64 {
 // most is what to hold for a request. The budget's mutex is held.
 func (p *Pricing) most(s size) float64 {
 	most := mostAt(p.price, s)
+	costSeen := p.replies > 0 && p.dearest > 0
 	switch {
-	case p.batch && !p.budget.strict && p.replies > 0 && p.dearest > 0:
-		return p.dearest // a batch takes hours, so the rest go together on the strength of the first
+	case p.batch && !p.budget.strict && costSeen:
+		return p.dearest // holding the worst case would split the rest into batches that each take hours
 	case p.known:
 		most *= max(1, p.scale)
 	case p.scale > 0:
@@ -94,25 +94,20 @@ func (p *Pricing) AwaitLine(ctx context.Context, request *provider.Request, judg
 	return p.await(ctx, p.sizeOf(request), judging)
 }
 
-func (p *Pricing) await(ctx context.Context, s size, more float64) (float64, error) {
+func (p *Pricing) await(ctx context.Context, s size, more float64) (usd float64, err error) {
 	b := p.budget
-	for {
-		b.mu.Lock()
-		usd, fits := p.take(s, more) // worked out afresh, since each reply can raise it
-		var refusal error
+	var refusal error
+	err = b.changed.Until(ctx, &b.mu, func() (fits bool) {
+		usd, fits = p.take(s, more) // worked out afresh, since each reply can raise it
 		if !fits && b.idle() {
 			refusal = b.refusal("the next request could cost", usd)
 		}
-		if fits || refusal != nil {
-			b.mu.Unlock()
-			return usd, refusal
-		}
-		changed := b.changed.Next()
-		b.mu.Unlock()
-		if err := wait.For(ctx, changed); err != nil {
-			return 0, err
-		}
+		return fits || refusal != nil
+	})
+	if err != nil {
+		return 0, err
 	}
+	return usd, refusal
 }
 
 func (p *Pricing) take(s size, more float64) (usd float64, fits bool) {

@@ -61,10 +61,6 @@ func (p *Pricing) Free() bool { return p.known && p.price.Input+p.price.Output =
 // Cost is what the usage of several requests costs at the listed price, or the assumed one.
 func (p *Pricing) Cost(usage record.Usage) float64 { return p.price.Cost(usage) }
 
-func (p *Pricing) costOfOne(usage record.Usage) float64 {
-	return p.price.ForPrompt(usage.Prompt()).Cost(usage)
-}
-
 // MostFor is what a model's request of so many tokens costs when every one is dear.
 func MostFor(prices *price.Table, model string, prompt, output int64) float64 {
 	cost, _ := priceOf(model, prices)
@@ -116,7 +112,8 @@ func (p *Pricing) Bill(request *provider.Request, response *provider.Response) C
 	defer p.budget.mu.Unlock()
 	var charge Charge
 	refusedOutright := response.Ending == record.Refused && len(response.Steps) == 0
-	if response.Usage != (record.Usage{}) || response.CostUSD != nil || p.Free() || refusedOutright {
+	reported := response.Usage != (record.Usage{}) || response.CostUSD != nil
+	if reported || p.Free() || refusedOutright {
 		charge = p.bill(response.Usage, response.CostUSD)
 		p.replies, p.output = p.replies+1, p.output+response.Usage.Output
 	} else {
@@ -157,7 +154,7 @@ func (p *Pricing) guess(request *provider.Request, reported record.Usage, output
 
 func (p *Pricing) bill(usage record.Usage, reported *float64) (charge Charge) {
 	charge.Usage = usage
-	listed := p.costOfOne(usage)
+	listed := p.price.ForPrompt(usage.Prompt()).Cost(usage)
 	switch {
 	case reported != nil:
 		charge.CostUSD = *reported

@@ -1,10 +1,9 @@
 package spend
 
 import (
+	"cmp"
 	"container/list"
 	"context"
-
-	"examen/runner/internal/wait"
 )
 
 // TrialCosts is what one model's trials cost, where each takes several requests.
@@ -121,23 +120,15 @@ func (r *Reservation) usualRest() float64 {
 // a usual one could not be finished.
 func (r *Reservation) Wait(ctx context.Context) error {
 	b := r.costs.budget
-	for {
-		b.mu.Lock()
+	var refusal error
+	err := b.changed.Until(ctx, &b.mu, func() bool {
 		affordable := r.affordable()
-		var refusal error
 		if !affordable && r.isOldest() {
 			refusal = b.refusal("the next trial needs about", r.usualRest())
 		}
-		if affordable || refusal != nil {
-			b.mu.Unlock()
-			return refusal
-		}
-		changed := b.changed.Next()
-		b.mu.Unlock()
-		if err := wait.For(ctx, changed); err != nil {
-			return err
-		}
-	}
+		return affordable || refusal != nil
+	})
+	return cmp.Or(err, refusal)
 }
 
 // Close ends the claim, if it has not ended. finished says that the trial's cost is a fair example.

@@ -3,6 +3,7 @@ package wait
 
 import (
 	"context"
+	"sync"
 	"time"
 )
 
@@ -23,6 +24,23 @@ func (s *Signal) Fire() {
 	if s.waiting != nil {
 		close(s.waiting)
 		s.waiting = nil
+	}
+}
+
+// Until calls ready with mu held, now and after each Fire, until it is true. Its
+// error is the context's cause.
+func (s *Signal) Until(ctx context.Context, mu *sync.Mutex, ready func() bool) error {
+	for {
+		mu.Lock()
+		if ready() {
+			mu.Unlock()
+			return nil
+		}
+		fired := s.Next()
+		mu.Unlock()
+		if err := For(ctx, fired); err != nil {
+			return err
+		}
 	}
 }
 
