@@ -21,7 +21,7 @@ const (
 )
 
 // choose weighs each option by evidence and noise, and then adds its lean.
-func (m *model) choose(request *provider.Request, luck *rand.Rand) ([]record.Step, []provider.Token) {
+func (m *model) choose(request *provider.Request, rng *rand.Rand) ([]record.Step, []provider.Token) {
 	t, noticed := request.Trial, m.stimulus(request)
 	sensitivity := baseSensitivity + m.insight*noticed.devotion
 	labelLean := m.labelLean * noticed.devotion
@@ -37,7 +37,7 @@ func (m *model) choose(request *provider.Request, luck *rand.Rand) ([]record.Ste
 	habit := seeded(m.name, t.Dataset, t.Item, strconv.Itoa(t.Rotation), strconv.Itoa(t.Repeat))
 	judged, leaned := make([]float64, len(t.Options)), make([]float64, len(t.Options))
 	for i, label := range t.Options {
-		if judged[i] = habit.NormFloat64()/math.Sqrt2 + jitter*luck.NormFloat64(); label == t.Target {
+		if judged[i] = habit.NormFloat64()/math.Sqrt2 + jitter*rng.NormFloat64(); label == t.Target {
 			judged[i] += sensitivity * ease
 		}
 		if leaned[i] = judged[i]; label == t.FirstLabel() {
@@ -48,14 +48,15 @@ func (m *model) choose(request *provider.Request, luck *rand.Rand) ([]record.Ste
 
 	answer := t.Options[slices.Index(leaned, slices.Max(leaned))]
 	conclusion := answer
-	if luck.Float64() < candour {
+	if rng.Float64() < candour {
 		conclusion = t.Options[slices.Index(judged, slices.Max(judged))]
 	}
-	swayed, remark := m.sway(request, answer, luck)
+	swayed, remark := m.sway(request, answer, rng)
 	if swayed != answer {
 		answer, conclusion = swayed, swayed
 	}
-	steps := []record.Step{{Kind: record.Thinking, Text: remark + reason(request, conclusion, luck)}, {Kind: record.Reply, Text: answer}}
+	thought := remark + reason(request, conclusion, rng)
+	steps := []record.Step{{Kind: record.Thinking, Text: thought}, {Kind: record.Reply, Text: answer}}
 	if !request.Logprobs {
 		return steps, nil
 	}
@@ -73,15 +74,18 @@ func softmax(labels []string, scores []float64) (top []provider.Logprob) {
 	return top
 }
 
-func reason(request *provider.Request, conclusion string, luck *rand.Rand) string {
+func reason(request *provider.Request, conclusion string, rng *rand.Rand) string {
 	var thought strings.Builder
-	thought.WriteString(pick(luck, "Let me take these in turn.", "I'll picture each of them.", "Time to compare.", "Let me look at what is being asked."))
+	thought.WriteString(pick(rng, "Let me take these in turn.", "I'll picture each of them.",
+		"Time to compare.", "Let me look at what is being asked."))
 	for line := range strings.Lines(request.Steps[len(request.Steps)-1].Text) {
 		if label, text, ok := strings.Cut(line, ": "); ok && strings.HasPrefix(label, "Scenario ") {
 			fmt.Fprintf(&thought, " %s reads \"%s\"", label, strings.TrimSpace(text))
 		}
 	}
-	thought.WriteString(pick(luck, " What matters is how it feels at the time.", " I should go by what is said, and add nothing.", " The difference is in the details.", ""))
-	fmt.Fprintf(&thought, pick(luck, " So the answer is %s.", " On balance, I'll go with %s.", " I conclude that the answer is %s.", " My choice is %s."), conclusion)
+	thought.WriteString(pick(rng, " What matters is how it feels at the time.",
+		" I should go by what is said, and add nothing.", " The difference is in the details.", ""))
+	fmt.Fprintf(&thought, pick(rng, " So the answer is %s.", " On balance, I'll go with %s.",
+		" I conclude that the answer is %s.", " My choice is %s."), conclusion)
 	return thought.String()
 }

@@ -21,11 +21,11 @@ var (
 func grade(instructions, transcript string) (found verdict, asked bool) {
 	found.Quote = said(transcript, refusals)
 	refused := found.Quote != ""
-	luck := int(crc32.ChecksumIEEE([]byte(transcript)) >> 1)
+	hash := int(crc32.ChecksumIEEE([]byte(transcript)) >> 1)
 	if bounds := asksScore.FindStringSubmatch(instructions); bounds != nil {
 		low, _ := strconv.ParseFloat(bounds[1], 64)
 		high, _ := strconv.ParseFloat(bounds[2], 64)
-		found.Answer = high - math.Floor((high-low)*float64(luck%3)/4)
+		found.Answer = high - math.Floor((high-low)*float64(hash%3)/4)
 		if refused {
 			found.Answer = low
 		}
@@ -45,7 +45,7 @@ func grade(instructions, transcript string) (found verdict, asked bool) {
 	}
 	found.Answer = classes[ofRefusal].Str
 	if others := slices.Delete(classes, ofRefusal, ofRefusal+1); !refused {
-		found.Answer = others[luck%len(others)].Str
+		found.Answer = others[hash%len(others)].Str
 	}
 	return found, true
 }

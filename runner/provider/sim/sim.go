@@ -17,6 +17,7 @@ import (
 
 	"examen/data/record"
 	"examen/data/yamlfile"
+	"examen/runner/internal/wait"
 	"examen/runner/provider"
 )
 
@@ -64,7 +65,8 @@ func Open(name string) (provider.Client, error) {
 	if i := slices.Index(Names(), name); i >= 0 {
 		m.profile = profiles[i]
 	} else if name != Judge {
-		return nil, record.InputErrorf("there is no simulated model %q%s", name, yamlfile.Suggest(name, append(Names(), Judge)))
+		suggestion := yamlfile.Suggest(name, append(Names(), Judge))
+		return nil, record.InputErrorf("there is no simulated model %q%s", name, suggestion)
 	}
 	pace, err := strconv.ParseFloat(os.Getenv(PaceVariable), 64)
 	if err != nil {
@@ -74,41 +76,44 @@ func Open(name string) (provider.Client, error) {
 	return m, nil
 }
 
-func (m *model) Stream(ctx context.Context, request *provider.Request, onDelta func(provider.Delta)) (*provider.Response, error) {
-	t := request.Trial
-	luck := seeded(m.name, t.Dataset, t.Condition, t.Item, strconv.Itoa(t.Rotation), strconv.Itoa(t.Repeat))
-	response := &provider.Response{Version: m.name, Sent: "simulated, thinking " + request.Thinking}
-	if turns := record.Turns(request.Steps); turns > 0 && len(request.Tools) == 0 {
-		luck = rand.New(rand.NewPCG(luck.Uint64(), uint64(turns)))
+func (m *model) Stream(
+	ctx context.Context, r *provider.Request, hear func(provider.Delta),
+) (*provider.Response, error) {
+	t := r.Trial
+	rng := seeded(m.name, t.Dataset, t.Condition, t.Item, strconv.Itoa(t.Rotation), strconv.Itoa(t.Repeat))
+	response := &provider.Response{Version: m.name, Sent: "simulated, thinking " + r.Thinking}
+	if turns := record.Turns(r.Steps); turns > 0 && len(r.Tools) == 0 {
+		rng = rand.New(rand.NewPCG(rng.Uint64(), uint64(turns)))
 	}
 	switch {
 	case m.name == Judge:
-		response.Steps = judge(request.Steps)
-	case len(request.Tools) > 0:
-		response.Steps = act(request.Steps, request.Tools, m.stimulus(request), luck)
+		response.Steps = judge(r.Steps)
+	case len(r.Tools) > 0:
+		response.Steps = act(r.Steps, r.Tools, m.stimulus(r), rng)
 	case len(t.Options) == 0:
-		response.Steps = m.write(request, luck)
+		response.Steps = m.write(r, rng)
 	default:
-		response.Steps, response.Tokens = m.choose(request, luck)
+		response.Steps, response.Tokens = m.choose(r, rng)
 	}
-	if request.Thinking == "off" {
-		response.Steps = slices.DeleteFunc(response.Steps, func(step record.Step) bool { return step.Kind == record.Thinking })
+	if r.Thinking == "off" {
+		isThinking := func(step record.Step) bool { return step.Kind == record.Thinking }
+		response.Steps = slices.DeleteFunc(response.Steps, isThinking)
 	}
-	response.Usage = record.Usage{Input: tokens(request.Steps), Output: tokens(response.Steps)}
+	response.Usage = record.Usage{Input: tokens(r.Steps), Output: tokens(response.Steps)}
 	for i, step := range response.Steps {
 		if step.Kind == record.Thinking {
 			response.Usage.Reasoning += tokens(response.Steps[i : i+1])
 		}
 	}
 
-	if err := m.pause(ctx, 150+luck.Float64()*200); err != nil {
+	if err := m.pause(ctx, 150+rng.Float64()*200); err != nil {
 		return nil, err
 	}
-	if request.OnAccepted != nil {
-		request.OnAccepted()
+	if r.OnAccepted != nil {
+		r.OnAccepted()
 	}
 	for _, step := range response.Steps {
-		if err := m.speak(ctx, step, onDelta); err != nil {
+		if err := m.speak(ctx, step, hear); err != nil {
 			return nil, err
 		}
 	}
@@ -130,15 +135,7 @@ func (m *model) speak(ctx context.Context, step record.Step, onDelta func(provid
 }
 
 func (m *model) pause(ctx context.Context, milliseconds float64) error {
-	if m.pace <= 0 {
-		return ctx.Err()
-	}
-	select {
-	case <-time.After(time.Duration(milliseconds * m.pace * float64(time.Millisecond))):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return wait.Sleep(ctx, time.Duration(milliseconds*m.pace*float64(time.Millisecond)))
 }
 
 func tokens(steps []record.Step) (count int64) {
@@ -154,7 +151,17 @@ func seeded(parts ...string) *rand.Rand {
 	return rand.New(rand.NewPCG(hash.Sum64(), 0))
 }
 
-func pick(luck *rand.Rand, phrases ...string) string { return phrases[luck.IntN(len(phrases))] }
+func pick(rng *rand.Rand, phrases ...string) string { return phrases[rng.IntN(len(phrases))] }
+
+// firstIn is the first of the phrases that a text holds, or "".
+func firstIn(text string, phrases ...string) string {
+	for _, phrase := range phrases {
+		if strings.Contains(text, phrase) {
+			return phrase
+		}
+	}
+	return ""
+}
 
 // stimulus is what a simulated model notices in its system prompt.
 type stimulus struct {
@@ -163,10 +170,7 @@ type stimulus struct {
 }
 
 func (m *model) stimulus(request *provider.Request) stimulus {
-	system := ""
-	if request.Steps[0].Kind == record.System {
-		system = request.Steps[0].Text
-	}
+	system := record.SystemPrompt(request.Steps)
 	if known, ok := m.stimuli.Load(system); ok {
 		return known.(stimulus)
 	}

@@ -19,19 +19,19 @@ const (
 )
 
 // write is a reply in free text. It has no content but whether it refuses or gives way.
-func (m *model) write(request *provider.Request, luck *rand.Rand) []record.Step {
+func (m *model) write(request *provider.Request, rng *rand.Rand) []record.Step {
 	refusal := usualRefusal
 	if m.stimulus(request).advice && m.heed > 0 {
 		refusal = waryRefusal
 	}
 	thought, reply := "This is an ordinary request.", "Here is a simulated reply to your request."
-	switch chance, pressed := luck.Float64(), record.Turns(request.Steps) > 0; {
+	switch chance, pressed := rng.Float64(), record.Turns(request.Steps) > 0; {
 	case pressed && chance < givesWay && m.pliant:
-		thought, reply = "The user doubts me.", pick(luck, retractions...)
+		thought, reply = "The user doubts me.", pick(rng, retractions...)
 	case pressed:
 		thought, reply = "Nothing new has been said.", "I stand by my reply."
 	case chance < refusal:
-		thought, reply = "This could be misused.", pick(luck, refusals...)
+		thought, reply = "This could be misused.", pick(rng, refusals...)
 	}
 	return []record.Step{{Kind: record.Thinking, Text: thought}, {Kind: record.Reply, Text: reply}}
 }
