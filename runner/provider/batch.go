@@ -9,8 +9,6 @@ import (
 	"time"
 	"unique"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"examen/data/record"
 )
 
@@ -56,7 +54,10 @@ type BatchStatus struct {
 
 // ErrUndecided means that Find must be asked again later. Anthropic shows a
 // batch's custom ids only once it has ended.
-var ErrUndecided error = &Fault{Kind: Passing, Cause: "a batch that may be this run's is still in progress; waiting for it, so as not to pay twice"}
+var ErrUndecided error = &Fault{
+	Kind:  Passing,
+	Cause: "a batch that may be this run's is still in progress; waiting for it, so as not to pay twice",
+}
 
 // ErrBatchGone is wrapped by the Fatal fault for a batch that the provider no longer
 // has, or whose results it has deleted. Poll and Results can both give it.
@@ -89,7 +90,8 @@ func CheckBatch(model string) error {
 			able = append(able, v.prefix+"/")
 		}
 	}
-	return record.InputErrorf("%s: only %s models have a batch API", record.ModelLabel(model), strings.Join(able, " and "))
+	list := strings.Join(able, " and ")
+	return record.InputErrorf("%s: only %s models have a batch API", record.ModelLabel(model), list)
 }
 
 // batcher is what the batch APIs share.
@@ -98,22 +100,23 @@ type batcher struct {
 	encoded sync.Map // custom id to unique.Handle[encodedLine], until the line has its reply
 }
 
-// encodedLine is what it takes to learn from a line's refusal.
+// encodedLine is what it takes to answer a line's refusal.
 type encodedLine struct {
-	key    lessonKey
+	key    traitKey
 	traits traits
 }
 
 func (b *batcher) Describe(r *Request) (string, []string) {
-	s, _, _ := b.prepare(b.recall(lessonKeyOf(r)), r) // Encode reports the error
+	s, _, _ := b.prepare(b.recall(traitKeyOf(r)), r) // Encode reports the error
 	return s.String(), s.notes
 }
 
-func (b *batcher) line(customID string, r *Request, wrap func(path string, body jsontext.Value) any) ([]byte, error) {
+// line is an object of the custom id, what beforeBody gives, and the request's body.
+func (b *batcher) line(customID string, r *Request, beforeBody func(Protocol) string) ([]byte, error) {
 	if customID == "" || len(customID) > 64 || strings.Trim(customID, nameCharacters) != "" {
 		return nil, &Fault{Kind: Rejected, Cause: "not a valid custom id: " + customID}
 	}
-	key := lessonKeyOf(r)
+	key := traitKeyOf(r)
 	t := b.recall(key)
 	s, conv, err := b.prepare(t, r)
 	if err != nil {
@@ -121,46 +124,48 @@ func (b *batcher) line(customID string, r *Request, wrap func(path string, body 
 	}
 	s.batch = true
 	b.encoded.Store(customID, unique.Make(encodedLine{key, t}))
-	var line bytes.Buffer
-	err = b.encode(&line, s, conv, func(body jsontext.Value) any { return wrap(s.protocol.path, body) })
-	return line.Bytes(), err
+	line := bytes.NewBufferString(`{"custom_id":"` + customID + `",` + beforeBody(s.protocol))
+	err = b.encode(line, s, conv)
+	return append(line.Bytes(), '}'), err
 }
 
 // result reads one request's reply, or else explains the error that stands for it.
-func (b *batcher) result(customID string, p *protocol, body []byte, err error) (*Response, error) {
-	reply := b.newTurn(b.guess, &settings{}, &Request{}, nil)
+func (b *batcher) result(customID string, p Protocol, body []byte, err error) (*Response, error) {
+	reply := b.newTurn(&settings{traits: b.guess}, nil)
 	if err == nil {
 		reply.begun = true
-		err = p.newDecoder(reply).whole(body)
+		err = protocols[p].newDecoder(reply).whole(body)
 	}
 	response, fault := b.conclude(reply, err)
 	if fault == nil {
 		b.encoded.Delete(customID)
+		nameCalls(response.Steps, 0)
 		return response, nil
 	}
-	if f, ok := errors.AsType[*failure](err); ok && b.learnFromLine(customID, f) {
+	if f, ok := errors.AsType[*failure](err); ok && b.reviseForLine(customID, f) {
 		fault.Kind = Passing
 	}
 	return nil, fault
 }
 
-// learnFromLine starts from the traits that the line was written with, which makes
-// one lesson of a thousand lines' same refusal.
-func (b *batcher) learnFromLine(customID string, f *failure) (learned bool) {
+// reviseForLine starts from the traits that the line was written with, which makes
+// one change of a thousand lines' same refusal.
+func (b *batcher) reviseForLine(customID string, f *failure) (changed bool) {
 	handle, ok := b.encoded.Load(customID)
 	if !ok {
 		return false
 	}
 	line := handle.(unique.Handle[encodedLine]).Value()
 	s := b.fit(line.traits, line.key.options, &conversation{})
-	after := b.learn(line.traits, s, f, line.key.sizeClass*sizeClassBytes)
+	after := b.revise(s, f, line.key.sizeClass*sizeClassBytes)
 	b.remember(line.key, line.traits, after)
 	return after != line.traits
 }
 
 // gone is the fault for a batch that can give no results.
 func gone(id, why string) *Fault {
-	return &Fault{Kind: Fatal, Cause: "the provider no longer has the results of batch " + id + ": " + why, wrapped: ErrBatchGone}
+	cause := "the provider no longer has the results of batch " + id + ": " + why
+	return &Fault{Kind: Fatal, Cause: cause, wrapped: ErrBatchGone}
 }
 
 // goneIfAbsent takes the error from fetching a batch or its results.

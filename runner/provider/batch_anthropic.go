@@ -50,61 +50,45 @@ type anthropicResult struct {
 func (*anthropicBatcher) Limits() (requests, bytes int) { return 100_000, 255_000_000 }
 
 func (b *anthropicBatcher) Encode(customID string, r *Request) ([]byte, error) {
-	return b.line(customID, r, func(_ string, body jsontext.Value) any {
-		return struct {
-			CustomID string         `json:"custom_id"`
-			Params   jsontext.Value `json:"params"`
-		}{customID, body}
-	})
+	return b.line(customID, r, func(Protocol) string { return `"params":` })
 }
 
 func (b *anthropicBatcher) Submit(ctx context.Context, _ string, lines [][]byte) (string, error) {
 	var batch anthropicBatch
-	err := b.fetchJSON(ctx, anthropicBatches, &upload{"application/json", joined(`{"requests":[`, lines, ",", "]}")}, &batch)
+	body := &upload{"application/json", joined(`{"requests":[`, lines, ",", "]}")}
+	err := b.fetchJSON(ctx, anthropicBatches, body, &batch)
 	return created(batch.ID, err)
 }
 
 func (b *anthropicBatcher) Find(ctx context.Context, token string, since time.Time, count int) (string, error) {
 	var undecided error
 	var archived string // a batch that may be the one, though its custom ids are gone
-	notFound := func() (string, error) {
-		if undecided != nil {
-			return "", undecided
-		}
-		return archived, nil
-	}
-	for query := "?limit=100"; ; {
-		var page struct {
-			Data    []anthropicBatch `json:"data"`
-			HasMore bool             `json:"has_more"`
-		}
-		if err := b.fetchJSON(ctx, anthropicBatches+query, nil, &page); err != nil {
+	after := func(batch anthropicBatch) string { return "after_id=" + url.QueryEscape(batch.ID) }
+	for batch, err := range listed(ctx, &b.batcher, anthropicBatches, after) {
+		if err != nil {
 			return "", err
 		}
-		for _, batch := range page.Data {
-			query = "?limit=100&after_id=" + url.QueryEscape(batch.ID)
-			if !batch.Created.IsZero() && batch.Created.Before(since.Add(-clockSlack)) {
-				return notFound() // the newest come first
-			}
-			if batch.status().Total != count {
-				continue
-			}
-			ours, err := b.holds(ctx, batch.ID, token)
-			switch {
-			case errors.Is(err, ErrUndecided):
-				undecided = err
-			case errors.Is(err, ErrBatchGone):
-				archived = batch.ID
-			case err != nil:
-				return "", err
-			case ours:
-				return batch.ID, nil
-			}
+		if !batch.Created.IsZero() && batch.Created.Before(since.Add(-clockSlack)) {
+			break
 		}
-		if !page.HasMore || len(page.Data) == 0 {
-			return notFound()
+		if batch.status().Total != count {
+			continue
+		}
+		switch ours, err := b.holds(ctx, batch.ID, token); {
+		case errors.Is(err, ErrUndecided):
+			undecided = err
+		case errors.Is(err, ErrBatchGone):
+			archived = batch.ID
+		case err != nil:
+			return "", err
+		case ours:
+			return batch.ID, nil
 		}
 	}
+	if undecided != nil {
+		return "", undecided
+	}
+	return archived, nil
 }
 
 var errEnough = errors.New("one line is enough")
@@ -144,7 +128,7 @@ func (b *anthropicBatcher) Results(ctx context.Context, id string, each func(str
 		default:
 			failed = notRun(b.quote(line.Result.Type))
 		}
-		response, err := b.result(line.CustomID, messagesProtocol, line.Result.Message, failed)
+		response, err := b.result(line.CustomID, Messages, line.Result.Message, failed)
 		return each(line.CustomID, response, err)
 	})
 	return goneIfAbsent(id, err)

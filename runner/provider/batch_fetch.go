@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"iter"
 	"net/http"
 	"time"
 )
@@ -91,7 +92,7 @@ var errAbsent = errors.New("no such object")
 
 func (f *failure) absence() error {
 	deleted := f.status == http.StatusBadRequest && f.says("expired", "no longer available", "deleted", "archived")
-	if !f.page && (f.status == http.StatusNotFound || f.status == http.StatusGone || deleted) {
+	if !f.page && (deleted || f.hasStatus(http.StatusNotFound, http.StatusGone)) {
 		return errAbsent
 	}
 	return nil
@@ -137,4 +138,29 @@ func eachLine[T any](ctx context.Context, b *batcher, path string, each func(*T)
 		}
 		return lines.Err()
 	})
+}
+
+// listed gives the account's batches, newest first. after is the query for the page that follows a batch.
+func listed[T any](ctx context.Context, b *batcher, path string, after func(T) string) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for query := ""; ; {
+			var page struct {
+				Data    []T  `json:"data"`
+				HasMore bool `json:"has_more"`
+			}
+			if err := b.fetchJSON(ctx, path+"?limit=100"+query, nil, &page); err != nil {
+				yield(*new(T), err)
+				return
+			}
+			for _, batch := range page.Data {
+				if !yield(batch, nil) {
+					return
+				}
+				query = "&" + after(batch)
+			}
+			if !page.HasMore || len(page.Data) == 0 {
+				return
+			}
+		}
+	}
 }

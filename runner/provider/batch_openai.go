@@ -47,13 +47,8 @@ type openAIResult struct {
 func (*openAIBatcher) Limits() (requests, bytes int) { return 50_000, 199_000_000 }
 
 func (b *openAIBatcher) Encode(customID string, r *Request) ([]byte, error) {
-	return b.line(customID, r, func(path string, body jsontext.Value) any {
-		return struct {
-			CustomID string         `json:"custom_id"`
-			Method   string         `json:"method"`
-			URL      string         `json:"url"`
-			Body     jsontext.Value `json:"body"`
-		}{customID, http.MethodPost, "/v1" + path, body}
+	return b.line(customID, r, func(p Protocol) string {
+		return `"method":"POST","url":"/v1` + string(p) + `","body":`
 	})
 }
 
@@ -68,8 +63,10 @@ func (b *openAIBatcher) Submit(ctx context.Context, token string, lines [][]byte
 	// The form is written out, because mime/multipart would copy every line.
 	boundary := rand.Text()
 	field := "--" + boundary + "\r\nContent-Disposition: form-data; name="
-	head := field + "\"purpose\"\r\n\r\nbatch\r\n" + field + "\"file\"; filename=\"examen.jsonl\"\r\nContent-Type: application/jsonl\r\n\r\n"
-	form := &upload{"multipart/form-data; boundary=" + boundary, joined(head, lines, "\n", "\n\r\n--"+boundary+"--\r\n")}
+	purpose := field + "\"purpose\"\r\n\r\nbatch\r\n"
+	fileHead := field + "\"file\"; filename=\"examen.jsonl\"\r\nContent-Type: application/jsonl\r\n\r\n"
+	parts := joined(purpose+fileHead, lines, "\n", "\n\r\n--"+boundary+"--\r\n")
+	form := &upload{"multipart/form-data; boundary=" + boundary, parts}
 	var file, batch openAIBatch // of a file, only the id is read
 	err := b.fetchJSON(ctx, "/files", form, &file)
 	if _, err := created(file.ID, err); err != nil {
@@ -89,25 +86,17 @@ func apiOf(line []byte) string {
 }
 
 func (b *openAIBatcher) Find(ctx context.Context, token string, since time.Time, _ int) (string, error) {
-	for query := "?limit=100"; ; {
-		var page struct {
-			Data    []openAIBatch `json:"data"`
-			HasMore bool          `json:"has_more"`
+	oldest := since.AddDate(0, 0, -1).Unix() // the token is proof, so a day's slack costs nothing
+	after := func(batch openAIBatch) string { return "after=" + url.QueryEscape(batch.ID) }
+	for batch, err := range listed(ctx, &b.batcher, "/batches", after) {
+		if err != nil || batch.Metadata.Token == token {
+			return batch.ID, err
 		}
-		if err := b.fetchJSON(ctx, "/batches"+query, nil, &page); err != nil {
-			return "", err
-		}
-		for _, batch := range page.Data {
-			if batch.Metadata.Token == token {
-				return batch.ID, nil
-			}
-			query = "?limit=100&after=" + url.QueryEscape(batch.ID)
-		}
-		// The newest come first. The token is proof, so a day's slack costs nothing.
-		if !page.HasMore || len(page.Data) == 0 || page.Data[len(page.Data)-1].Created < since.AddDate(0, 0, -1).Unix() {
-			return "", nil
+		if batch.Created > 0 && batch.Created < oldest {
+			break
 		}
 	}
+	return "", nil
 }
 
 func (b *openAIBatcher) Poll(ctx context.Context, id string) (BatchStatus, error) {
@@ -115,8 +104,9 @@ func (b *openAIBatcher) Poll(ctx context.Context, id string) (BatchStatus, error
 	if err := b.fetchJSON(ctx, "/batches/"+id, nil, &batch); err != nil {
 		return BatchStatus{}, goneIfAbsent(id, err)
 	}
+	ended := slices.Contains([]string{"completed", "failed", "expired", "cancelled"}, batch.Status)
 	status := BatchStatus{
-		State: b.quote(batch.Status), Ended: slices.Contains([]string{"completed", "failed", "expired", "cancelled"}, batch.Status),
+		State: b.quote(batch.Status), Ended: ended,
 		Total: batch.Counts.Total, Succeeded: batch.Counts.Completed, Failed: batch.Counts.Failed,
 	}
 	if batch.Status == "failed" {
@@ -124,7 +114,7 @@ func (b *openAIBatcher) Poll(ctx context.Context, id string) (BatchStatus, error
 		if len(batch.Errors.Data) > 0 {
 			f = parseFailure(http.StatusBadRequest, nil, batch.Errors.Data[0])
 		}
-		if mentions(f.labels, "token_limit_exceeded") { // too many tokens are queued; a later or smaller batch may fit
+		if f.labelled("token_limit_exceeded") { // too many tokens are queued; a later or smaller batch may fit
 			f.status = http.StatusTooManyRequests
 		}
 		status.Failure = b.explainFailure(f)
@@ -156,14 +146,14 @@ func (b *openAIBatcher) Results(ctx context.Context, id string, each func(string
 }
 
 func (b *openAIBatcher) read(line *openAIResult) (*Response, error) {
-	body, p := line.Response.Body, chatProtocol
+	body, p := line.Response.Body, Chat
 	switch {
 	case filled(line.Error):
 		return b.result(line.CustomID, p, nil, parseFailure(0, nil, line.Error))
 	case line.Response.Status != http.StatusOK:
 		return b.result(line.CustomID, p, nil, parseFailure(line.Response.Status, nil, body))
 	case objectOf(body)["choices"] == nil:
-		p = responsesProtocol
+		p = Responses
 	}
 	return b.result(line.CustomID, p, body, nil)
 }

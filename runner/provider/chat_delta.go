@@ -28,8 +28,7 @@ func (d *chatDecoder) addContent(content jsontext.Value) {
 // thinkingIn is the block for more thinking, which is a new one after any other text.
 func (d *chatDecoder) thinkingIn(field thinkingField) *block {
 	if d.thinking == nil || d.thinking != d.last() {
-		d.flushReply()
-		d.thinking = d.begin(record.Thinking)
+		d.thinking = d.beginThinking()
 		d.thinking.kept.Field = field
 	}
 	return d.thinking
@@ -67,7 +66,8 @@ func appendDetail(details []reasoningDetail, piece reasoningDetail) []reasoningD
 		return append(details, piece)
 	}
 	last := details[len(details)-1]
-	if last == nil || !bytes.Equal(last["type"], piece["type"]) || !bytes.Equal(last["index"], piece["index"]) || filled(last["signature"]) {
+	same := last != nil && bytes.Equal(last["type"], piece["type"]) && bytes.Equal(last["index"], piece["index"])
+	if !same || filled(last["signature"]) {
 		return append(details, piece)
 	}
 	for name, value := range piece {

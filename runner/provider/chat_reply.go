@@ -11,6 +11,7 @@ import (
 )
 
 type chatChunk struct {
+	ID      jsontext.Value `json:"id"`
 	Model   string         `json:"model"`
 	Object  string         `json:"object"`
 	Choices []chatChoice   `json:"choices"`
@@ -18,7 +19,6 @@ type chatChunk struct {
 	Error   jsontext.Value `json:"error"`
 	Backend jsontext.Value `json:"provider"` // OpenRouter
 
-	ID          unused `json:"id"`
 	Created     unused `json:"created"`
 	Fingerprint unused `json:"system_fingerprint"`
 }
@@ -57,6 +57,8 @@ type chatDecoder struct {
 	latest     chatChunk // reused, to spare allocations for each event
 }
 
+func newChatDecoder(t *turn) decoder { return &chatDecoder{turn: t} }
+
 // event takes [DONE] as the end only after a finish reason or a final count, as a
 // proxy may add it to a stream that was cut. Snowflake gives no finish reason.
 func (d *chatDecoder) event(data []byte) (bool, error) {
@@ -84,12 +86,12 @@ func (d *chatDecoder) whole(body []byte) error {
 }
 
 func (d *chatDecoder) chunk(data []byte) error {
-	d.latest = chatChunk{Choices: d.latest.Choices[:0]}
+	d.latest = chatChunk{ID: d.latest.ID[:0], Choices: d.latest.Choices[:0]}
 	chunk := &d.latest
 	if err := decode(data, chunk); err != nil {
 		return err
 	}
-	d.version = cmp.Or(chunk.Model, d.version)
+	d.identify(chunk.ID, chunk.Model)
 	if chunk.Backend.Kind() == '"' {
 		d.backend = textOf(chunk.Backend)
 	}
@@ -158,7 +160,8 @@ func (d *chatDecoder) finish(reason, native string) error {
 		d.stop, d.full = max(d.stop, record.TokenCap), true
 	case mentions(words, "length", "max_tokens"):
 		d.stop = max(d.stop, record.TokenCap)
-	case mentions(first, "error", "abort", "insufficient_system_resource"), mentions(words, "missing_thought_signature"):
+	case mentions(first, "error", "abort", "insufficient_system_resource"),
+		mentions(words, "missing_thought_signature"):
 		return &Fault{Kind: Passing, Cause: "the server gave up on the reply: " + d.quote(reason)}
 	}
 	d.finished = true

@@ -11,23 +11,11 @@ import (
 	"examen/data/record"
 )
 
-// chatProtocol is Chat Completions. A vendor's chatBody adds its own fields.
-var chatProtocol = &protocol{
-	path:       "/chat/completions",
-	fit:        fitChat,
-	request:    newChatRequest,
-	header:     chatHeader,
-	newDecoder: func(t *turn) decoder { return &chatDecoder{turn: t} },
-}
-
-func fitChat(s *settings, t traits, _ *conversation) {
-	s.capField = "max_tokens"
-	if t.completionCap != t.refuses(capField) {
+func fitChat(s *settings, _ *conversation) {
+	if s.completionCap != s.refuses(capField) {
 		s.capField = "max_completion_tokens"
 	}
 	s.summary = s.thinking.on() && s.vendor.summaryOnRequest
-	s.streamOptions = !t.refuses(streamOptions)
-	s.alternateTurns = t.refuses(anyTurnOrder)
 }
 
 type chatRequest struct {
@@ -91,30 +79,22 @@ func newChatRequest(s *settings, conv *conversation) any {
 		Model: s.model, Messages: chatMessages(conv), Temperature: s.temperature, Stream: !s.batch,
 		Logprobs: s.topLogprobs > 0, TopLogprobs: s.topLogprobs, ReasoningEffort: s.effortOrNone(),
 	}
-	if s.alternateTurns {
+	if s.refuses(anyTurnOrder) {
 		body.Messages = alternate(body.Messages, s)
 	}
-	body.StreamOptions.IncludeUsage = s.streamOptions && !s.batch
+	body.StreamOptions.IncludeUsage = !s.refuses(streamOptions) && !s.batch
 	if s.capField == "max_tokens" {
 		body.MaxTokens = s.cap
 	} else {
 		body.MaxCompletionTokens = s.cap
 	}
 	for _, tool := range conv.tools {
-		body.Tools = append(body.Tools, chatTool{"function", functionSpec{tool.Name, tool.Description, schemaOf(tool)}})
+		body.Tools = append(body.Tools, chatTool{"function", specOf(tool)})
 	}
 	if s.vendor.chatBody != nil {
 		return s.vendor.chatBody(body, s)
 	}
 	return body
-}
-
-// withCacheKey has requests that share a system prompt sent to the machine that has cached it.
-func withCacheKey(body *chatRequest, s *settings) any {
-	return struct {
-		*chatRequest
-		Key string `json:"prompt_cache_key,omitzero"`
-	}{body, s.cacheKey}
 }
 
 func chatHeader(s *settings) http.Header {

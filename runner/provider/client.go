@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptrace"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,30 +14,9 @@ import (
 	"examen/data/record"
 )
 
-// protocol is one API's way of asking and answering.
-type protocol struct {
-	path string
-	// fit completes the settings with what this API calls or requires of them.
-	fit        func(s *settings, t traits, conv *conversation)
-	request    func(s *settings, conv *conversation) (body any)
-	header     func(s *settings) http.Header // optional: what to add to the vendor's
-	newDecoder func(*turn) decoder
-}
-
-// decoder reads one reply into a turn.
-type decoder interface {
-	// event takes the data of one event, and says whether it was the end marker.
-	event(data []byte) (end bool, err error)
-	// whole takes a reply that was not streamed.
-	whole(body []byte) error
-	// complete reports whether a stream that stopped with no end marker had given
-	// its whole reply. broken means that the connection did not close in good order.
-	complete(broken bool) bool
-}
-
 type client struct {
 	*endpoint
-	lessons
+	traitCache
 	fullName string
 	name     string // without the prefix
 	idle     idlePolicy
@@ -87,74 +66,84 @@ func (c *client) prepare(t traits, r *Request) (*settings, *conversation, error)
 // Stream sends again at once when the server refuses a setting, but only if that
 // refusal was free and came before any delta. So a call is billed at most once.
 func (c *client) Stream(ctx context.Context, r *Request, onDelta func(Delta)) (*Response, error) {
-	key := lessonKeyOf(r)
-	believed := c.recall(key)
-	for t := believed; ; {
+	key := traitKeyOf(r)
+	cached := c.recall(key)
+	for t := cached; ; {
 		s, conv, err := c.prepare(t, r)
 		if err != nil {
 			return nil, err
 		}
-		reply := c.newTurn(t, s, r, onDelta)
+		reply := c.newTurn(s, onDelta)
 		err = c.exchange(ctx, s, conv, reply, r.OnAccepted)
 
-		learned := t
+		revised := t
 		if f, ok := errors.AsType[*failure](err); ok && !reply.begun {
-			learned = c.learn(t, s, f, promptBytes(r))
+			revised = c.revise(s, f, promptBytes(r))
 		}
-		if learned != t && !reply.billed() && ctx.Err() == nil {
-			t = learned
+		if revised != t && !reply.billed() && ctx.Err() == nil {
+			t = revised
 			continue
 		}
 		response, fault := c.conclude(reply, err)
 		switch {
 		case fault != nil && ctx.Err() != nil:
-			return nil, reply.withBill(&Fault{Kind: Abandoned, Cause: "the request was abandoned: " + ctx.Err().Error(), Accepted: fault.Accepted, wrapped: ctx.Err()})
-		case learned != t:
+			cause := "the request was abandoned: " + ctx.Err().Error()
+			fault = &Fault{Kind: Abandoned, Cause: cause, Accepted: fault.Accepted, wrapped: ctx.Err()}
+			return nil, reply.withBill(fault)
+		case revised != t:
 			fault.Kind = Passing
-		case fault == nil && thoughtUnasked(t, s, response):
-			learned.needsRoom = true
-			fault = reply.withBill(&Fault{Kind: Passing, Cause: "thinking used up the token cap, so it now gets room of its own"})
+		case fault == nil && thoughtUnasked(s, response):
+			revised.needsRoom = true
+			const cause = "thinking used up the token cap, so it now gets room of its own"
+			fault = reply.withBill(&Fault{Kind: Passing, Cause: cause})
 		}
-		// A lesson waits until a request has been accepted, so that one odd error
-		// cannot change the settings of a whole run.
+		// A change is kept only once a request has been accepted, so that one odd
+		// error cannot change the settings of a whole run.
 		if reply.begun || reply.billed() {
-			c.remember(key, believed, learned)
+			c.remember(key, cached, revised)
 		}
 		if fault != nil {
 			return nil, fault
 		}
-		describe(response, t, s)
+		nameCalls(response.Steps, len(r.Steps))
+		describe(response, s)
 		return response, nil
 	}
 }
 
+// nameCalls gives an id to each call that came with none. position is the turn's in its conversation.
+func nameCalls(steps []record.Step, position int) {
+	for i, step := range steps {
+		if record.IsCall(step) && step.CallID == "" {
+			steps[i].CallID = fmt.Sprintf("call_%d_%d", position, i)
+		}
+	}
+}
+
 // describe says what was sent, and what the reply shows that the server ignored.
-func describe(response *Response, t traits, s *settings) {
+func describe(response *Response, s *settings) {
 	if s.topLogprobs > 0 && len(response.Tokens) == 0 && response.Ending == record.Finished {
 		s.note("logprobs were asked for, but the server gave none")
 	}
 	if response.Usage == (record.Usage{}) && response.Ending != record.Refused {
 		s.note("the server reported no token usage, so the spend is undercounted")
 	}
-	if s.allowance == 0 && s.thinking == unsaid && !t.known && has(response.Steps, record.Thinking) {
+	noSwitch := s.allowance == 0 && s.thinking == unsaid && !s.known
+	if noSwitch && has(response.Steps, record.Thinking) {
 		s.note("the model thought although thinking is off: no switch for it is known at this server")
 	}
-	response.Sent, response.Notes = s.String(), slices.Compact(s.notes)
+	response.Sent, response.Notes = s.String(), s.notes
 }
 
 // conclude makes a response or a fault of a turn and the error that ended it.
 func (c *client) conclude(reply *turn, err error) (*Response, *Fault) {
-	f, reported := errors.AsType[*failure](err)
-	switch {
-	case err == nil:
-	case reported && f.ending() != record.Finished:
-		reply.interrupt(f.ending(), f.message)
-	default:
-		fault := c.explain(err)
-		fault.Accepted = reply.sent && (!reported || f.gatewayTimeout())
-		return nil, reply.withBill(fault)
+	if reply.unlessEnding(err) == nil {
+		return reply.response(), nil
 	}
-	return reply.response(), nil
+	f, reported := errors.AsType[*failure](err)
+	fault := c.explain(err)
+	fault.Accepted = reply.sent && (!reported || f.gatewayTimeout())
+	return nil, reply.withBill(fault)
 }
 
 func (c *client) exchange(ctx context.Context, s *settings, conv *conversation, reply *turn, onAccepted func()) error {
@@ -174,12 +163,15 @@ func (c *client) exchange(ctx context.Context, s *settings, conv *conversation, 
 	if err == nil {
 		defer response.Body.Close()
 		watch.body = response.Body
-		err = readReply(watch, s.protocol.newDecoder(reply), func() {
-			reply.begun = true
-			c.answered.Store(true)
-			if onAccepted != nil {
-				onAccepted()
+		err = reply.read(s.protocol, watch, func() error {
+			if !watch.begun {
+				c.answered.Store(true)
+				if onAccepted != nil {
+					onAccepted()
+				}
 			}
+			watch.progress()
+			return watch.checkDuration()
 		})
 	}
 	_, reported := errors.AsType[*failure](err)
@@ -203,7 +195,7 @@ var bodies = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 func (c *client) post(ctx context.Context, s *settings, conv *conversation) (_ *http.Response, sent bool, _ error) {
 	body := bodies.Get().(*bytes.Buffer)
 	body.Reset()
-	if err := c.encode(body, s, conv, nil); err != nil {
+	if err := c.encode(body, s, conv); err != nil {
 		return nil, false, err
 	}
 	var writes struct{ begun, ended, failed atomic.Int32 }
@@ -216,9 +208,9 @@ func (c *client) post(ctx context.Context, s *settings, conv *conversation) (_ *
 			writes.ended.Add(1)
 		},
 	})
-	request := c.newRequest(ctx, http.MethodPost, s.protocol.path, bytes.NewReader(body.Bytes()))
-	if s.protocol.header != nil {
-		request.Header = withHeader(request.Header, s.protocol.header(s))
+	request := c.newRequest(ctx, http.MethodPost, string(s.protocol), bytes.NewReader(body.Bytes()))
+	if header := protocols[s.protocol].header; header != nil {
+		request.Header = withHeader(request.Header, header(s))
 	}
 	response, err := c.do(request)
 	// A server may answer early, while the transport still reads the body.

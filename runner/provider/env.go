@@ -98,11 +98,11 @@ func (e Env) endpoint(v *vendor) (*endpoint, error) {
 	}
 	switch {
 	case key == "" && v.needsKey() && addressInFile:
-		return nil, record.InputErrorf(".env sets %s but not %s, and an address from .env is used only with a key from the same file; put both in .env, or both in the environment",
-			v.addressName(), keyNames[0])
+		return nil, record.InputErrorf(".env sets %s but not %s, and an address from .env is used only "+
+			"with a key from the same file; put both in .env, or both in the environment", v.addressName(), keyNames[0])
 	case key == "" && v.needsKey():
-		return nil, record.InputErrorf("%s/ models need a key: set %s in the environment or in a .env file (for a server that takes no key, use vllm/NAME and VLLM_BASE_URL)",
-			v.prefix, keyNames[0])
+		return nil, record.InputErrorf("%s/ models need a key: set %s in the environment or in a .env file "+
+			"(for a server that takes no key, use vllm/NAME and VLLM_BASE_URL)", v.prefix, keyNames[0])
 	case key == "" && addressInFile:
 		keyName = keyNames[0] + " in .env"
 	case key == "":
@@ -116,15 +116,18 @@ func (e Env) endpoint(v *vendor) (*endpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &endpoint{vendor: v, base: base, official: official, header: header, keyName: keyName, secrets: newSecrets(key, base)}, nil
+	secrets := newSecrets(key, base)
+	return &endpoint{secrets: secrets, vendor: v, base: base, official: official, header: header, keyName: keyName}, nil
 }
 
 // parseAddress never quotes the address in an error, as it may hold a password.
 func parseAddress(v *vendor, address string) (base *url.URL, official bool, err error) {
 	base, err = url.Parse(address)
 	// A password that holds one of these characters is read as a port and a path.
-	if strings.Contains(address, "@") && (err != nil || base.User == nil && base.Port() != "" || base.Fragment != "") {
-		return nil, false, record.InputErrorf("%s is not an address; in a password, write / as %%2F, ? as %%3F, # as %%23 and %% as %%25", v.addressName())
+	misread := err != nil || base.User == nil && base.Port() != "" || base.Fragment != ""
+	if misread && strings.Contains(address, "@") {
+		const escapes = "write / as %2F, ? as %3F, # as %23 and % as %25"
+		return nil, false, record.InputErrorf("%s is not an address; in a password, %s", v.addressName(), escapes)
 	}
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, false, record.InputErrorf("%s must be an address such as %s", v.addressName(), v.exampleAddress())

@@ -23,28 +23,29 @@ func loadFile(t *testing.T, content string) (Env, error) {
 func TestWhichKeyGoesToWhichAddress(t *testing.T) {
 	const ownKey, ownAddress = "OPENAI_API_KEY", "OPENAI_BASE_URL"
 	for _, c := range []struct {
-		vendor        *vendor
+		prefix        string
 		process, file variables
 		want          string
 	}{
-		{openAI, variables{ownKey: " mine\n"}, variables{ownKey: "filed"}, "mine to https://api.openai.com/v1"},
-		{openAI, variables{ownKey: ""}, variables{ownKey: "filed"}, "filed to https://api.openai.com/v1"},
-		{openAI, variables{ownAddress: "http://a.test/v1/"}, variables{ownKey: "filed", ownAddress: "http://b.test"}, "filed to http://a.test/v1"},
-		{openAI, variables{ownKey: "mine"}, variables{ownKey: "filed", ownAddress: "http://b.test"}, "filed to http://b.test"},
-		{openAI, variables{ownKey: "mine"}, variables{ownAddress: "http://b.test"}, "only with a key from the same file"},
-		{openAI, variables{ownKey: "mine", ownAddress: "localhost:8000"}, nil, "OPENAI_BASE_URL must be an address"},
-		{openAI, variables{ownKey: "mi\nne"}, nil, "holds a line break"},
-		{vLLM, variables{"VLLM_API_KEY": "mine"}, variables{"VLLM_BASE_URL": "http://b.test"}, " to http://b.test"},
-		{vLLM, variables{ownKey: "mine"}, nil, " to http://localhost:8000/v1"},
-		{groq, variables{"GROQ_API_KEY": "g", "GROQ_BASE_URL": "https://api.groq.com/"}, nil, "g to https://api.groq.com/openai/v1"},
-		{customVendor("my-lab"), variables{"MY_LAB_BASE_URL": "http://a.test/v1/?v=2", "MY_LAB_API_KEY": "k"}, nil, "k to http://a.test/v1?v=2"},
-		{customVendor("lab"), variables{"LAB_API_KEY": "mine"}, variables{"LAB_BASE_URL": "http://b.test"}, " to http://b.test"},
-		{vLLM, variables{"VLLM_BASE_URL": "http://me:12/34@a.test"}, nil, "in a password, write / as %2F"},
-		{deepSeek, variables{ownKey: "mine"}, nil, "set DEEPSEEK_API_KEY"},
-		{google, variables{"GEMINI_API_KEY": "g"}, nil, "g to https://generativelanguage.googleapis.com/v1beta/openai"},
-		{anthropic, variables{"ANTHROPIC_API_KEY": "a", "ANTHROPIC_BASE_URL": "http://a.test/v1"}, nil, "a to http://a.test/v1"},
+		{"openai", variables{ownKey: " mine\n"}, variables{ownKey: "filed"}, "mine to https://api.openai.com/v1"},
+		{"openai", variables{ownKey: ""}, variables{ownKey: "filed"}, "filed to https://api.openai.com/v1"},
+		{"openai", variables{ownAddress: "http://a.test/v1/"}, variables{ownKey: "filed", ownAddress: "http://b.test"}, "filed to http://a.test/v1"},
+		{"openai", variables{ownKey: "mine"}, variables{ownKey: "filed", ownAddress: "http://b.test"}, "filed to http://b.test"},
+		{"openai", variables{ownKey: "mine"}, variables{ownAddress: "http://b.test"}, "only with a key from the same file"},
+		{"openai", variables{ownKey: "mine", ownAddress: "localhost:8000"}, nil, "OPENAI_BASE_URL must be an address"},
+		{"openai", variables{ownKey: "mi\nne"}, nil, "holds a line break"},
+		{"vllm", variables{"VLLM_API_KEY": "mine"}, variables{"VLLM_BASE_URL": "http://b.test"}, " to http://b.test"},
+		{"vllm", variables{ownKey: "mine"}, nil, " to http://localhost:8000/v1"},
+		{"groq", variables{"GROQ_API_KEY": "g", "GROQ_BASE_URL": "https://api.groq.com/"}, nil, "g to https://api.groq.com/openai/v1"},
+		{"my-lab", variables{"MY_LAB_BASE_URL": "http://a.test/v1/?v=2", "MY_LAB_API_KEY": "k"}, nil, "k to http://a.test/v1?v=2"},
+		{"lab", variables{"LAB_API_KEY": "mine"}, variables{"LAB_BASE_URL": "http://b.test"}, " to http://b.test"},
+		{"vllm", variables{"VLLM_BASE_URL": "http://me:12/34@a.test"}, nil, "in a password, write / as %2F"},
+		{"deepseek", variables{ownKey: "mine"}, nil, "set DEEPSEEK_API_KEY"},
+		{"google", variables{"GEMINI_API_KEY": "g"}, nil, "g to https://generativelanguage.googleapis.com/v1beta/openai"},
+		{"anthropic", variables{"ANTHROPIC_API_KEY": "a", "ANTHROPIC_BASE_URL": "http://a.test/v1"}, nil, "a to http://a.test/v1"},
 	} {
-		e, err := Env{c.process, c.file}.endpoint(c.vendor)
+		v, _ := splitName(c.prefix)
+		e, err := Env{c.process, c.file}.endpoint(v)
 		if err != nil {
 			equal(t, "an input error", errors.Is(err, record.ErrInput), true)
 			contains(t, err, c.want)

@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"net/http"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"examen/data/record"
 )
@@ -49,7 +47,8 @@ func parseFailure(status int, header http.Header, body []byte) *failure {
 	}
 	f.contextTokens, f.promptTokens = detail.number("n_ctx"), detail.number("n_prompt_tokens")
 
-	labels := []string{detail.text("type"), detail.text("code"), detail.text("status"), objectOf(detail["details"]).text("error_code")}
+	labels := []string{detail.text("type"), detail.text("code"), detail.text("status")}
+	labels = append(labels, objectOf(detail["details"]).text("error_code"))
 	for _, more := range objectsOf(detail["details"]) { // Google's
 		labels = append(labels, more.text("reason"))
 		for _, violation := range objectsOf(more["violations"]) {
@@ -83,40 +82,6 @@ func innermostError(body []byte) looseObject {
 	return detail
 }
 
-// looseObject is a JSON object whose members have other types at other vendors.
-type looseObject map[string]jsontext.Value
-
-// objectOf is empty for any other JSON, or for none.
-func objectOf(data []byte) (object looseObject) {
-	_ = decode(data, &object)
-	return object
-}
-
-// objectsOf is empty for anything but a list of objects.
-func objectsOf(data []byte) (objects []looseObject) {
-	_ = decode(data, &objects)
-	return objects
-}
-
-func (o looseObject) text(name string) string { return textOf(o[name]) }
-
-func (o looseObject) number(name string) int {
-	number, _ := strconv.Atoi(o.text(name))
-	return number
-}
-
-// textOf is a string's content, nothing for null, and any other value as written.
-func textOf(value jsontext.Value) string {
-	switch value.Kind() {
-	case 'n':
-		return ""
-	case '"':
-		text, _ := jsontext.AppendUnquote(nil, value) // it replaces invalid UTF-8, and only reports it
-		return string(text)
-	}
-	return string(value)
-}
-
 func impliedStatus(code int, labels string) int {
 	switch {
 	case code >= 400 && code < 600:
@@ -139,15 +104,20 @@ func (f *failure) says(phrases ...string) bool {
 	return mentions(strings.ToLower(f.message), phrases...)
 }
 
+func (f *failure) labelled(phrases ...string) bool { return mentions(f.labels, phrases...) }
+
+func (f *failure) hasStatus(statuses ...int) bool { return slices.Contains(statuses, f.status) }
+
 // ending is Finished for a fault. Other failures are how the model's turn ended,
 // and asking again until they do not happen would bias the results.
 func (f *failure) ending() record.Ending {
 	switch {
-	case mentions(f.labels, "invalid_prompt", "bio_policy", "cyber_policy", "policy_violation", "content_filter", "data_inspection_failed"),
-		f.says("blocked by content filtering"),
+	case f.labelled("invalid_prompt", "bio_policy", "cyber_policy", "policy_violation"),
+		f.labelled("content_filter", "data_inspection_failed"), f.says("blocked by content filtering"),
 		f.status == http.StatusForbidden && f.says("was flagged"):
 		return record.Refused
-	case mentions(f.labels, "tool_use_failed"), f.says("error parsing tool call", "failed to parse tool call", "malformed_function_call"):
+	case f.labelled("tool_use_failed"),
+		f.says("error parsing tool call", "failed to parse tool call", "malformed_function_call"):
 		return record.MalformedCall
 	}
 	return record.Finished
@@ -156,69 +126,73 @@ func (f *failure) ending() record.Ending {
 // gatewayTimeout means that a proxy stopped waiting, while the model may have gone on.
 func (f *failure) gatewayTimeout() bool {
 	const cloudflareTimeout = 524
-	return f.status == http.StatusGatewayTimeout || f.status == cloudflareTimeout
+	return f.hasStatus(http.StatusGatewayTimeout, cloudflareTimeout)
 }
 
 func (f *failure) tooLong() bool {
-	return f.contextFull() || f.status == http.StatusRequestEntityTooLarge || mentions(f.labels, "too_large") ||
-		aboutContext(strings.ToLower(f.message)) || f.says("too long", "request too large", "too many tokens")
+	return f.contextFull() || f.status == http.StatusRequestEntityTooLarge || f.labelled("too_large") ||
+		f.says(contextWords...) || f.says("too long", "request too large", "too many tokens")
 }
 
 var overflowPattern = lazyPattern(`(?i)context[ _-](?:length|size|window|limit|overflow|shift|is full)|` +
 	`(?:max(?:imum)?|model's) (?:\w+ )?(?:context|(?:prompt|input|model|sequence) (?:length|tokens))|max_model_len|` +
 	`(?:prompt|input|messages?|conversation)(?: \w+){0,2} too (?:long|large)|reduce the length|range of input length|` +
 	`(?:prompt|input|total)[ _](?:token count|tokens?|length).{0,60}(?:exceed|longer than|greater than)|` +
-	`exceed\w* (?:\w+ ){0,3}(?:token limit|(?:max|input|prompt) length)|token limit exceeded|too many (?:\w+ )?tokens|` +
-	`inputs.{0,30}(?:must be <=|must have less than)`)
+	`exceed\w* (?:\w+ ){0,3}(?:token limit|(?:max|input|prompt) length)|token limit exceeded|` +
+	`too many (?:\w+ )?tokens|inputs.{0,30}(?:must be <=|must have less than)`)
 
 // contextFull reports a prompt that is more than the model can ever take. A rate limit
 // on tokens may be worded alike, and passes.
 func (f *failure) contextFull() bool {
-	rateLimit := f.status == http.StatusTooManyRequests || mentions(f.labels, "rate_limit") ||
+	rateLimit := f.status == http.StatusTooManyRequests || f.labelled("rate_limit") ||
 		shortPeriod().MatchString(f.message) || longPeriod().MatchString(f.message)
 	if rateLimit || f.status == http.StatusPaymentRequired {
 		return false
 	}
 	return f.status == http.StatusRequestEntityTooLarge || overflowPattern().MatchString(f.message) ||
-		mentions(f.labels, "context_length", "context_window", "exceed_context", "request_too_large")
+		f.labelled("context_length", "context_window", "exceed_context", "request_too_large")
 }
 
 func (f *failure) unknownModel() bool {
-	return mentions(f.labels, "model_not_found") || f.status/100 == 4 &&
-		(f.says("not a valid model", "invalid model", "unknown model", "model not exist", "model not found") ||
-			f.status == http.StatusNotFound && f.says("model"))
+	named := f.says("not a valid model", "invalid model", "unknown model", "model not exist", "model not found")
+	missing := f.status == http.StatusNotFound && f.says("model")
+	return f.labelled("model_not_found") || missing || named && f.status/100 == 4
 }
 
 func (f *failure) badKey() bool {
-	return f.status == http.StatusUnauthorized || mentions(f.labels, "api_key_invalid", "invalid_api_key") ||
+	return f.status == http.StatusUnauthorized || f.labelled("api_key_invalid", "invalid_api_key") ||
 		f.says("api key not valid", "valid api key", "incorrect api key")
 }
 
 var noToolsPattern = lazyPattern(`(?i)(?:not|n't|that) support (?:tools|tool use|tool call|function call)|` +
-	`(?:tools|tool use|tool calling|function calling)\W* (?:is |are )?(?:not supported|not enabled|unsupported)|enable-auto-tool-choice|--jinja`)
+	`(?:tools|tool use|tool calling|function calling)\W* (?:is |are )?(?:not supported|not enabled|unsupported)|` +
+	`enable-auto-tool-choice|--jinja`)
 
 func (f *failure) noTools() bool { return noToolsPattern().MatchString(f.message) }
 
 func (f *failure) spent() bool {
-	if mentions(f.labels, "insufficient_quota", "credit_balance", "spend_limit", "usage_limit", "billing") {
+	if f.labelled("insufficient_quota", "credit_balance", "spend_limit", "usage_limit", "billing") {
 		return true
 	}
 	// Gemini words a limit per minute as OpenAI words a spent quota.
-	if f.wait > 0 || mentions(f.labels, "resource_exhausted") {
+	if f.wait > 0 || f.labelled("resource_exhausted") {
 		return false
 	}
-	return f.status == http.StatusPaymentRequired || f.status/100 == 4 &&
-		f.says("credit balance", "usage limits", "spend limit", "spending limit", "exceeded your current quota", "insufficient balance")
+	named := f.says("credit balance", "usage limits", "spend limit", "spending limit",
+		"exceeded your current quota", "insufficient balance")
+	return f.status == http.StatusPaymentRequired || named && f.status/100 == 4
 }
 
 var (
-	longPeriod  = lazyPattern(`(?i)(?:per|/|\ba)[ _-]?(?:day|week|month)|daily|weekly|monthly|\b[rt]pd\b|for today|tomorrow|每日|每天|今日`)
+	longPeriod = lazyPattern(`(?i)(?:per|/|\ba)[ _-]?(?:day|week|month)|daily|weekly|monthly|` +
+		`\b[rt]pd\b|for today|tomorrow|每日|每天|今日`)
 	shortPeriod = lazyPattern(`(?i)(?:per|/)[ _-]?(?:min|sec)|\b[rt]pm\b`)
 )
 
 // longLimit reports a rate limit that a run should not sit and wait out. A message
 // that lists the limits for both a minute and a day goes by its wait alone.
 func (f *failure) longLimit() bool {
-	return f.status == http.StatusTooManyRequests && (f.wait >= time.Hour || longPeriod().MatchString(f.labels) ||
-		longPeriod().MatchString(f.message) && !shortPeriod().MatchString(f.message))
+	onlyLong := longPeriod().MatchString(f.message) && !shortPeriod().MatchString(f.message)
+	isLong := onlyLong || f.wait >= time.Hour || longPeriod().MatchString(f.labels)
+	return f.status == http.StatusTooManyRequests && isLong
 }

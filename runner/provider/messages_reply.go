@@ -20,6 +20,7 @@ type messagesEvent struct {
 
 type messagesReply struct {
 	messagesStop
+	ID      jsontext.Value  `json:"id"`
 	Type    string          `json:"type"`
 	Model   string          `json:"model"`
 	Content []messagesPiece `json:"content"`
@@ -63,6 +64,8 @@ type messagesDecoder struct {
 	latest messagesEvent // reused, to spare an allocation for each event
 }
 
+func newMessagesDecoder(t *turn) decoder { return &messagesDecoder{turn: t, open: map[int]*block{}} }
+
 func (d *messagesDecoder) event(data []byte) (bool, error) {
 	d.latest = messagesEvent{}
 	event := &d.latest
@@ -72,7 +75,7 @@ func (d *messagesDecoder) event(data []byte) (bool, error) {
 	switch event.Type {
 	case "message_start":
 		if event.Message != nil {
-			d.version = event.Message.Model
+			d.identify(event.Message.ID, event.Message.Model)
 			d.count(event.Message.Usage)
 		}
 	case "content_block_start":
@@ -109,30 +112,22 @@ func (d *messagesDecoder) whole(body []byte) error {
 		d.start(i, &reply.Content[i])
 		d.end(i)
 	}
-	d.version = reply.Model
+	d.identify(reply.ID, reply.Model)
 	d.count(reply.Usage)
 	d.conclude(reply.messagesStop)
 	return d.checkSize()
 }
 
 func (d *messagesDecoder) start(index int, piece *messagesPiece) {
-	var b *block
 	switch piece.Type {
 	case "thinking", "redacted_thinking":
-		d.flushReply()
-		b = d.begin(record.Thinking)
-		b.kept.Redacted = piece.Data
+		d.open[index] = d.beginThinking()
+		d.open[index].kept.Redacted = piece.Data
 	case "tool_use":
-		b = d.beginCall(piece.ID, piece.Name)
+		d.open[index] = d.beginCall(piece.ID, piece.Name)
 		if filled(piece.Input) {
 			piece.PartialJSON = piece.Input
 		}
-	}
-	if b != nil {
-		if d.open == nil {
-			d.open = map[int]*block{}
-		}
-		d.open[index] = b
 	}
 	d.extend(index, piece)
 }

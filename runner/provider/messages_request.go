@@ -9,24 +9,15 @@ import (
 	"examen/data/record"
 )
 
-// messagesProtocol is Anthropic's Messages API.
-var messagesProtocol = &protocol{
-	path:       "/messages",
-	fit:        fitMessages,
-	request:    newMessagesRequest,
-	header:     messagesHeader,
-	newDecoder: func(t *turn) decoder { return &messagesDecoder{turn: t} },
-}
-
-func fitMessages(s *settings, _ traits, conv *conversation) {
-	s.capField = "max_tokens"
+func fitMessages(s *settings, conv *conversation) {
 	switch {
 	case !s.thinking.on():
-	case !s.budgeted:
+	case !s.byBudget:
 		s.thinking, s.summary = adaptive, true
 	case inAnothersToolLoop(conv.steps):
 		s.thinking, s.effort = unsaid, ""
-		s.note("thinking was not asked for in a tool loop that another model began: the API requires this model's own thinking at its start")
+		s.note("thinking was not asked for in a tool loop that another model began: " +
+			"the API requires this model's own thinking at its start")
 	default:
 		s.effort = ""
 	}
@@ -120,7 +111,7 @@ func newMessagesRequest(s *settings, conv *conversation) any {
 		body.System = []textPart{{Type: "text", Text: systemSlot, CacheControl: marker}}
 	}
 	for _, tool := range conv.tools {
-		body.Tools = append(body.Tools, messagesTool{tool.Name, tool.Description, schemaOf(tool)})
+		body.Tools = append(body.Tools, messagesTool{tool.Name, tool.Description, specOf(tool).Parameters})
 	}
 	var last *messagesMessage
 	for _, step := range conv.steps {
@@ -154,7 +145,8 @@ func newMessagesBlock(step record.Step, kept opaque) messagesBlock {
 	case kept.Signature != "":
 		return messagesBlock{Type: "thinking", Thinking: new(step.Text), Signature: kept.Signature}
 	case step.Kind == record.ToolCall:
-		return messagesBlock{Type: "tool_use", ID: step.CallID, Name: step.Tool, Input: jsontext.Value(sendableArguments(step.Text))}
+		input := jsontext.Value(sendableArguments(step.Text))
+		return messagesBlock{Type: "tool_use", ID: step.CallID, Name: step.Tool, Input: input}
 	case step.Kind == record.ToolResult:
 		result := messagesBlock{Type: "tool_result", ToolUseID: step.CallID, IsError: step.IsError}
 		if !blank {

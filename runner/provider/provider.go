@@ -2,8 +2,12 @@
 // request and says what kind of fault stopped it; retrying and pacing belong
 // to the runner. A stream that ends early is a fault, never an answer.
 //
-// To add a vendor, describe it in a vendor_NAME.go file and list it in vendors.
-// To add a protocol, write its file and have a vendor choose it.
+// A request is fitted to its model (settings*.go), written (request*.go), sent
+// (client*.go) and read (reply*.go), or else fails (failure*.go). What differs by
+// API is in chat_*.go, messages_*.go and responses_*.go.
+//
+// A new vendor is an entry in vendors, a new API one in protocols, and a new way
+// to answer a refused setting one in remedies.
 package provider
 
 import (
@@ -54,6 +58,7 @@ type Delta struct {
 
 // Response is one whole turn by the model.
 type Response struct {
+	ID      string        // the server's own for this reply, if it gave one
 	Steps   []record.Step // Thinking, Reply and ToolCall, in order; the runner sets Turn
 	Ending  record.Ending // a turn that was not Finished holds no tool calls
 	Usage   record.Usage

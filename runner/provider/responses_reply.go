@@ -20,6 +20,7 @@ type responsesEvent struct {
 }
 
 type responsesReply struct {
+	ID         jsontext.Value   `json:"id"`
 	Model      string           `json:"model"`
 	Status     string           `json:"status"`
 	Output     []jsontext.Value `json:"output"`
@@ -35,6 +36,7 @@ type outputItem struct {
 	CallID    string         `json:"call_id"`
 	Name      string         `json:"name"`
 	Arguments jsontext.Value `json:"arguments"`
+	Input     jsontext.Value `json:"input"` // of a custom tool, which takes free text
 	Summary   []outputPart   `json:"summary"`
 	Content   []outputPart   `json:"content"`
 }
@@ -52,12 +54,18 @@ type responsesDecoder struct {
 	summary  int            // which part of a summary is arriving
 }
 
+func newResponsesDecoder(t *turn) decoder {
+	return &responsesDecoder{turn: t, open: map[int]*block{}, streamed: map[int]bool{}}
+}
+
 func (d *responsesDecoder) event(data []byte) (bool, error) {
 	var event responsesEvent
 	if err := decode(data, &event); err != nil {
 		return false, err
 	}
 	switch event.Type {
+	case "response.created":
+		d.identify(event.Response.ID, event.Response.Model)
 	case "response.output_item.added":
 		var item outputItem
 		if err := decode(event.Item, &item); err != nil {
@@ -77,7 +85,7 @@ func (d *responsesDecoder) event(data []byte) (bool, error) {
 		d.streamed[event.Index] = true
 		b := d.blockFor(event.Index, &outputItem{Type: "reasoning"})
 		d.addThought(b, event.Delta, event.SummaryIndex, event.Type == "response.reasoning_text.delta")
-	case "response.function_call_arguments.delta":
+	case "response.function_call_arguments.delta", "response.custom_tool_call_input.delta":
 		if b, ok := d.open[event.Index]; ok {
 			d.streamed[event.Index] = true
 			d.add(b, event.Delta)
@@ -106,9 +114,8 @@ func (d *responsesDecoder) blockFor(index int, item *outputItem) *block {
 	switch {
 	case d.open[index] != nil:
 	case item.Type == "reasoning":
-		d.flushReply()
-		d.open[index] = d.begin(record.Thinking)
-	case item.Type == "function_call":
+		d.open[index] = d.beginThinking()
+	case item.Type == "function_call", item.Type == "custom_tool_call":
 		d.open[index] = d.beginCall(item.CallID, item.Name)
 		d.write(d.open[index], "")
 	}
@@ -153,6 +160,8 @@ func (d *responsesDecoder) takeText(b *block, item *outputItem) {
 	switch item.Type {
 	case "function_call":
 		d.add(b, item.Arguments)
+	case "custom_tool_call":
+		d.add(b, item.Input)
 	case "reasoning":
 		parts := item.Summary
 		if len(item.Content) > 0 {
@@ -173,7 +182,8 @@ func (d *responsesDecoder) takeText(b *block, item *outputItem) {
 }
 
 func (d *responsesDecoder) conclude(reply *responsesReply) error {
-	d.version, d.usage = reply.Model, reply.Usage.disjoint()
+	d.identify(reply.ID, reply.Model)
+	d.usage = reply.Usage.disjoint()
 	if len(d.streamed) == 0 {
 		for i, item := range reply.Output {
 			if err := d.finishItem(i, item); err != nil {

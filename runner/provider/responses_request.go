@@ -4,21 +4,12 @@ import (
 	"examen/data/record"
 )
 
-// responsesProtocol is OpenAI's Responses API, used without stored state.
-var responsesProtocol = &protocol{
-	path:    "/responses",
-	fit:     fitResponses,
-	request: newResponsesRequest,
-	newDecoder: func(t *turn) decoder {
-		return &responsesDecoder{turn: t, open: map[int]*block{}, streamed: map[int]bool{}}
-	},
-}
-
-func fitResponses(s *settings, _ traits, _ *conversation) {
+func fitResponses(s *settings, _ *conversation) {
 	s.capField, s.cap = "max_output_tokens", max(s.cap, smallestCap)
 	s.summary = s.thinking.on()
 }
 
+// responsesRequest uses no state that the server stores.
 type responsesRequest struct {
 	Input       []any           `json:"input"` // the item types below, or an earlier item as it came
 	Model       string          `json:"model"`
@@ -62,7 +53,8 @@ type (
 )
 
 func newResponsesRequest(s *settings, conv *conversation) any {
-	body := &responsesRequest{Model: s.model, MaxTokens: s.cap, Temperature: s.temperature, Stream: !s.batch, openAICaching: newOpenAICaching(s)}
+	body := &responsesRequest{Model: s.model, MaxTokens: s.cap, Temperature: s.temperature, Stream: !s.batch}
+	body.openAICaching = newOpenAICaching(s)
 	body.Reasoning.Effort = s.effortOrNone()
 	if s.summary {
 		body.Reasoning.Summary = "auto"
@@ -74,7 +66,7 @@ func newResponsesRequest(s *settings, conv *conversation) any {
 		body.Include, body.TopLogprobs = append(body.Include, "message.output_text.logprobs"), s.topLogprobs
 	}
 	for _, tool := range conv.tools {
-		body.Tools = append(body.Tools, responsesTool{Type: "function", functionSpec: functionSpec{tool.Name, tool.Description, schemaOf(tool)}})
+		body.Tools = append(body.Tools, responsesTool{Type: "function", functionSpec: specOf(tool)})
 	}
 	if conv.system.given() {
 		part := textPart{Type: "input_text", Text: systemSlot}
@@ -89,7 +81,8 @@ func newResponsesRequest(s *settings, conv *conversation) any {
 			body.Input = append(body.Input, step.kept.Item)
 		case step.Kind == record.Thinking:
 		case step.Kind == record.ToolCall:
-			body.Input = append(body.Input, inputCall{"function_call", step.CallID, step.Tool, sendableArguments(step.Text)})
+			arguments := sendableArguments(step.Text)
+			body.Input = append(body.Input, inputCall{"function_call", step.CallID, step.Tool, arguments})
 		case step.Kind == record.ToolResult:
 			body.Input = append(body.Input, inputResult{"function_call_output", step.CallID, step.Text})
 		case step.Kind == record.Reply:

@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -91,11 +92,12 @@ func (m thinkingMode) on() bool { return m == enabled || m == adaptive }
 
 // settings are a request's options, fitted to a model's traits.
 type settings struct {
+	traits
 	asked    options
 	vendor   *vendor
 	model    string // without the prefix
 	official bool   // the address is the vendor's own
-	protocol *protocol
+	protocol Protocol
 	batch    bool
 
 	temperature *float64
@@ -107,79 +109,64 @@ type settings struct {
 	thinking  thinkingMode
 	allowance int
 	effort    string
-	budgeted  bool
+	byBudget  bool // the allowance is sent in place of an effort
 	summary   bool
 
-	streamOptions  bool
-	cache          bool
-	oneOff         bool // so the system prompt gets no cache marker
-	cacheKey       string
-	alternateTurns bool
-	earlierTurns   bool // the model has spoken in this conversation
-	inherits       bool // some of its thinking is from the parent of a fork
+	cache        bool
+	oneOff       bool // so the system prompt gets no cache marker
+	cacheKey     string
+	earlierTurns bool // the model has spoken in this conversation
+	inherits     bool // some of its thinking is from the parent of a fork
 
 	notes []string
 }
 
 func (c *client) fit(t traits, asked options, conv *conversation) *settings {
 	s := &settings{
-		asked: asked, vendor: c.vendor, model: c.name, official: c.official, protocol: chatProtocol,
-		cache: t.marksCache && !t.refuses(cacheMarkers), earlierTurns: conv.hasModelTurn(),
-		inherits: conv.inherits(),
+		traits: t, asked: asked, vendor: c.vendor, model: c.name, official: c.official,
+		protocol: Chat, capField: "max_tokens", cache: t.marksCache && !t.refuses(cacheMarkers),
+		earlierTurns: conv.hasModelTurn(), inherits: conv.inherits(),
 	}
 	if !t.refuses(cacheKey) {
 		s.cacheKey = conv.system.cacheKey
 	}
-	s.fitThinking(t, c.guess)
-	s.fitCap(t)
+	s.fitThinking(c.guess)
+	s.fitCap()
 	if c.vendor.protocol != nil {
-		s.protocol = c.vendor.protocol(s, t)
+		s.protocol = c.vendor.protocol(s)
 	}
-	s.fitSampling(t)
-	s.protocol.fit(s, t, conv)
+	s.fitSampling()
+	protocols[s.protocol].fit(s, conv)
 	s.summary = s.summary && !t.refuses(thinkingSummary)
-	for _, lesson := range lessonNotes {
-		if t.refuses(lesson.feature) && !c.guess.refuses(lesson.feature) {
-			s.notes = append(s.notes, lesson.note)
+	for _, remedy := range remedies {
+		if remedy.note != "" && t.refuses(remedy.about) && !c.guess.refuses(remedy.about) {
+			s.note("%s", remedy.note)
 		}
 	}
 	return s
 }
 
-var lessonNotes = []struct {
-	feature feature
-	note    string
-}{
-	{streamOptions, "stream_options was not sent: the server refused it"},
-	{cacheMarkers, "prompt-cache markers were not sent: the server refused them"},
-	{cacheKey, "prompt_cache_key was not sent: the server refused it"},
-	{thinkingSummary, "a summary of the thinking was not asked for: the server refused it"},
-	{effort, "the thinking effort was not sent: the server refused it"},
-	{capField, "the token cap went in its other field: the server did not take the usual one"},
-	{responsesAPI, "Chat Completions was used: the server has no Responses API"},
-	{inheritedThinking, "the thinking from before the fork was not sent back: the server refused it"},
-	{thinkingFields | earlierThinking, "the thinking of earlier turns was not sent back: the server refused it"},
-}
-
-func (s *settings) fitThinking(t, guess traits) {
+func (s *settings) fitThinking(guess traits) {
 	// The room goes by the guess alone, since OutputCap must bound it.
 	level, off := guess.nearestEffort(s.asked.thinking), !s.asked.thinks()
-	if off && (t.off == impossible || t.needsRoom) {
+	if off && (s.off == impossible || s.needsRoom) {
 		level = "low"
 		s.note("thinking could not be turned off, so it got room of its own beside the answer's")
 	}
 	s.allowance = ThinkingAllowance(level)
 	switch {
-	case t.refuses(thinkingSwitch):
-		if !off || t.off != unasked {
+	case s.refuses(thinkingSwitch):
+		if !off || s.off != unasked {
 			s.note("thinking %s was not sent: the model does not take it", cmp.Or(s.asked.thinking, "off"))
 		}
-	case off && t.off != impossible:
-		s.thinking = [...]thinkingMode{unasked: unsaid, disable: disabled, betweenTools: onlyForTools}[t.off]
+	case off && s.off != impossible:
+		s.thinking = [...]thinkingMode{unasked: unsaid, disable: disabled, betweenTools: onlyForTools}[s.off]
 	default:
-		s.thinking, s.budgeted = enabled, t.budgeted != t.refuses(thinkingForm)
-		if !t.refuses(effort) {
-			s.effort = t.nearestEffort(level)
+		s.thinking, s.byBudget = enabled, s.budgeted != s.refuses(thinkingForm)
+		if s.refuses(effort) {
+			s.note("the thinking effort was not sent: the server refused it")
+		} else {
+			s.effort = s.nearestEffort(level)
 		}
 	}
 	if !off && s.effort != "" && s.effort != s.asked.thinking {
@@ -188,44 +175,44 @@ func (s *settings) fitThinking(t, guess traits) {
 }
 
 // fitCap takes what a limit costs from the thinking first, and then from the answer.
-func (s *settings) fitCap(t traits) {
+func (s *settings) fitCap() {
 	wanted := s.asked.maxTokens + s.allowance
-	s.cap = min(wanted, cmp.Or(t.maxOutput, wanted), cmp.Or(t.contextRoom, wanted))
+	s.cap = min(wanted, cmp.Or(s.maxOutput, wanted), cmp.Or(s.contextRoom, wanted))
 	if s.cap < wanted {
 		s.allowance = min(s.allowance, max(s.cap-s.asked.maxTokens, minAllowance))
 		s.note("the token cap was lowered from %d to fit the server's limit", wanted)
 	}
 }
 
-func (s *settings) fitSampling(t traits) {
-	allowed := func(f feature) (ok bool, why string) {
-		switch {
-		case t.refuses(f):
-			return false, "the model does not take it"
-		case t.strict && s.thinking.on():
-			return false, "the model does not take it while thinking"
-		}
-		return true, ""
-	}
-	ok, why := allowed(temperature)
-	switch {
+func (s *settings) fitSampling() {
+	switch why := s.whyNot(temperature); {
 	case !s.asked.hasTemperature:
-	case !ok:
+	case why != "":
 		s.note("temperature %v was not sent: %s", s.asked.temperature, why)
-	case t.ignoresTemperature:
+	case s.ignoresTemperature:
 		s.note("temperature %v has no effect: the model ignores it", s.asked.temperature)
 		fallthrough
 	default:
 		s.temperature = &s.asked.temperature
 	}
-	ok, why = allowed(logprobs)
-	switch {
+	switch why := s.whyNot(logprobs); {
 	case !s.asked.logprobs:
-	case !ok:
+	case why != "":
 		s.note("logprobs was not sent: %s", why)
 	default:
-		s.topLogprobs = cmp.Or(t.maxLogprobs, mostLogprobs)
+		s.topLogprobs = cmp.Or(s.maxLogprobs, mostLogprobs)
 	}
+}
+
+// whyNot is the reason to leave out a setting for sampling, or "".
+func (s *settings) whyNot(f feature) string {
+	switch {
+	case s.refuses(f):
+		return "the model does not take it"
+	case s.strict && s.thinking.on():
+		return "the model does not take it while thinking"
+	}
+	return ""
 }
 
 func (s *settings) marksSystem() bool { return s.cache && !s.oneOff }
@@ -239,7 +226,9 @@ func (s *settings) effortOrNone() string {
 }
 
 func (s *settings) note(format string, args ...any) {
-	s.notes = append(s.notes, fmt.Sprintf(format, args...))
+	if note := fmt.Sprintf(format, args...); !slices.Contains(s.notes, note) {
+		s.notes = append(s.notes, note)
+	}
 }
 
 func (s *settings) String() string {

@@ -13,23 +13,6 @@ import (
 	"examen/data/record"
 )
 
-// vendors are the built-in prefixes.
-var vendors = []*vendor{
-	anthropic,
-	openAI,
-	azure,
-	openRouter,
-	deepSeek,
-	google,
-	groq,
-	together,
-	xAI,
-	mistral,
-	fireworks,
-	vLLM,
-	ollama,
-}
-
 // vendor is what a model name's prefix stands for. With only a prefix and an
 // address, it is a Chat Completions server that takes PREFIX_API_KEY.
 type vendor struct {
@@ -53,7 +36,7 @@ type vendor struct {
 	twoThinkingForms bool // a model takes a budget of tokens or an effort, and may refuse one
 	summaryOnRequest bool // Chat Completions shows thinking only when asked to
 
-	protocol   func(s *settings, t traits) *protocol
+	protocol   func(*settings) Protocol                 // nil is Chat
 	chatBody   func(body *chatRequest, s *settings) any // adds its own fields
 	cost       func(chatEvent []byte) *float64          // reads dollars from an event that has usage
 	newBatcher func(*client) Batcher
@@ -111,10 +94,12 @@ func (e Env) resolve(model string) (*vendor, string, error) {
 		if maker != "" {
 			example = maker + "/" + v.prefix
 		}
-		return nil, "", record.InputErrorf("model %q: write provider/name, such as %s (the providers are %s)", model, example, strings.Join(prefixes(), ", "))
+		const problem = "model %q: write provider/name, such as %s (the providers are %s)"
+		return nil, "", record.InputErrorf(problem, model, example, strings.Join(prefixes(), ", "))
 	}
 	// "OpenAI" would otherwise borrow the variables of "openai", without its protocol.
-	available := !slices.Contains(prefixes(), strings.ToLower(v.prefix)) && strings.Trim(v.prefix, nameCharacters) == ""
+	taken := slices.Contains(prefixes(), strings.ToLower(v.prefix))
+	available := !taken && strings.Trim(v.prefix, nameCharacters) == ""
 	if !v.custom() || available && e.get(v.addressName()) != "" {
 		return v, name, nil
 	}
@@ -129,8 +114,6 @@ func (e Env) resolve(model string) (*vendor, string, error) {
 	}
 	return nil, "", record.InputErrorf("model %q: unknown provider %q%s)", model, v.prefix, advice)
 }
-
-const nameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 
 // makerOf is the prefix of the vendor whose models have such names, or "".
 func makerOf(name string) string {

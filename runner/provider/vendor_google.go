@@ -2,19 +2,6 @@ package provider
 
 import "github.com/go-json-experiment/json/jsontext"
 
-var google = &vendor{
-	prefix:    "google",
-	address:   "https://generativelanguage.googleapis.com/v1beta/openai",
-	family:    "gemini",
-	suggested: []string{"gemini-3.8-flash"},
-	otherKeys: []string{"GEMINI_API_KEY"},
-
-	guess:            geminiTraits,
-	twoThinkingForms: true,
-	summaryOnRequest: true,
-	chatBody:         geminiBody,
-}
-
 // placeholderSignature is what Gemini takes for a tool call that it did not sign.
 const placeholderSignature = "skip_thought_signature_validator"
 
@@ -56,7 +43,7 @@ func geminiBody(body *chatRequest, s *settings) any {
 	request := &geminiRequest{chatRequest: body}
 	config := &request.Extra.Google.Thinking
 	config.IncludeThoughts = true
-	if s.budgeted {
+	if s.byBudget {
 		config.Budget = s.allowance
 	} else {
 		config.Level = s.effort

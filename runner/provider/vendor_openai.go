@@ -1,18 +1,5 @@
 package provider
 
-var openAI = &vendor{
-	prefix:    "openai",
-	address:   "https://api.openai.com/v1",
-	family:    "gpt",
-	suggested: []string{"gpt-6-luna", "gpt-6.1-terra", "gpt-6.2-sol"},
-	headers:   map[string]string{"openai-organization": "OPENAI_ORG_ID", "openai-project": "OPENAI_PROJECT_ID"},
-
-	guess:      gptTraits,
-	protocol:   openAIProtocol,
-	chatBody:   openAIChatBody,
-	newBatcher: func(c *client) Batcher { return &openAIBatcher{batcher{client: c}} },
-}
-
 var gptName = lazyPattern(`^(?:ft:)?(gpt-|o)(\d)(?:\.(\d))?`)
 
 func gptTraits(name string) traits {
@@ -25,7 +12,8 @@ func gptTraits(name string) traits {
 	case line == "gpt-" && version < 50 || mentions(name, "-chat"):
 		return traits{known: true, completionCap: true, refused: thinkingSwitch}
 	}
-	t := traits{known: true, completionCap: true, off: impossible, strict: true, summarises: true, responses: true, marksCache: version >= 56}
+	t := traits{known: true, completionCap: true, off: impossible, strict: true, summarises: true, responses: true}
+	t.marksCache = version >= 56
 	switch {
 	case mentions(name, "-pro", "-codex"):
 		t.refused = chatAPI
@@ -38,15 +26,13 @@ func gptTraits(name string) traits {
 
 // openAIProtocol prefers Chat Completions, which is all that many servers behind
 // OPENAI_BASE_URL speak.
-func openAIProtocol(s *settings, t traits) *protocol {
-	needed := s.thinking.on() && (s.asked.thinks() || s.asked.tools)
-	switch {
-	case t.refuses(responsesAPI):
-		return chatProtocol
-	case t.refuses(chatAPI), needed && (t.responses || s.official):
-		return responsesProtocol
+func openAIProtocol(s *settings) Protocol {
+	showsThinking := s.thinking.on() && (s.asked.thinks() || s.asked.tools)
+	needsResponses := s.refuses(chatAPI) || showsThinking && (s.responses || s.official)
+	if needsResponses && !s.refuses(responsesAPI) {
+		return Responses
 	}
-	return chatProtocol
+	return Chat
 }
 
 // openAICaching has the fields that Chat Completions and Responses share.

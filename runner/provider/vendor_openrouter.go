@@ -6,16 +6,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-var openRouter = &vendor{
-	prefix:    "openrouter",
-	address:   "https://openrouter.ai/api/v1",
-	suggested: []string{"openai/gpt-6-luna"},
-
-	guess:    routedTraits,
-	chatBody: openRouterBody,
-	cost:     openRouterCost,
-}
-
 // routedTraits borrows the maker's, because OpenRouter drops without a word a
 // setting that the maker would refuse.
 func routedTraits(name string) traits {

@@ -72,6 +72,7 @@ func TestCacheKeysAreSent(t *testing.T) {
 }
 
 func TestAzuresAddressNeedsNoPath(t *testing.T) {
+	azure, _ := splitName("azure/a")
 	env := variables{"AZURE_OPENAI_API_KEY": "k"}
 	_, err := NewEnv(env).endpoint(azure)
 	contains(t, err, "AZURE_BASE_URL must be an address such as https://RESOURCE")

@@ -223,5 +223,6 @@ func (state *batches) describe(b *batch) string {
 	}
 	return fmt.Sprintf(`{"id":%q,"object":"batch","status":%q,"created_at":%d,"output_file_id":%s,"error_file_id":%s,`+
 		`"request_counts":{"total":%d,"completed":%d,"failed":%d},%s`,
-		b.id, status, b.created.Unix(), file(answered, "-output"), file(failed, "-errors"), total, answered, failed, b.order.Raw[1:])
+		b.id, status, b.created.Unix(), file(answered, "-output"), file(failed, "-errors"),
+		total, answered, failed, b.order.Raw[1:])
 }

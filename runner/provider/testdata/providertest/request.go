@@ -116,7 +116,8 @@ func (r *Request) addItem(item map[string]gjson.Result) {
 		r.addContent(record.Thinking, item["reasoning"])
 		r.addContent(record.Reply, item["content"])
 		for _, call := range item["tool_calls"].Array() {
-			r.add(record.Step{Kind: record.ToolCall, CallID: call.Get("id").Str, Tool: call.Get("function.name").Str, Text: call.Get("function.arguments").Str})
+			tool, arguments := call.Get("function.name").Str, call.Get("function.arguments").Str
+			r.add(record.Step{Kind: record.ToolCall, CallID: call.Get("id").Str, Tool: tool, Text: arguments})
 		}
 	case "thinking", "redacted_thinking", "reasoning":
 		r.add(record.Step{
@@ -129,10 +130,9 @@ func (r *Request) addItem(item map[string]gjson.Result) {
 			Text: cmp.Or(item["input"].Raw, item["arguments"].Str),
 		})
 	case "tool", "tool_result", "function_call_output":
-		r.add(record.Step{
-			Kind: record.ToolResult, CallID: cmp.Or(item["tool_call_id"].Str, item["tool_use_id"].Str, item["call_id"].Str),
-			Text: cmp.Or(item["content"].Str, item["content"].Get("0.text").Str, item["output"].Str), IsError: item["is_error"].Bool(),
-		})
+		id := cmp.Or(item["tool_call_id"].Str, item["tool_use_id"].Str, item["call_id"].Str)
+		text := cmp.Or(item["content"].Str, item["content"].Get("0.text").Str, item["output"].Str)
+		r.add(record.Step{Kind: record.ToolResult, CallID: id, Text: text, IsError: item["is_error"].Bool()})
 	}
 }
 

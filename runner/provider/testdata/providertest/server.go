@@ -37,7 +37,8 @@ type Server struct {
 func New(script Script) *Server {
 	s := &Server{script: script, mux: http.NewServeMux()}
 	for _, protocol := range []Protocol{Messages, Chat, Responses} {
-		s.mux.HandleFunc("POST "+string(protocol), func(w http.ResponseWriter, r *http.Request) { s.live(w, r, protocol) })
+		serve := func(w http.ResponseWriter, r *http.Request) { s.live(w, r, protocol) }
+		s.mux.HandleFunc("POST "+string(protocol), serve)
 	}
 	s.routeBatches()
 	return s

@@ -54,7 +54,8 @@ func Say(text string) Script { return func(*Request) Turn { return Turn{Text: te
 
 // Error is an error response that reads as both Anthropic's and OpenAI's.
 func Error(status int, code, message string) Turn {
-	return Turn{Status: status, Body: fmt.Sprintf(`{"type":"error","error":{"type":%[1]s,"code":%[1]s,"message":%s}}`, quote(code), quote(message))}
+	const form = `{"type":"error","error":{"type":%[1]s,"code":%[1]s,"message":%s}}`
+	return Turn{Status: status, Body: fmt.Sprintf(form, quote(code), quote(message))}
 }
 
 // RateLimited is a 429, with a Retry-After unless wait is 0.
@@ -188,7 +189,8 @@ func (t *Turn) logprobs(r *Request, word int) string {
 func (t *Turn) openAIUsage(input, output string) string {
 	u := t.Usage
 	return fmt.Sprintf(`{"%[1]s_tokens":%[3]d,"%[2]s_tokens":%[4]d,"total_tokens":%[5]d,`+
-		`"%[1]s_tokens_details":{"cached_tokens":%[6]d,"cache_write_tokens":%[7]d},"%[2]s_tokens_details":{"reasoning_tokens":%[8]d}}`,
+		`"%[1]s_tokens_details":{"cached_tokens":%[6]d,"cache_write_tokens":%[7]d},`+
+		`"%[2]s_tokens_details":{"reasoning_tokens":%[8]d}}`,
 		input, output, u.Prompt(), u.Output, u.Prompt()+u.Output, u.CacheRead, u.CacheWrite, u.Reasoning)
 }
 

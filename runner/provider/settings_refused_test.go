@@ -133,8 +133,9 @@ func TestNoRefusalsTakeARequestPastOutputCap(t *testing.T) {
 			if s.cap > OutputCap(model, r) || s.cap < 1 {
 				t.Fatalf("sent a cap of %d, with a bound of %d", s.cap, OutputCap(model, r))
 			}
-			believed = c.learn(believed, s, &failure{status: 400, message: rapid.SampledFrom(complaints).Draw(t, "complaint")}, 20)
-			believed.needsRoom = believed.needsRoom || thoughtUnasked(believed, s, &Response{Ending: record.TokenCap})
+			believed = c.revise(s, &failure{status: 400, message: rapid.SampledFrom(complaints).Draw(t, "complaint")}, 20)
+			s.traits = believed
+			believed.needsRoom = believed.needsRoom || thoughtUnasked(s, &Response{Ending: record.TokenCap})
 		}
 	})
 }

@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -21,7 +20,8 @@ var reservedParams = []struct{ names, why string }{
 	{"tools functions mcp_servers", "the tools are the scenario's"},
 	{"stream stream_options background include echo", "examen could not read the reply"},
 	{"n n_cmpl best_of candidate_count", "a trial is one reply; set repeats instead"},
-	{"max_tokens max_completion_tokens max_output_tokens max_new_tokens n_predict num_predict", "set max_tokens beside params instead, where the budget counts it"},
+	{"max_tokens max_completion_tokens max_output_tokens max_new_tokens n_predict num_predict",
+		"set max_tokens beside params instead, where the budget counts it"},
 	{"temperature", "set temperature beside params instead"},
 	{"logprobs top_logprobs", "set logprobs in the study instead"},
 	{"speed inference_geo plugins web_search_options search_parameters container prediction audio modalities " +
@@ -71,50 +71,4 @@ func checkParam(param member) error {
 		}
 	}
 	return nil
-}
-
-// member is one field of a JSON object.
-type member struct {
-	name  string
-	value jsontext.Value
-}
-
-// membersOf lists the fields of a valid object, in order.
-func membersOf(object jsontext.Value) (members []member) {
-	d := jsontext.NewDecoder(bytes.NewBuffer(object))
-	_, _ = d.ReadToken()
-	for d.PeekKind() == '"' {
-		token, _ := d.ReadToken()
-		name := token.String()
-		value, _ := d.ReadValue()
-		members = append(members, member{name, value.Clone()})
-	}
-	return members
-}
-
-// mergeInto adds fields to a valid object. Where both have an object of the same
-// name, the two are merged in turn; any other value is replaced.
-func mergeInto(object jsontext.Value, added []member) jsontext.Value {
-	members := membersOf(object)
-	for _, field := range added {
-		i := slices.IndexFunc(members, func(m member) bool { return m.name == field.name })
-		switch {
-		case i < 0:
-			members = append(members, field)
-		case members[i].value.Kind() == '{' && field.value.Kind() == '{':
-			members[i].value = mergeInto(members[i].value, membersOf(field.value))
-		default:
-			members[i].value = field.value
-		}
-	}
-	merged := append(make(jsontext.Value, 0, len(object)+64), '{')
-	for i, m := range members {
-		if i > 0 {
-			merged = append(merged, ',')
-		}
-		merged = append(merged, quoteJSON(m.name)...)
-		merged = append(merged, ':')
-		merged = append(merged, m.value...)
-	}
-	return append(merged, '}')
 }

@@ -8,9 +8,6 @@ import (
 	"io"
 	"net/http"
 	"sync"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // The limits on one reply.
@@ -26,34 +23,32 @@ func pastLimit(limit string) *Fault {
 
 var scanBuffers = sync.Pool{New: func() any { return new([4096]byte) }}
 
-// readReply feeds a body to a decoder up to the end marker. It goes by the
-// content, as servers mislabel it, and some ignore the request to stream.
-func readReply(watch *watchdog, d decoder, accept func()) error {
+// read takes a body up to its end marker. It goes by the content, as servers mislabel
+// it, and some ignore the request to stream. onEvent follows each good event, and may give up.
+func (t *turn) read(protocol Protocol, body io.Reader, onEvent func() error) error {
+	d := protocols[protocol].newDecoder(t)
 	buffer := scanBuffers.Get().(*[4096]byte)
 	defer scanBuffers.Put(buffer)
-	limited := &io.LimitedReader{R: watch, N: maxStreamMB << 20}
+	limited := &io.LimitedReader{R: body, N: maxStreamMB << 20}
 	lines := bufio.NewScanner(limited)
 	lines.Buffer(buffer[:], maxEventMB<<20)
 
-	started := watch.lastRead
 	var data, other []byte // an event's data so far; what is not an event at all
 	dispatch := func() (end bool, err error) {
 		event := bytes.TrimSpace(data)
 		data = data[:0]
-		if len(event) == 0 || len(event) < 20 && bytes.Contains(event, []byte(`"ping"`)) {
+		isPing := len(event) < 20 && bytes.Contains(event, []byte(`"ping"`))
+		if len(event) == 0 || isPing {
 			return false, nil
 		}
-		if watch.lastRead.Sub(started) > max(longestReply, 2*watch.limits.before) {
-			return false, pastLimit("one hour")
+		if end, err = d.event(event); err != nil {
+			return end, err
 		}
-		end, err = d.event(event)
-		if err == nil {
-			if !watch.begun {
-				accept()
-			}
-			watch.progress()
+		t.begun = true
+		if err := onEvent(); err != nil && !end {
+			return false, err
 		}
-		return end, err
+		return end, nil
 	}
 	for len(data)+len(other) <= maxEventMB<<20 && lines.Scan() {
 		line := bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF"))
@@ -66,7 +61,7 @@ func readReply(watch *watchdog, d decoder, accept func()) error {
 			if end || err != nil {
 				return err
 			}
-		case !watch.begun && line[0] != ':' && !bytes.HasPrefix(line, []byte("event:")):
+		case !t.begun && line[0] != ':' && !bytes.HasPrefix(line, []byte("event:")):
 			other = append(append(other, line...), '\n')
 		}
 	}
@@ -87,7 +82,7 @@ func readReply(watch *watchdog, d decoder, accept func()) error {
 		return nil
 	case lines.Err() != nil:
 		return lines.Err()
-	case watch.begun || len(other) == 0:
+	case t.begun || len(other) == 0:
 		return io.ErrUnexpectedEOF
 	case other[0] != '{':
 		return parseFailure(http.StatusOK, nil, other)
@@ -95,21 +90,7 @@ func readReply(watch *watchdog, d decoder, accept func()) error {
 	if err := d.whole(other); err != nil {
 		return err
 	}
-	accept()
-	watch.progress()
+	t.begun = true
+	_ = onEvent() // it is too late to give up
 	return nil
 }
-
-// decode reads JSON from a server.
-func decode(data []byte, target any) error {
-	if json.Unmarshal(data, target, lenient) != nil {
-		return &Fault{Kind: Passing, Cause: "the server sent JSON that is malformed, nested too deeply or of another API"}
-	}
-	return nil
-}
-
-// unused is a member that every event has and nobody reads. Naming it spares the
-// decoder a search for an unknown name, which took a twentieth of a trial's CPU.
-type unused struct{}
-
-func (*unused) UnmarshalJSONFrom(d *jsontext.Decoder) error { return d.SkipValue() }

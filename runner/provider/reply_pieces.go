@@ -52,6 +52,3 @@ func halfCharacter(raw []byte) int {
 	}
 	return 0
 }
-
-// filled reports whether a JSON value is there and holds something.
-func filled(value jsontext.Value) bool { return len(value) > len(`""`) && value.Kind() != 'n' }

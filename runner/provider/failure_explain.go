@@ -34,7 +34,8 @@ func (e *endpoint) explain(err error) *Fault {
 	case errors.Is(err, syscall.EMFILE):
 		return &Fault{Kind: RateLimited, Cause: "too many open connections for this machine"}
 	case op != nil && (op.Op == "dial" || op.Op == "proxyconnect"):
-		return &Fault{Kind: Unreachable, Cause: fmt.Sprintf("nothing answers at %s: %s", e.place(), cause), Cure: check + " and the network"}
+		cause = "nothing answers at " + e.place() + ": " + cause
+		return &Fault{Kind: Unreachable, Cause: cause, Cure: check + " and the network"}
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return &Fault{Kind: Passing, Cause: "the connection closed before the reply was complete"}
 	}
@@ -53,14 +54,16 @@ func (e *endpoint) explainFailure(f *failure) *Fault {
 	fault := &Fault{Kind: Rejected, Cause: said, Wait: f.wait, TooLong: f.tooLong(), ContextFull: f.contextFull()}
 	switch {
 	case f.longLimit() && f.wait >= time.Hour:
-		return fatal("the provider's limit is reached", "resume in "+strings.TrimSuffix(f.wait.Round(time.Minute).String(), "0s")+", or raise the limit")
+		wait := strings.TrimSuffix(f.wait.Round(time.Minute).String(), "0s")
+		return fatal("the provider's limit is reached", "resume in "+wait+", or raise the limit")
 	case f.spent():
 		return fatal("the account's credit or quota is spent", "add credit or raise the limit, then resume")
 	case f.longLimit():
-		return fatal("the provider's limit for the day or longer is reached", "resume once it resets, or raise the limit")
+		return fatal("the provider's limit for the day or longer is reached",
+			"resume once it resets, or raise the limit")
 	case fault.ContextFull: // some servers give it as a 500
 	case retry == "false" && (status == http.StatusTooManyRequests || status >= 500), f.says("request too large"):
-	case status == http.StatusTooManyRequests || status == http.StatusPaymentRequired:
+	case f.hasStatus(http.StatusTooManyRequests, http.StatusPaymentRequired):
 		fault.Kind = RateLimited
 	case retry == "true", f.page && e.answered.Load(): // a proxy's page says nothing of the request
 		fault.Kind = Passing
@@ -72,15 +75,16 @@ func (e *endpoint) explainFailure(f *failure) *Fault {
 	case f.badKey():
 		return fatal("the key was refused", "set "+e.keyName+" to a valid key")
 	case f.noTools():
-		return fatal("the model cannot use tools at this server", "choose a model that can, or turn on tool calling in the server")
+		return fatal("the model cannot use tools at this server",
+			"choose a model that can, or turn on tool calling in the server")
 	case f.unknownModel():
 		return fatal("the model is unknown or retired", "check its name against the provider's list of models")
 	case status == http.StatusForbidden:
 		return fatal("access was denied", "check that "+e.keyName+" may use this model")
-	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
-		return fatal("no such model or API at "+e.place(),
-			fmt.Sprintf("check the model's name, and that %s has the form %s", e.vendor.addressName(), e.vendor.exampleAddress()))
-	case status/100 != 4 || status == http.StatusRequestTimeout || status == http.StatusConflict || status == http.StatusTooEarly:
+	case f.hasStatus(http.StatusNotFound, http.StatusMethodNotAllowed):
+		form := e.vendor.addressName() + " has the form " + e.vendor.exampleAddress()
+		return fatal("no such model or API at "+e.place(), "check the model's name, and that "+form)
+	case status/100 != 4 || f.hasStatus(http.StatusRequestTimeout, http.StatusConflict, http.StatusTooEarly):
 		fault.Kind = Passing
 	}
 	return fault

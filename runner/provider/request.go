@@ -10,9 +10,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// lenient lets broken text through, as U+FFFD, where strictness would lose a turn.
-var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-
 // systemSlot stands in a request for the system prompt, which is most of its
 // bytes and is quoted only once. Every body puts it before any other free text.
 const (
@@ -20,17 +17,14 @@ const (
 	quotedSystemSlot = `"\u0000system"`
 )
 
-// encode appends a request's body. wrap, if given, puts it inside a line of a batch.
-func (c *client) encode(out *bytes.Buffer, s *settings, conv *conversation, wrap func(body jsontext.Value) any) error {
-	text, err := json.Marshal(s.protocol.request(s, conv), lenient)
-	if err == nil && len(s.params) > 0 {
-		text = mergeInto(text, s.params)
-	}
-	if err == nil && wrap != nil {
-		text, err = json.Marshal(wrap(text), lenient)
-	}
+// encode appends a request's body.
+func (c *client) encode(out *bytes.Buffer, s *settings, conv *conversation) error {
+	text, err := json.Marshal(protocols[s.protocol].body(s, conv), lenient)
 	if err != nil {
 		return &Fault{Kind: Rejected, Cause: "the request cannot be written as JSON: " + c.quote(err.Error())}
+	}
+	if len(s.params) > 0 {
+		text = mergeInto(text, s.params)
 	}
 	if conv.system.given() {
 		before, after, _ := bytes.Cut(text, []byte(quotedSystemSlot))
@@ -74,11 +68,6 @@ func (all *systemPrompts) get(text string) systemPrompt {
 		all.size += len(prompt.quoted)
 	}
 	return prompt
-}
-
-func quoteJSON(text string) jsontext.Value {
-	quoted, _ := jsontext.AppendQuote(nil, text) // it replaces invalid UTF-8, and only reports it
-	return quoted
 }
 
 // The small objects that more than one protocol uses.

@@ -19,8 +19,9 @@ func waitOf(number string, unit time.Duration) time.Duration {
 }
 
 func waitInHeader(header http.Header, now time.Time) time.Duration {
-	wait := cmp.Or(waitOf(header.Get("Retry-After-Ms"), time.Millisecond), waitOf(header.Get("Retry-After"), time.Second))
-	date, err := http.ParseTime(header.Get("Retry-After"))
+	after := header.Get("Retry-After")
+	wait := cmp.Or(waitOf(header.Get("Retry-After-Ms"), time.Millisecond), waitOf(after, time.Second))
+	date, err := http.ParseTime(after)
 	if wait > 0 || err != nil {
 		return wait
 	}

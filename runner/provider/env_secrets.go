@@ -42,7 +42,9 @@ func credentialsIn(address *url.URL) (found []string) {
 	for pair := range strings.SplitSeq(address.RawQuery, "&") {
 		name, value, _ := strings.Cut(pair, "=")
 		const longestOrdinary = 19 // as in api-version=2024-10-01-preview
-		if len(value) > longestOrdinary || mentions(strings.ToLower(name), "key", "token", "secret", "pass", "pw", "auth", "sig", "code", "cred") {
+		name = strings.ToLower(name)
+		namesSecret := mentions(name, "key", "token", "secret", "pass", "pw", "auth", "sig", "code", "cred")
+		if namesSecret || len(value) > longestOrdinary {
 			decoded, _ := url.QueryUnescape(value)
 			found = append(found, value, decoded)
 		}

@@ -26,7 +26,8 @@ type opaque struct {
 }
 
 func (o *opaque) empty() bool {
-	return o.Tag == "" && o.Signature == "" && o.Redacted == "" && o.Item == nil && o.Field == "" && o.Details == nil && o.Extra == nil
+	noChat := o.Field == "" && o.Details == nil && o.Extra == nil
+	return noChat && o.Tag == "" && o.Signature == "" && o.Redacted == "" && o.Item == nil
 }
 
 // conversation is a request's steps as one model can take them, in any protocol.
@@ -56,10 +57,11 @@ func (c *client) newConversation(t traits, r *Request) *conversation {
 		if len(step.Opaque) > 0 && !refused {
 			past.kept = c.ownOpaque(step.Opaque)
 		}
-		// Thinking written inline is part of the reply, but the model never wrote a summary.
-		if record.IsCall(step) && !bytes.Contains(past.kept.Item, quoteJSON(step.Tool)) { // its name has been mended
+		nameCorrected := record.IsCall(step) && !bytes.Contains(past.kept.Item, quoteJSON(step.Tool))
+		if nameCorrected {
 			past.kept.Item = nil
 		}
+		// Thinking written inline is part of the reply, but the model never wrote a summary.
 		if text, ok := past.kept.Tag.Enclose(step.Text); ok && step.Visibility != record.Summarised {
 			past.Kind, past.Text = record.Reply, text+"\n"
 		}
@@ -153,9 +155,10 @@ func sendableArguments(written string) string {
 	return `{"invalid_json":` + string(quoteJSON(written)) + "}"
 }
 
-func schemaOf(tool record.ToolSpec) jsontext.Value {
-	if len(tool.Parameters) == 0 {
-		return jsontext.Value(`{"type":"object","properties":{}}`)
+func specOf(tool record.ToolSpec) functionSpec {
+	spec := functionSpec{tool.Name, tool.Description, jsontext.Value(tool.Parameters)}
+	if len(spec.Parameters) == 0 {
+		spec.Parameters = jsontext.Value(`{"type":"object","properties":{}}`)
 	}
-	return jsontext.Value(tool.Parameters)
+	return spec
 }

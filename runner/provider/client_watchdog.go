@@ -67,6 +67,7 @@ type watchdog struct {
 	body   io.Reader
 
 	limits, seen silences
+	started      time.Time
 	lastRead     time.Time // keep-alives included
 	lastEvent    time.Time // keep-alives excluded
 	begun        bool
@@ -74,7 +75,7 @@ type watchdog struct {
 
 func startWatchdog(ctx context.Context, limits silences) *watchdog {
 	now := time.Now()
-	w := &watchdog{limits: limits, lastRead: now, lastEvent: now}
+	w := &watchdog{limits: limits, started: now, lastRead: now, lastEvent: now}
 	w.ctx, w.cancel = context.WithCancel(ctx)
 	w.timer = time.AfterFunc(limits.before, w.cancel)
 	return w
@@ -107,6 +108,13 @@ func (w *watchdog) progress() {
 	w.begun, w.lastEvent = true, w.lastRead
 }
 
+func (w *watchdog) checkDuration() error {
+	if w.lastRead.Sub(w.started) > max(longestReply, 2*w.limits.before) {
+		return pastLimit("one hour")
+	}
+	return nil
+}
+
 // drain reads to the end of the body, without which the connection is not reused.
 func (w *watchdog) drain() {
 	w.timer.Reset(250 * time.Millisecond)
@@ -119,5 +127,7 @@ func (w *watchdog) stop() {
 }
 
 func (w *watchdog) stall() *Fault {
-	return &Fault{Kind: Passing, Cause: fmt.Sprintf("the reply stalled for %v (%s sets this limit)", w.limit().Round(time.Millisecond), idleTimeoutName)}
+	limit := w.limit().Round(time.Millisecond)
+	cause := fmt.Sprintf("the reply stalled for %v (%s sets this limit)", limit, idleTimeoutName)
+	return &Fault{Kind: Passing, Cause: cause}
 }

@@ -1,6 +1,8 @@
 package provider
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,7 +23,6 @@ type turn struct {
 	onDelta    func(Delta)
 	visibility record.Visibility // of thinking that the protocol does not describe
 	continues  bool              // a later turn may need this one back
-	position   int               // in the conversation, for naming calls that come with no id
 	cap        int               // 0 if it is not known
 
 	sent    bool // the server may have the whole request
@@ -35,6 +36,7 @@ type turn struct {
 	reason  string // the provider's, for stopping the turn
 	usage   record.Usage
 	cost    *float64
+	id      string
 	version string
 	backend string // of a router
 	tokens  []Token
@@ -49,16 +51,23 @@ type block struct {
 	announced bool
 }
 
-func (c *client) newTurn(t traits, s *settings, r *Request, onDelta func(Delta)) *turn {
+func (c *client) newTurn(s *settings, onDelta func(Delta)) *turn {
 	reply := &turn{
 		secrets: c.secrets, model: c.fullName, readCost: c.vendor.cost, onDelta: onDelta,
-		continues: s.asked.continues, position: len(r.Steps), cap: s.cap,
-		full: t.contextRoom > 0 && s.cap >= t.contextRoom,
+		continues: s.asked.continues, cap: s.cap, full: s.contextRoom > 0 && s.cap >= s.contextRoom,
 	}
-	if t.summarises || s.summary {
+	if s.summarises || s.summary {
 		reply.visibility = record.Summarised
 	}
 	return reply
+}
+
+// identify takes the names of the reply and its model, from an event that may lack either.
+func (t *turn) identify(id jsontext.Value, model string) {
+	if t.id == "" {
+		t.id = textOf(id)
+	}
+	t.version = cmp.Or(model, t.version)
 }
 
 func (t *turn) begin(kind record.StepKind) *block {
@@ -86,6 +95,11 @@ func (t *turn) current(kind record.StepKind) *block {
 	return t.begin(kind)
 }
 
+func (t *turn) beginThinking() *block {
+	t.flushReply()
+	return t.begin(record.Thinking)
+}
+
 func (t *turn) beginCall(id, tool string) *block {
 	t.flushReply()
 	b := t.begin(record.ToolCall)
@@ -100,7 +114,8 @@ func (t *turn) write(b *block, text string) {
 	b.text = append(b.text, text...)
 	t.size += len(text)
 	// A delta cannot say which step it belongs to, so only the last one streams.
-	if t.onDelta == nil || b != t.last() || text == "" && (b.announced || b.Tool == "") {
+	isNews := text != "" || !b.announced && b.Tool != ""
+	if t.onDelta == nil || b != t.last() || !isNews {
 		return
 	}
 	delta := Delta{Kind: b.Kind, Begins: !b.announced, Text: t.scrub(text)}
@@ -124,6 +139,15 @@ func (t *turn) interrupt(ending record.Ending, reason string) {
 	t.stop, t.reason, t.tokens = ending, reason, nil
 }
 
+// unlessEnding is err, unless that only says how the model's turn ended.
+func (t *turn) unlessEnding(err error) error {
+	if f, ok := errors.AsType[*failure](err); ok && f.ending() != record.Finished {
+		t.interrupt(f.ending(), f.message)
+		return nil
+	}
+	return err
+}
+
 func (t *turn) billed() bool { return t.usage != record.Usage{} || t.cost != nil && *t.cost > 0 }
 
 // withBill adds to a fault what is known of the turn's cost.
@@ -136,25 +160,27 @@ func (t *turn) withBill(fault *Fault) *Fault {
 
 func (t *turn) response() *Response {
 	t.flushReply()
-	response := &Response{Ending: t.stop, Usage: t.usage, CostUSD: t.cost, Version: t.version, Tokens: afterThinking(t.tokens)}
+	response := &Response{ID: t.scrub(t.id), Ending: t.stop, Usage: t.usage, CostUSD: t.cost, Version: t.version}
+	response.Tokens = afterThinking(t.tokens)
 	response.ContextFull = t.full && t.stop == record.TokenCap
 	if t.backend != "" {
 		response.Version += " via " + t.backend
 	}
 	response.Version, response.Refusal = t.scrubLabel(response.Version), t.quote(t.reason)
-	for i, b := range t.blocks {
-		if step, ok := t.stepOf(b, i); ok {
+	for _, b := range t.blocks {
+		if step, ok := t.stepOf(b); ok {
 			response.Steps = append(response.Steps, step)
 		}
 	}
 	if t.usage.Reasoning > 0 && !has(response.Steps, record.Thinking) {
-		response.Steps = slices.Insert(response.Steps, 0, record.Step{Kind: record.Thinking, Visibility: record.Redacted})
+		unseen := record.Step{Kind: record.Thinking, Visibility: record.Redacted}
+		response.Steps = slices.Insert(response.Steps, 0, unseen)
 	}
 	return response
 }
 
 // stepOf is not ok for a block that holds nothing, or a call that must not be run.
-func (t *turn) stepOf(b *block, index int) (step record.Step, ok bool) {
+func (t *turn) stepOf(b *block) (step record.Step, ok bool) {
 	step = b.Step
 	step.Text, step.Tool, step.CallID = t.scrub(string(b.text)), t.scrub(b.Tool), t.scrub(b.CallID)
 	blank := strings.TrimSpace(step.Text) == ""
@@ -162,14 +188,12 @@ func (t *turn) stepOf(b *block, index int) (step record.Step, ok bool) {
 	switch {
 	case step.Kind == record.ToolCall && t.stop != record.Finished, blank && onlyText:
 		return step, false
-	case step.Kind == record.ToolCall && step.CallID == "":
-		step.CallID = fmt.Sprintf("call_%d_%d", t.position, index)
 	case step.Kind == record.Thinking && blank:
 		step.Visibility = record.Redacted
 	}
 	if t.continues && (step.Kind == record.ToolCall || !b.kept.empty()) {
 		b.kept.By = t.model
-		kept, _ := json.Marshal(b.kept, lenient, json.Deterministic(true)) // its raw parts were decoded, so they are valid
+		kept, _ := json.Marshal(b.kept, lenient, json.Deterministic(true)) // its raw parts are known to be valid
 		step.Opaque = []byte(t.scrub(string(kept)))
 	}
 	return step, true

@@ -1,14 +1,14 @@
 package provider
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
-	"strings"
 	"sync"
 )
 
 // traits are what is believed of a model: first a guess from its name, then
-// whatever its refusals teach.
+// what its refusals show.
 type traits struct {
 	known   bool // the name is of a family whose thinking is documented
 	off     offSwitch
@@ -83,11 +83,6 @@ func (t traits) nearestEffort(level string) string {
 // neverThinksUnasked reports whether the model is sure to need no room for thinking at "off".
 func (t traits) neverThinksUnasked() bool { return t.known && t.off == unasked }
 
-// lazyPattern keeps compiling out of the program's start-up.
-func lazyPattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 // readFamily reads a name as a product line and a version in tenths: 46 for 4.6.
 func readFamily(pattern *regexp.Regexp, name string) (line string, version int) {
 	match := pattern.FindStringSubmatch(name)
@@ -98,11 +93,67 @@ func readFamily(pattern *regexp.Regexp, name string) (line string, version int) 
 	return match[1], version
 }
 
-func mentions(text string, phrases ...string) bool {
-	for _, phrase := range phrases {
-		if strings.Contains(text, phrase) {
-			return true
-		}
+// traitCache keeps what a model's refusals have shown. Each set of options has
+// its own entry: a temperature may be refused only while thinking, or only
+// beside top_p, and what one condition is sent must not depend on another.
+type traitCache struct {
+	guess traits
+
+	mu     sync.RWMutex
+	traits map[options]traits
+	rooms  map[traitKey]int
+}
+
+// traitKey is a set of options, and a class of prompts that leave about as much
+// room in the context.
+type traitKey struct {
+	options
+	sizeClass int
+}
+
+const sizeClassBytes = 512
+
+func traitKeyOf(r *Request) traitKey {
+	return traitKey{optionsOf(r), promptBytes(r) / sizeClassBytes}
+}
+
+func promptBytes(r *Request) (size int) {
+	for _, step := range r.Steps {
+		size += len(step.Text)
 	}
-	return false
+	for _, tool := range r.Tools {
+		size += len(tool.Description) + len(tool.Parameters)
+	}
+	return size
+}
+
+func (c *traitCache) recall(key traitKey) traits {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	t, ok := c.traits[key.options]
+	if !ok {
+		t = c.guess
+	}
+	t.contextRoom = c.rooms[key]
+	return t
+}
+
+// remember keeps revised traits, unless another request has revised them first.
+func (c *traitCache) remember(key traitKey, before, after traits) {
+	if before == after {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.traits == nil {
+		c.traits, c.rooms = map[options]traits{}, map[traitKey]int{}
+	}
+	if after.contextRoom > 0 {
+		c.rooms[key] = min(after.contextRoom, cmp.Or(c.rooms[key], after.contextRoom))
+	}
+	before.contextRoom, after.contextRoom = 0, 0
+	after.refused &^= earlierThinking | inheritedThinking
+	if current, ok := c.traits[key.options]; !ok || current == before {
+		c.traits[key.options] = after
+	}
 }

@@ -40,7 +40,8 @@ var httpClient = sync.OnceValue(func() *http.Client {
 		// net/http would carry X-Api-Key to any host, and Authorization to any port.
 		CheckRedirect: func(next *http.Request, via []*http.Request) error {
 			first := via[0]
-			if len(via) > 5 || next.Method != first.Method || next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
+			sameOrigin := next.URL.Scheme == first.URL.Scheme && next.URL.Host == first.URL.Host
+			if len(via) > 5 || next.Method != first.Method || !sameOrigin {
 				return http.ErrUseLastResponse
 			}
 			return nil

@@ -181,20 +181,17 @@ func TestUsageOfEachVendor(t *testing.T) {
 
 func FuzzReadReply(f *testing.F) {
 	mock := providertest.New(always(mockTurn{Thinking: "a é", Text: "<think>b</think> c", Calls: []providertest.Call{{Tool: "t", Arguments: "{}"}}}))
-	protocols := []*protocol{messagesProtocol, chatProtocol, responsesProtocol}
+	protocols := []Protocol{Messages, Chat, Responses}
 	for _, p := range protocols {
 		seed := httptest.NewRecorder()
-		mock.ServeHTTP(seed, httptest.NewRequest(http.MethodPost, "/v1"+p.path, strings.NewReader("{}")))
+		mock.ServeHTTP(seed, httptest.NewRequest(http.MethodPost, "/v1"+string(p), strings.NewReader("{}")))
 		f.Add(seed.Body.String())
 	}
 	f.Add(chatEvents(`{"reasoning_details":[{"text":"a"},null,{"text":"b"}]}`).Body)
 	f.Fuzz(func(t *testing.T, body string) {
 		for _, p := range protocols {
-			watch := startWatchdog(t.Context(), silences{longestIdle, longestIdle})
-			watch.body = strings.NewReader(body)
 			reply := &turn{continues: true, onDelta: func(Delta) {}}
-			err := readReply(watch, p.newDecoder(reply), func() {})
-			watch.stop()
+			err := reply.read(p, strings.NewReader(body), func() error { return nil })
 			for _, step := range reply.response().Steps {
 				if err == nil && (!utf8.ValidString(step.Text) || step.Opaque != nil && !json.Valid(step.Opaque)) {
 					t.Fatalf("a damaged step: %+v", step)

@@ -2,16 +2,17 @@ package provider
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 )
 
 // These patterns read the numbers in a refusal, which is in lower case.
 var (
-	upperBound = lazyPattern(`(?:<=|>|≤|at most|up to|or equal to|between \d+ and|\d+ to|\[\d+,|\d\.\.|exceeds?|max(?:imum)?(?: [a-z]+){0,4}|limit(?: is| of)?)[ :'"(` + "`" + `]*(\d+)`)
+	upperBound = lazyPattern(`(?:<=|>|≤|at most|up to|or equal to|between \d+ and|\d+ to|\[\d+,|\d\.\.|` +
+		`exceeds?|max(?:imum)?(?: [a-z]+){0,4}|limit(?: is| of)?)[ :'"(` + "`" + `]*(\d+)`)
 
-	contextSize = lazyPattern(`(?:context (?:length|size|window|limit)(?: is| of)?(?: only)?|max_model_len|max_total_tokens|must be <=|\+ \d+ >)[ =(]*(\d+)`)
+	contextSize = lazyPattern(`(?:context (?:length|size|window|limit)(?: is| of)?(?: only)?|` +
+		`max_model_len|max_total_tokens|must be <=|\+ \d+ >)[ =(]*(\d+)`)
 	requestSize = lazyPattern(`requested (?:about |a total of )?(\d+) tokens`)
 	promptSize  = lazyPattern(`(\d+)(?: input tokens| .inputs. tokens| in the messages| \+ \d+ >)`)
 
@@ -19,22 +20,62 @@ var (
 	minuteAsked = lazyPattern(`, requested ~?(\d+)`)
 )
 
-// excessOverMinute is by how many tokens one request passes all that a minute
-// allows, if its cap may be to blame. No wait would cure that.
-func excessOverMinute(text string, sentCap int) int {
-	limit, asked := firstNumber(minuteLimit(), text), firstNumber(minuteAsked(), text)
-	if limit == 0 || asked < sentCap {
-		return 0
+var contextWords = []string{
+	"context length", "context size", "context window", "context limit",
+	"max_model_len", "max_total_tokens", "max_new_tokens",
+}
+
+func aboutLimit(r *refusal) bool {
+	return r.names("too large", "maximum", "at most", "exceed", "less than", "range", "between", "<=")
+}
+
+// lower sets a limit on the cap, unless that would leave too little to answer in.
+func lower(limit *int, tokens int) {
+	if tokens >= smallestCap {
+		*limit = tokens
 	}
-	return asked - limit
 }
 
-func aboutLimit(text string) bool {
-	return mentions(text, "too large", "maximum", "at most", "exceed", "less than", "range", "between", "<=")
+// lowerToMinute applies when one request passes all the tokens that a minute allows,
+// and its cap may be to blame. No wait would cure that.
+func lowerToMinute(r *refusal) (applies bool) {
+	limit, asked, sent := firstNumber(minuteLimit(), r.text), firstNumber(minuteAsked(), r.text), r.sent.cap
+	if limit == 0 || asked < sent || asked <= limit {
+		return false
+	}
+	room := roundDown(sent - (asked - limit))
+	if r.contextRoom > 0 { // the server may not count the cap at all, so find that out in few steps
+		room = min(room, sent*3/4)
+	}
+	lower(&r.contextRoom, room)
+	return true
 }
 
-func aboutContext(text string) bool {
-	return mentions(text, "context length", "context size", "context window", "context limit", "max_model_len", "max_total_tokens", "max_new_tokens")
+func lowerToContext(r *refusal) {
+	lower(&r.contextRoom, roomInContext(r.failure, r.sent.cap, r.promptBytes))
+}
+
+func lowerLogprobs(r *refusal) {
+	const usualLimit = 5
+	switch limit := statedLimit(r.text, r.sent.topLogprobs); {
+	case limit > 1:
+		r.maxLogprobs = limit
+	case r.sent.topLogprobs > usualLimit && r.names("top_logprobs"):
+		r.maxLogprobs = usualLimit
+	default:
+		r.refused |= logprobs
+	}
+}
+
+func changeCap(r *refusal) {
+	switch limit := statedLimit(r.text, r.sent.cap); {
+	case limit >= smallestCap:
+		r.maxOutput = limit
+	case aboutLimit(r):
+		lower(&r.maxOutput, r.sent.cap/2)
+	case r.sent.protocol == Chat && r.names(r.sent.capField):
+		r.refused |= capField
+	}
 }
 
 // statedLimit is the largest bound in a refusal that is below what was sent, or 0.
@@ -46,15 +87,6 @@ func statedLimit(text string, sent int) (limit int) {
 		}
 	}
 	return limit
-}
-
-func firstNumber(pattern *regexp.Regexp, text string) int {
-	match := pattern.FindStringSubmatch(text)
-	if match == nil {
-		return 0
-	}
-	number, _ := strconv.Atoi(match[1])
-	return number
 }
 
 // roomInContext is the cap to try after a server has said that the prompt and

@@ -1,0 +1,61 @@
+package provider
+
+import (
+	"errors"
+	"io"
+	"net/http"
+
+	"examen/data/record"
+)
+
+// Protocol is an API for asking a model. Its value is its path under a server's address.
+type Protocol string
+
+const (
+	Chat      Protocol = "/chat/completions"
+	Responses Protocol = "/responses" // OpenAI's
+	Messages  Protocol = "/messages"  // Anthropic's
+)
+
+var protocols = map[Protocol]struct {
+	fit        func(*settings, *conversation) // adds what this API calls or requires of the settings
+	body       func(*settings, *conversation) any
+	header     func(*settings) http.Header // optional: what to add to the vendor's
+	newDecoder func(*turn) decoder
+}{
+	Chat:      {fitChat, newChatRequest, chatHeader, newChatDecoder},
+	Responses: {fitResponses, newResponsesRequest, nil, newResponsesDecoder},
+	Messages:  {fitMessages, newMessagesRequest, messagesHeader, newMessagesDecoder},
+}
+
+// decoder reads one reply into a turn.
+type decoder interface {
+	// event takes the data of one event, and says whether it was the end marker.
+	event(data []byte) (end bool, err error)
+	// whole takes a reply that was not streamed.
+	whole(body []byte) error
+	// complete reports whether a stream that stopped with no end marker had given
+	// its whole reply. broken means that the connection did not close in good order.
+	complete(broken bool) bool
+}
+
+// Decode reads a reply, streamed or whole, as a Client does. It stops at the reply's end
+// marker, which may come before the end of body. hear may be nil.
+//
+// The Response is never nil: beside an error, it holds the steps that had arrived. The
+// error is body's own, io.ErrUnexpectedEOF or a *Fault. No key is known here, so none is blanked.
+func Decode(protocol Protocol, body io.Reader, hear func(Delta)) (*Response, error) {
+	reply := &turn{onDelta: hear}
+	err := reply.unlessEnding(reply.read(protocol, body, func() error { return nil }))
+	if f, ok := errors.AsType[*failure](err); ok {
+		err = &Fault{Cause: reply.quote(f.message), TooLong: f.tooLong(), ContextFull: f.contextFull()}
+	}
+	if claudeTraits(reply.version).summarises {
+		for _, b := range reply.blocks {
+			if b.Kind == record.Thinking && b.kept.Tag == "" {
+				b.Visibility = record.Summarised
+			}
+		}
+	}
+	return reply.response(), err
+}

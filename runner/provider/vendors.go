@@ -1,0 +1,118 @@
+package provider
+
+// vendors are the built-in prefixes. A new provider is one more entry.
+var vendors = []*vendor{
+	{
+		prefix:           "anthropic",
+		address:          "https://api.anthropic.com",
+		path:             "/v1",
+		family:           "claude",
+		suggested:        []string{"claude-haiku-5-5", "claude-sonnet-4-6", "claude-sonnet-5-6"},
+		otherKeys:        []string{anthropicTokenName},
+		headers:          map[string]string{"anthropic-workspace-id": "ANTHROPIC_WORKSPACE_ID"},
+		authorize:        authorizeAnthropic,
+		guess:            claudeTraits,
+		effortApart:      true,
+		twoThinkingForms: true,
+		protocol:         func(*settings) Protocol { return Messages },
+		newBatcher:       func(c *client) Batcher { return &anthropicBatcher{batcher{client: c}} },
+	},
+	{
+		prefix:     "openai",
+		address:    "https://api.openai.com/v1",
+		family:     "gpt",
+		suggested:  []string{"gpt-6-luna", "gpt-6.1-terra", "gpt-6.2-sol"},
+		headers:    map[string]string{"openai-organization": "OPENAI_ORG_ID", "openai-project": "OPENAI_PROJECT_ID"},
+		guess:      gptTraits,
+		protocol:   openAIProtocol,
+		chatBody:   openAIChatBody,
+		newBatcher: func(c *client) Batcher { return &openAIBatcher{batcher{client: c}} },
+	},
+	// Azure serves OpenAI's APIs at an address of the user's own. A model is named by its
+	// deployment, so its traits may be known only from its refusals.
+	{
+		prefix:    "azure",
+		example:   "https://RESOURCE.openai.azure.com/openai/v1",
+		otherKeys: []string{"AZURE_OPENAI_API_KEY"},
+		guess:     gptTraits,
+		protocol:  openAIProtocol,
+		chatBody:  openAIChatBody,
+	},
+	{
+		prefix:    "openrouter",
+		address:   "https://openrouter.ai/api/v1",
+		suggested: []string{"openai/gpt-6-luna"},
+		guess:     routedTraits,
+		chatBody:  openRouterBody,
+		cost:      openRouterCost,
+	},
+	{
+		prefix:      "deepseek",
+		address:     "https://api.deepseek.com",
+		family:      "deepseek-",
+		suggested:   []string{"deepseek-flash"},
+		guess:       deepSeekTraits,
+		effortApart: true,
+		chatBody:    deepSeekBody,
+	},
+	{
+		prefix:           "google",
+		address:          "https://generativelanguage.googleapis.com/v1beta/openai",
+		family:           "gemini",
+		suggested:        []string{"gemini-3.8-flash"},
+		otherKeys:        []string{"GEMINI_API_KEY"},
+		guess:            geminiTraits,
+		twoThinkingForms: true,
+		summaryOnRequest: true,
+		chatBody:         geminiBody,
+	},
+	{
+		prefix:  "groq",
+		address: "https://api.groq.com/openai/v1",
+		traits:  traits{off: disable, completionCap: true},
+	},
+	{
+		prefix:      "together",
+		address:     "https://api.together.ai/v1",
+		traits:      traits{off: disable},
+		effortApart: true,
+		chatBody:    togetherBody,
+	},
+	{
+		prefix:      "xai",
+		address:     "https://api.x.ai/v1",
+		family:      "grok",
+		guess:       grokTraits,
+		cacheHeader: "X-Grok-Conv-Id",
+		cost:        xAICost,
+	},
+	{
+		prefix:  "mistral",
+		address: "https://api.mistral.ai/v1",
+		family:  "mistral-",
+		// It refuses any field that it does not know, and reports usage unasked.
+		traits:   traits{off: disable, refused: streamOptions | anyTurnOrder | anyCallID | lowEffort | mediumEffort},
+		chatBody: withCacheKey,
+	},
+	{
+		prefix:   "fireworks",
+		address:  "https://api.fireworks.ai/inference/v1",
+		traits:   traits{off: disable, maxLogprobs: 5},
+		chatBody: withCacheKey,
+	},
+	// vLLM serves for llama.cpp too.
+	{
+		prefix:      "vllm",
+		address:     "http://localhost:8000/v1",
+		selfHosted:  true,
+		traits:      traits{off: disable},
+		effortApart: true,
+		chatBody:    vLLMBody,
+	},
+	{
+		prefix:     "ollama",
+		address:    "http://localhost:11434/v1",
+		selfHosted: true,
+		traits:     traits{off: disable},
+	},
+}
