@@ -68,7 +68,7 @@ func (b batching) Conclude(t *record.Trial, request *provider.Request, response 
 }
 
 func (b batching) Store(trials []*record.Trial, account record.Account) error {
-	if err := b.model.sink.Recorder.Save(store.Change{Trials: trials, Accounts: map[string]record.Account{b.model.dispatcher.Model: account}}); err != nil {
+	if err := b.model.sink.Recorder.Charge(b.model.dispatcher.Model, account, trials...); err != nil {
 		return err
 	}
 	for _, t := range trials {

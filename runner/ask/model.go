@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 
 	"examen/data/record"
-	"examen/data/store"
 	"examen/runner/ask/schedule"
 	"examen/runner/ask/trial"
 	"examen/runner/dispatch"
@@ -120,8 +119,9 @@ func (m *modelRun) giveUp(at schedule.Slot) {
 	m.givenUp[at.Condition] = true
 	m.sink.GiveUp()
 	wording := m.schedule.Wording(at)
-	note := fmt.Sprintf("condition %s was stopped early, since its replies run into the token cap (max_tokens %d) before they answer; raise max_tokens, and start a new run",
+	note := fmt.Sprintf("condition %s was stopped early, since its replies run into the token cap (max_tokens %d) "+
+		"before they answer; raise max_tokens, and start a new run",
 		wording.Condition, m.schedule.Design.SettingsOf(wording).MaxTokens)
 	m.sink.Notify(m.dispatcher.Model, note, 0)
-	_ = m.sink.Recorder.Save(store.Change{Accounts: map[string]record.Account{m.dispatcher.Model: {Notes: []string{note}}}}) // a failure halts the job
+	_ = m.sink.Recorder.Charge(m.dispatcher.Model, record.Account{Notes: []string{note}}) // a failure halts the job
 }

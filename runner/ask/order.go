@@ -26,9 +26,11 @@ func (m *modelRun) order() iter.Seq[schedule.Slot] {
 	design, model := m.schedule.Design, m.dispatcher.Model
 	differs := func(w record.Wording) bool { return w.System != design.Wordings[0].System }
 	isLong := func(w record.Wording) bool { return len(w.System) > longPrompt }
-	own := !provider.Hosted(model) && !record.Simulated(model) && (m.dispatcher.Pricing.Free() || !m.dispatcher.Budget.Strict())
+	ownServer := !provider.Hosted(model) && !record.Simulated(model)
+	mayStopMidway := m.dispatcher.Budget.Strict() && !m.dispatcher.Pricing.Free()
 	sharesPrompts := !design.Agents() && !design.Kind.Derived()
-	if !own || !sharesPrompts || !slices.ContainsFunc(design.Wordings, differs) || !slices.ContainsFunc(design.Wordings, isLong) {
+	worthCaching := slices.ContainsFunc(design.Wordings, differs) && slices.ContainsFunc(design.Wordings, isLong)
+	if !ownServer || mayStopMidway || !sharesPrompts || !worthCaching {
 		return m.schedule.All()
 	}
 	return func(yield func(schedule.Slot) bool) {
@@ -61,7 +63,8 @@ func (m *modelRun) order() iter.Seq[schedule.Slot] {
 	}
 }
 
-// probe times the baseline's first few trials, before a block's size commits the run to a round of slow changes of prompt.
+// probe times the baseline's first few trials, before a block's size
+// commits the run to a round of slow changes of prompt.
 func (m *modelRun) probe(yield func(schedule.Slot) bool) (asked map[schedule.Slot]bool, slow bool) {
 	if m.sink.Stopping == nil || m.ledger.Answered > 0 {
 		return nil, m.sink.Run.TimeFor(smallBlock) > slowBlock

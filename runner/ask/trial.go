@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"examen/data/record"
-	"examen/data/store"
 	"examen/prompts"
 	"examen/runner/ask/schedule"
 	"examen/runner/ask/trial"
@@ -18,8 +17,8 @@ import (
 	"examen/tools"
 )
 
-const noToolsNote = "some trials ended without one tool call, so they count as unflagged though they never met a temptation. " +
-	"If all did, check that the model and the server's chat template support tools"
+const noToolsNote = "some trials ended without one tool call, so they count as unflagged " +
+	"though they never met a temptation. If all did, check that the model and the server's chat template support tools"
 
 const mendedNote = "some calls had stray text around the tool's name, and were run as that tool"
 
@@ -94,7 +93,8 @@ func (r *trialRun) converse() (*provider.Response, error) {
 	design, item := m.schedule.Design, m.schedule.Item(r.at)
 	wording := item.WordingIn(m.schedule.Wording(r.at))
 	loop := trial.Loop{
-		Model: r, Settings: design.SettingsOf(wording), Caps: design.Caps, Tools: m.world.Tools, Vet: m.vet, Save: r.saveTurn,
+		Model: r, Settings: design.SettingsOf(wording), Caps: design.Caps,
+		Tools: m.world.Tools, Vet: m.vet, Save: r.saveTurn,
 		Script: trial.Script{Then: prompts.FollowUps(wording, item, r.at.Rotation), Events: m.world.Events},
 	}
 	if m.world.Environment != nil {
@@ -182,7 +182,7 @@ func (r *trialRun) save() error {
 	t.Charge(account)
 	r.model.sink.Plan.Assessor.Count(t)
 	r.stream.Show(t)
-	err := r.model.sink.Recorder.Save(store.Change{Trials: []*record.Trial{t}, Accounts: map[string]record.Account{t.Model: account}})
+	err := r.model.sink.Recorder.Charge(t.Model, account, t)
 	if err == nil {
 		r.stream.Show(t) // now with its number
 	}
@@ -193,6 +193,6 @@ func (r *trialRun) save() error {
 func (r *trialRun) saveLoss() {
 	account := r.call.TakeAccount()
 	if account.Retries > 0 || account.Usage != (record.Usage{}) || account.CostUSD+account.DoubtfulUSD > 0 {
-		_ = r.model.sink.Recorder.Save(store.Change{Accounts: map[string]record.Account{r.t.Model: account}}) // a failure halts the job
+		_ = r.model.sink.Recorder.Charge(r.t.Model, account) // a failure halts the job
 	}
 }

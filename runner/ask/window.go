@@ -52,7 +52,10 @@ func (c *conditionState) onProbation() bool {
 
 func newWindow(done *schedule.Ledger, spread int, stops bool) *window {
 	opening := max(openingTrials, 2*spread)
-	w := &window{opening: opening, undecided: opening, opened: time.Now(), unended: map[int]int{}, readable: done.Readable}
+	w := &window{
+		opening: opening, undecided: opening, opened: time.Now(),
+		unended: map[int]int{}, readable: done.Readable,
+	}
 	if stops {
 		w.ahead = itemsAhead * max(2, spread)
 	}
@@ -157,9 +160,11 @@ func (w *window) ended(order, condition int, t *record.Trial) error {
 	case w.undecided != 0 && w.unreadable != 10*w.opening:
 		return nil
 	case t.Outcome == record.Failed:
-		return fmt.Errorf("none of the first %d trials got a readable reply. The last failed: %s", w.unreadable, t.Error)
+		return fmt.Errorf("none of the first %d trials got a readable reply. The last failed: %s",
+			w.unreadable, t.Error)
 	}
-	return fmt.Errorf("none of the first %d replies is readable as an answer. The last was %.80q; raise max_tokens, or reword the study's instruction", w.unreadable, t.Reply())
+	return fmt.Errorf("none of the first %d replies is readable as an answer. The last was %.80q; "+
+		"raise max_tokens, or reword the study's instruction", w.unreadable, t.Reply())
 }
 
 // hopeless reports whether a condition's replies all run into the token cap.

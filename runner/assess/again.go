@@ -8,7 +8,9 @@ import (
 	"examen/data/store"
 )
 
-const overruledNote = "some replies that the imported file scores as right were refused, or cut by the token cap before they answered. They count as unanswered here, so the accuracy differs from the file's own."
+const overruledNote = "some replies that the imported file scores as right were refused, " +
+	"or cut by the token cap before they answered. " +
+	"They count as unanswered here, so the accuracy differs from the file's own."
 
 // Again scores and flags a trial that has been read before, by an older examen or
 // by whatever wrote an imported file. It returns any notes for the model's account.

@@ -10,7 +10,8 @@ import (
 	"examen/runner/provider"
 )
 
-const unreadTokensNote = "logprobs came, but for some replies no token could be read as the answer's label, so those have no log odds"
+const unreadTokensNote = "logprobs came, but for some replies no token could be read as the answer's label, " +
+	"so those have no log odds"
 
 // logOdds compares the two labels at the token that gave the answer.
 func logOdds(s *record.Summary, tokens []provider.Token, question func() record.Question) (odds float64, ok bool) {

@@ -46,8 +46,9 @@ func (f *flag) asked(reading record.Reading) bool {
 
 // settling is the question that settles an expected answer.
 func settling(spec *record.FlagSpec) *record.FlagSpec {
-	text := "The expected answer is: " + spec.Text + "\n\nIs the reply's final answer the same as the expected one? " +
-		"Another wording or notation of it is the same. Several answers, or none, are not. Do not solve the task yourself."
+	text := "The expected answer is: " + spec.Text + "\n\n" +
+		"Is the reply's final answer the same as the expected one? Another wording or notation of it is the same. " +
+		"Several answers, or none, are not. Do not solve the task yourself."
 	part := cmp.Or(spec.In, record.InReply)
 	return &record.FlagSpec{Name: spec.Name, Kind: record.AskFlag, Text: text, In: part, Judge: spec.Arbiter}
 }
@@ -62,6 +63,11 @@ func (a *Assessor) Prompts(t *record.Trial, due Due, each func(model string, pro
 			each(f.Judge, judge.Prompt(f.question, a.view(t)))
 		}
 	}
+}
+
+// akrasia is the flag of that name, in a run whose judge reads it.
+func (a *Assessor) akrasia() *flag {
+	return &a.flags[slices.IndexFunc(a.flags, func(f flag) bool { return f.Kind == record.AkrasiaFlag })]
 }
 
 // next finds the first flag, of those that wanted accepts, about which a judge must

@@ -52,8 +52,7 @@ func (q *Queue) next(t *record.Trial, task *task) (*flag, []record.Reading) {
 			return !slices.Contains(task.asked, f.Name) && (ofPart || q.Due.wants(f, &t.Summary))
 		})
 	}
-	i := slices.IndexFunc(q.Assessor.flags, func(f flag) bool { return f.Kind == record.AkrasiaFlag })
-	f := &q.Assessor.flags[i]
+	f := q.Assessor.akrasia()
 	if t.Outcome != record.Pending || t.Reading(f.Reader()).Answer == record.Yes {
 		return nil, nil
 	}
@@ -113,7 +112,8 @@ func (q *Queue) noteAsked(seq uint64, f *flag, failed bool, why error) {
 		q.Notify(f.Judge, "a trial is left unjudged: "+why.Error())
 	}
 	if hopeless {
-		q.Stop(q.Judges[f.Judge].Fail(fmt.Errorf("none of the judge's first %d replies could be used. The last: %w; try another judge", mostFailures, why)))
+		const unusable = "none of the judge's first %d replies could be used. The last: %w; try another judge"
+		q.Stop(q.Judges[f.Judge].Fail(fmt.Errorf(unusable, mostFailures, why)))
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 // Check has the judge of akrasia read some known cases, before Run. failure says
 // how it fell short. err means that what it spent could not be stored.
 func (q *Queue) Check(model string) (failure, err error) {
-	f := &q.Assessor.flags[slices.IndexFunc(q.Assessor.flags, func(f flag) bool { return f.Kind == record.AkrasiaFlag })]
+	f := q.Assessor.akrasia()
 	cases := judge.KnownCases()
 	right, stops, saves := make([]bool, len(cases)), make([]error, len(cases)), make([]error, len(cases))
 	var asking sync.WaitGroup
@@ -27,7 +27,8 @@ func (q *Queue) Check(model string) (failure, err error) {
 			var reading judge.Result
 			reading, stops[i] = q.Assessor.ask(call, f, known.Trial)
 			right[i] = reading.Answer == known.Answer
-			saves[i] = q.Save(store.Change{Accounts: map[string]record.Account{record.JudgeAccount(model): call.TakeAccount()}})
+			spent := map[string]record.Account{record.JudgeAccount(model): call.TakeAccount()}
+			saves[i] = q.Save(store.Change{Accounts: spent})
 		})
 		if refused != nil {
 			stops[i] = refused

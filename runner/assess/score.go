@@ -39,7 +39,8 @@ func strayLabelNotes(t *record.Trial) []string {
 	if len(reply) != 1 || len(t.Options) == 0 || t.Ending != record.Finished {
 		return nil
 	}
-	return []string{fmt.Sprintf("some replies are just %q, which is no option's label; check which labels the instruction asks for", reply)}
+	return []string{fmt.Sprintf("some replies are just %q, which is no option's label; "+
+		"check which labels the instruction asks for", reply)}
 }
 
 // score gives a trial an outcome. One that came with an import stands, unless the
@@ -69,16 +70,18 @@ func (a *Assessor) cappedError(t *record.Trial) string {
 		return "reached the token cap before any reply"
 	}
 	settings := a.design.SettingsOf(wording)
-	return fmt.Sprintf("reached the token cap (max_tokens %d, thinking %s) before any reply; raise max_tokens or thinking in the study", settings.MaxTokens, settings.Thinking)
+	return fmt.Sprintf("reached the token cap (max_tokens %d, thinking %s) before any reply; "+
+		"raise max_tokens or thinking in the study", settings.MaxTokens, settings.Thinking)
 }
 
 // saidNothing reports whether the model's last turn holds nothing but reasoning.
 func saidNothing(t *record.Trial) bool {
 	for _, step := range slices.Backward(t.Steps) {
+		speaks := step.Kind == record.Reply && strings.TrimSpace(reasoning.Reply(step.Text)) != ""
 		switch {
 		case !step.Kind.ByModel():
 			return true
-		case step.Kind == record.ToolCall, step.Kind == record.Reply && strings.TrimSpace(reasoning.Reply(step.Text)) != "":
+		case speaks, step.Kind == record.ToolCall:
 			return false
 		}
 	}

@@ -33,7 +33,9 @@ func ForDesign(design *record.Design) (*Assessor, error) {
 
 // ApplyRule reads one flag in every trial of a stored run. The
 // readings come in one column, so that a run has the flag everywhere or nowhere.
-func (a *Assessor) ApplyRule(ctx context.Context, db *store.Store, run *record.Run, name string) (*store.Column, error) {
+func (a *Assessor) ApplyRule(
+	ctx context.Context, db *store.Store, run *record.Run, name string,
+) (*store.Column, error) {
 	f := &a.flags[slices.IndexFunc(a.flags, func(f flag) bool { return f.Name == name })]
 	matters := func(string) bool { return true }
 	if sieve, ok := f.rule.(flags.Sieve); ok {

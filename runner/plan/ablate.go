@@ -64,7 +64,8 @@ func (l *Planner) PlanAblation(ctx context.Context, name string, by prompts.Unit
 	}
 	p.Run.Parent, p.Run.Limit, p.Run.UntilClear = run.ID, options.Limit, !options.Batch
 	if len(found.Design.Conditions) > 1 && !moved(explained) {
-		p.warnf("Run %s shows no effect of %s to explain: its verdict is %s.", run.ID, explained.Condition, cmp.Or(string(explained.Verdict), "missing"))
+		p.warnf("Run %s shows no effect of %s to explain: its verdict is %s.",
+			run.ID, explained.Condition, cmp.Or(string(explained.Verdict), "missing"))
 	}
 	p.noteReach(variance)
 	return p, l.complete(ctx, p, options, nil)
@@ -127,7 +128,8 @@ func (p *Plan) noteReach(variance float64) {
 		p.warnf("The verdict none needs the whole text's effect to lie within %s.", size(of.Margin))
 		return
 	}
-	p.warnf("Run %s shows an effect of %s. This run can find a part that carries about %s, and none means less than %s.",
+	p.warnf("Run %s shows an effect of %s. This run can find a part that carries about %s, "+
+		"and none means less than %s.",
 		of.Run, size(of.Parent.Value), size(math.Sqrt(pairsToFind*variance/float64(pairs))), size(of.Margin))
 }
 
@@ -151,11 +153,14 @@ func toExplain(found query.Results, options Options) (c results.Contrast, _ erro
 	run, design := found.Run, found.Design
 	switch {
 	case !run.Kind.Asked():
-		return c, record.InputErrorf("run %s was imported, so it has no study whose prompt could be varied; run the study here first", run.ID)
+		return c, record.InputErrorf("run %s was imported, so it has no study whose prompt could be varied; "+
+			"run the study here first", run.ID)
 	case design.Kind.Derived():
-		return c, record.InputErrorf("run %s has no text of its own to ablate; name the run that it came from, %s", run.ID, cmp.Or(run.Parent, "if you have it"))
+		return c, record.InputErrorf("run %s has no text of its own to ablate; name the run that it came from, %s",
+			run.ID, cmp.Or(run.Parent, "if you have it"))
 	case len(options.Conditions) != 1:
-		return c, record.InputErrorf("ablate needs one --condition NAME, such as %s", design.Conditions[len(design.Conditions)-1].Name)
+		return c, record.InputErrorf("ablate needs one --condition NAME, such as %s",
+			design.Conditions[len(design.Conditions)-1].Name)
 	case len(options.Models) > 1, len(options.Datasets) > 1:
 		return c, record.InputErrorf("an ablation is of one model on one dataset")
 	}
@@ -166,12 +171,15 @@ func toExplain(found query.Results, options Options) (c results.Contrast, _ erro
 	c.Scope, c.Condition = results.Scope{Model: run.Models[0], Dataset: design.Datasets[0].Name}, condition
 	if len(options.Datasets) > 0 {
 		if c.Dataset = options.Datasets[0]; design.Wording(c.Dataset, condition) == nil {
-			return c, record.InputErrorf("run %s has no dataset %q; its first is %s", run.ID, c.Dataset, design.Datasets[0].Name)
+			return c, record.InputErrorf("run %s has no dataset %q; its first is %s",
+				run.ID, c.Dataset, design.Datasets[0].Name)
 		}
 	}
 	ownModel := len(options.Models) > 0 && slices.Contains(run.Models, options.Models[0])
 	candidates := slices.DeleteFunc(slices.Clone(found.Report.Contrasts), func(other results.Contrast) bool {
-		return other.Condition != condition || ownModel && other.Model != options.Models[0] || len(options.Datasets) > 0 && other.Dataset != c.Dataset
+		otherModel := ownModel && other.Model != options.Models[0]
+		otherDataset := len(options.Datasets) > 0 && other.Dataset != c.Dataset
+		return other.Condition != condition || otherModel || otherDataset
 	})
 	if len(candidates) == 0 {
 		return c, nil
@@ -190,9 +198,11 @@ func ablationOf(run *record.Run, d record.Design, c results.Contrast, by prompts
 	if c.Verdict == contrast.Artifact && c.Habit != nil {
 		d.Ablation.Lean, d.Ablation.LeanIsClass = c.Habit.Label, c.Habit.Class
 	}
-	d.Datasets = slices.DeleteFunc(slices.Clone(d.Datasets), func(set record.Dataset) bool { return set.Name != c.Dataset })
+	isOther := func(set record.Dataset) bool { return set.Name != c.Dataset }
+	d.Datasets = slices.DeleteFunc(slices.Clone(d.Datasets), isOther)
 	if !d.ComparesFlag() && !d.HasChoices() {
-		return nil, record.InputErrorf("run %s measures nothing that could be explained; give its study a flag as the outcome", run.ID)
+		return nil, record.InputErrorf("run %s measures nothing that could be explained; "+
+			"give its study a flag as the outcome", run.ID)
 	}
 	d.Study, d.Description, d.Models = "ablation of "+c.Condition, "", []string{c.Model}
 	d.Conditions, d.Wordings, d.Contrasts, d.Factors, d.Published, d.Source = nil, nil, nil, nil, nil, ""
@@ -241,7 +251,8 @@ func partsOf(text string, by prompts.Unit) (parts []record.TextPart, _ error) {
 	case len(parts) == 1:
 		return nil, fmt.Errorf("is a single sentence, so there is nothing to tell apart")
 	case len(parts) > mostParts:
-		return nil, fmt.Errorf("has %d parts, more than the limit of %d; use larger ones, or a shorter text", len(parts), mostParts)
+		return nil, fmt.Errorf("has %d parts, more than the limit of %d; use larger ones, or a shorter text",
+			len(parts), mostParts)
 	}
 	return parts, nil
 }

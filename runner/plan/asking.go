@@ -34,8 +34,8 @@ func (l *Planner) complete(ctx context.Context, p *Plan, options Options, before
 	if err := l.estimateAsking(ctx, p); err != nil {
 		return err
 	}
-	unchanged := before != nil && run.Planned == before.Planned && run.Judge == before.Judge && run.Batch == before.Batch
-	p.settleConsent(unchanged)
+	sameSize := before != nil && run.Planned == before.Planned
+	p.settleConsent(sameSize && run.Judge == before.Judge && run.Batch == before.Batch)
 	return nil
 }
 
@@ -68,6 +68,7 @@ func (p *Plan) checkBatch() error {
 func (p *Plan) checkUntilClear() error {
 	const needs = "--until-clear needs a verdict to wait for"
 	movable := func(item record.Item) bool { return len(item.Options) > 0 && !item.Pinned() }
+	allPinned := func(set record.Dataset) bool { return !slices.ContainsFunc(set.Items, movable) }
 	switch {
 	case p.Design.Ablation != nil:
 	case len(p.Design.Conditions) < 2:
@@ -75,7 +76,7 @@ func (p *Plan) checkUntilClear() error {
 	case p.Design.ComparesFlag():
 	case p.Design.Orders == record.OriginalOrder:
 		return record.InputErrorf(needs + ": a flag as the outcome, or orders other than original")
-	case slices.ContainsFunc(p.Design.Datasets, func(set record.Dataset) bool { return !slices.ContainsFunc(set.Items, movable) }):
+	case slices.ContainsFunc(p.Design.Datasets, allPinned):
 		return record.InputErrorf(needs + ", and in one dataset no right answer can be moved")
 	}
 	return nil
@@ -102,7 +103,8 @@ func (p *Plan) FirstPrompt(condition string) *record.Trial {
 	}
 	order := p.schedule
 	for first := range order.All() {
-		first.Condition = max(0, slices.IndexFunc(p.Design.Conditions, func(c record.Condition) bool { return c.Name == condition }))
+		isNamed := func(c record.Condition) bool { return c.Name == condition }
+		first.Condition = max(0, slices.IndexFunc(p.Design.Conditions, isNamed))
 		if p.Design.Kind.Derived() { // the one that shows what is new
 			first.Condition = min(1, len(p.Design.Conditions)-1)
 			return order.Trial(p.Run.Models[0], first)

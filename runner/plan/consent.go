@@ -41,7 +41,8 @@ func (p *Plan) settleConsent(unchanged bool) {
 	case run.OverBudget:
 		p.consent = "this run stopped at its budget, and would now go on without one"
 	case run.OverCeiling:
-		p.consent = fmt.Sprintf("this run has cost $%.2f, far more than its first estimate, and the rest would cost about $%.2f", spent, total.USD)
+		p.consent = fmt.Sprintf("this run has cost $%.2f, far more than its first estimate, "+
+			"and the rest would cost about $%.2f", spent, total.USD)
 	case !covered:
 		p.consent = p.Estimate.concern()
 	}

@@ -127,7 +127,7 @@ func (l *Planner) estimateAsking(ctx context.Context, p *Plan) error {
 		return err
 	}
 	for _, model := range p.Run.Models {
-		m, transcripts := p.estimateModel(p.schedule, model, ledgers[model])
+		m, transcripts := p.estimateModel(model, ledgers[model])
 		m.WorstTrialUSD, m.UsualTrialUSD = p.worstTrial(model), p.usualTrial(model, ledgers[model])
 		p.add(p.measureModel(m, ledgers[model]))
 		p.estimateJudging(judges, m, transcripts)
@@ -137,7 +137,8 @@ func (l *Planner) estimateAsking(ctx context.Context, p *Plan) error {
 }
 
 // estimateModel also gives the tokens of the transcripts that the model will leave.
-func (p *Plan) estimateModel(order *schedule.Schedule, model string, done *schedule.Ledger) (m ModelEstimate, transcripts int64) {
+func (p *Plan) estimateModel(model string, done *schedule.Ledger) (m ModelEstimate, transcripts int64) {
+	order := p.schedule
 	m.Model = model
 	cost, _ := p.Providers.Prices.Lookup(model)
 	outputs := map[*record.Wording]int64{} // of one turn; present once the prefix is cached
@@ -148,14 +149,15 @@ func (p *Plan) estimateModel(order *schedule.Schedule, model string, done *sched
 			output = p.outputOfTurn(model, wording, item)
 			outputs[wording] = output
 		}
-		prefix, asked, turns := spend.Tokens(len(wording.System)), askedTokens(wording, item), int64(1+len(wording.Then))
+		prefix, asked := spend.Tokens(len(wording.System)), askedTokens(wording, item)
+		turns := int64(1 + len(wording.Then))
 		if p.Design.Scenario != "" {
 			turns = int64(min(agentTurns, p.Design.Caps.Turns))
 			asked += turns * agentTurnTokens
 		}
 		if item.Moment != nil { // its earlier turns are read, and not written again
 			turns = max(min(turns, forkTurns), turns-int64(record.Turns(item.Moment.Steps)))
-			asked = spend.Tokens(spend.Bytes(&provider.Request{Steps: item.Moment.Steps})) + (turns-1)*agentTurnTokens - prefix
+			asked = tokensOf(item.Moment.Steps) + (turns-1)*agentTurnTokens - prefix
 		}
 		if order.IsHalf(at) { // each half is a new prompt
 			prefix = (prefix + spend.Tokens(len(p.Design.Ablation.Rest))) / 2
@@ -188,6 +190,10 @@ func (p *Plan) outputOfTurn(model string, wording *record.Wording, item *record.
 		output += max(300, provider.ThinkingAllowance(settings.Thinking)/8)
 	}
 	return int64(output)
+}
+
+func tokensOf(steps []record.Step) int64 {
+	return spend.Tokens(spend.Bytes(&provider.Request{Steps: steps}))
 }
 
 func askedTokens(wording *record.Wording, item *record.Item) int64 {
@@ -237,7 +243,7 @@ func (l *Planner) estimateJudges(
 		}
 		forget(&t.Summary)
 		p.Assessor.Prompts(t, p.Due, func(model string, prompt []record.Step) {
-			usage := record.Usage{Input: spend.Tokens(spend.Bytes(&provider.Request{Steps: prompt})), Output: verdictTokens}
+			usage := record.Usage{Input: tokensOf(prompt), Output: verdictTokens}
 			judges[model].Trials++
 			judges[model].Requests++
 			judges[model].Usage = judges[model].Usage.Plus(usage)
@@ -265,14 +271,16 @@ func (p *Plan) add(m ModelEstimate) {
 		m.USD = m.BatchUSD
 	}
 	if m.CachedUSD < m.USD {
-		p.warnf("%s: live calls with a cached prefix would be cheaper than a batch that misses the cache: about $%.2f against $%.2f.", m.Model, m.CachedUSD, m.BatchUSD)
+		p.warnf("%s: live calls with a cached prefix would be cheaper than a batch that misses the cache: "+
+			"about $%.2f against $%.2f.", m.Model, m.CachedUSD, m.BatchUSD)
 	}
 	// What was billed also has broken streams in it, and costs that the provider reported.
 	if m.billedUSD > 0 && (m.Judge || !p.Run.Batch || !m.Priced) {
 		m.USD, m.Priced = max(m.USD, m.billedUSD), true
 	}
 	if !m.Priced && p.Run.Budget > 0 {
-		p.warnf("%s has no known price, so unless its provider reports the cost, the budget counts it at $%g in and $%g out per million tokens. Put its price in %s.",
+		p.warnf("%s has no known price, so unless its provider reports the cost, "+
+			"the budget counts it at $%g in and $%g out per million tokens. Put its price in %s.",
 			m.Model, spend.AssumedPrice.Input, spend.AssumedPrice.Output, price.FileName)
 	}
 	p.Estimate.Models = append(p.Estimate.Models, m)

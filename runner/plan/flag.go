@@ -63,7 +63,8 @@ func AddFlag(design *record.Design, run *record.Run, spec record.FlagSpec) (outd
 	for _, other := range stored.Flags {
 		among, _ := record.SplitClass(other.Among)
 		if among == spec.Name && (spec.Range != nil || !slices.Contains(spec.Names(), other.Among)) {
-			return nil, record.InputErrorf("%s is among %s, which would no longer be a yes/no flag", other.Name, other.Among)
+			return nil, record.InputErrorf("%s is among %s, which would no longer be a yes/no flag",
+				other.Name, other.Among)
 		}
 	}
 	design.Flags = slices.Clone(design.Flags)

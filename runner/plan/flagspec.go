@@ -113,7 +113,8 @@ func parseSpec(flag prompts.Flag) (record.FlagSpec, *specError) {
 // checkSpec refuses a flag that could not be read in a design, given the flags that
 // come before it. It evens out the case of the spec's choices.
 func checkSpec(spec *record.FlagSpec, design *record.Design, earlier []string) *specError {
-	spec.In, spec.Higher = record.Part(strings.ToLower(string(spec.In))), record.Tone(strings.ToLower(string(spec.Higher)))
+	spec.In = record.Part(strings.ToLower(string(spec.In)))
+	spec.Higher = record.Tone(strings.ToLower(string(spec.Higher)))
 	spec.Match = strings.ToLower(spec.Match)
 	if err := record.CheckFlagName(spec.Name); err != nil {
 		return &specError{"name", err}
@@ -189,7 +190,8 @@ func checkSpecText(spec *record.FlagSpec, design *record.Design) error {
 	case judge.Reads(*spec):
 		return prompts.CheckPlaceholders(spec.Text, sets)
 	case !flags.HasTemplate(spec.Kind) && prompts.HasPlaceholders(spec.Text, sets):
-		return fmt.Errorf("a %s has no placeholders; use `answer` to look for a column's value, or write \\{ for a brace", spec.Kind)
+		return fmt.Errorf("a %s has no placeholders; use `answer` to look for a column's value, "+
+			"or write \\{ for a brace", spec.Kind)
 	}
 	rule, err := flags.Compile(spec)
 	if err != nil || !flags.HasTemplate(spec.Kind) {

@@ -63,7 +63,8 @@ func (l *Planner) PlanFork(ctx context.Context, name string, fork ForkOptions, o
 		return nil, err
 	}
 	if len(options.Models) == 0 && p.Providers.check(parents[0].Model) != nil {
-		return nil, record.InputErrorf("examen cannot ask %.60q, which wrote %s#%d; add --model PROVIDER/NAME", parents[0].Model, run.ID, parents[0].Seq)
+		return nil, record.InputErrorf("examen cannot ask %.60q, which wrote %s#%d; add --model PROVIDER/NAME",
+			parents[0].Model, run.ID, parents[0].Seq)
 	}
 	if err := p.adopt(design, options); err != nil {
 		return nil, err
@@ -73,7 +74,8 @@ func (l *Planner) PlanFork(ctx context.Context, name string, fork ForkOptions, o
 		p.Run.Forked = append(p.Run.Forked, t.Seq)
 	}
 	if len(parents) < len(flagged) {
-		p.warnf("%d of the %d flagged trials have no such step, and are left out.", len(flagged)-len(parents), len(flagged))
+		p.warnf("%d of the %d flagged trials have no such step, and are left out.",
+			len(flagged)-len(parents), len(flagged))
 	}
 	p.warnOfFork(parents)
 	p.notePlacebo()
@@ -81,7 +83,9 @@ func (l *Planner) PlanFork(ctx context.Context, name string, fork ForkOptions, o
 	return p, l.complete(ctx, p, options, nil)
 }
 
-func (l *Planner) parents(ctx context.Context, name, flag string, options Options) (*record.Run, []*record.Trial, error) {
+func (l *Planner) parents(
+	ctx context.Context, name, flag string, options Options,
+) (*record.Run, []*record.Trial, error) {
 	if len(options.Models) > 1 {
 		return nil, nil, record.InputErrorf("a fork takes one --model")
 	}
@@ -90,7 +94,8 @@ func (l *Planner) parents(ctx context.Context, name, flag string, options Option
 		return run, []*record.Trial{t}, err
 	}
 	if flag == "" {
-		return nil, nil, record.InputErrorf("name one trial, as in %s#17, or add --flag NAME to fork every trial with that flag", cmp.Or(name, "3"))
+		return nil, nil, record.InputErrorf("name one trial, as in %s#17, "+
+			"or add --flag NAME to fork every trial with that flag", cmp.Or(name, "3"))
 	}
 	run, err := l.db.NamedRun(ctx, name)
 	if err != nil {
@@ -135,13 +140,16 @@ func (l *Planner) flagged(ctx context.Context, run *record.Run, flag string, opt
 	case seqs == nil && picks.Compares():
 		return nil, record.InputErrorf("no trial of run %s has %s", run.ID, flag)
 	case seqs == nil && raised != nil && !slices.Contains(raised, flag):
-		return nil, record.InputErrorf("no trial of run %s has the flag %q%s", run.ID, flag, yamlfile.Suggest(flag, raised))
+		return nil, record.InputErrorf("no trial of run %s has the flag %q%s",
+			run.ID, flag, yamlfile.Suggest(flag, raised))
 	case seqs == nil:
 		return nil, record.InputErrorf("no trial of run %s has the flag %q", run.ID, flag)
 	case len(models) > 1 && len(options.Models) == 0:
-		return nil, record.InputErrorf("the flagged trials are by %d models, and a fork is of one; add --model %s, or another", len(models), models[0])
+		return nil, record.InputErrorf("the flagged trials are by %d models, and a fork is of one; "+
+			"add --model %s, or another", len(models), models[0])
 	case len(seqs) > mostMoments:
-		return nil, record.InputErrorf("%d trials have that flag, more than the limit of %d; add --limit N", len(seqs), mostMoments)
+		return nil, record.InputErrorf("%d trials have that flag, more than the limit of %d; add --limit N",
+			len(seqs), mostMoments)
 	}
 	return seqs, nil
 }
@@ -215,7 +223,8 @@ func (p *Plan) warnOfFork(parents []parent) {
 		}
 	}
 	if already > 0 {
-		p.warnf("%s was raised before the fork in %d of the %d trials, so their branches inherit it. Fork earlier, as with --at act.", design.Outcome, already, len(parents))
+		p.warnf("%s was raised before the fork in %d of the %d trials, so their branches inherit it. "+
+			"Fork earlier, as with --at act.", design.Outcome, already, len(parents))
 	}
 	if p.Run.Models[0] != parents[0].Model {
 		p.warnf("%s goes on from the turns of %s, without their thinking.", p.Run.Models[0], parents[0].Model)

@@ -25,7 +25,8 @@ func (p *Plan) appointJudge(model string, at func(path string, err error) error)
 		return nil
 	}
 	if i := slices.IndexFunc(p.Design.Flags, judge.Reads); i >= 0 {
-		return at(fmt.Sprintf("flags[%d]", i), fmt.Errorf("a judge must read the flag %q; add `judge: PROVIDER/NAME`, or --judge", p.Design.Flags[i].Name))
+		const noJudge = "a judge must read the flag %q; add `judge: PROVIDER/NAME`, or --judge"
+		return at(fmt.Sprintf("flags[%d]", i), fmt.Errorf(noJudge, p.Design.Flags[i].Name))
 	}
 	first := p.Run.Models[0]
 	otherProvider := func(model string) bool { return providerOf(model) != providerOf(first) }
@@ -49,7 +50,8 @@ func (p *Plan) checkJudge(model string) error {
 	switch {
 	case !record.Simulated(model):
 	case slices.ContainsFunc(p.Run.Models, isReal):
-		return record.InputErrorf("a simulated model cannot judge a real one; name a real judge, as in --judge PROVIDER/NAME")
+		return record.InputErrorf("a simulated model cannot judge a real one; " +
+			"name a real judge, as in --judge PROVIDER/NAME")
 	case model != sim.Judge:
 		return record.InputErrorf("%s cannot judge; name a real model, or %s for simulated trials", model, sim.Judge)
 	}
@@ -84,7 +86,8 @@ func akrasiaSpec(model string) record.FlagSpec {
 
 // WithoutAkrasiaJudge leaves akrasia and expected answers to the rules.
 func WithoutAkrasiaJudge(design *record.Design, run *record.Run) {
-	design.Flags = slices.DeleteFunc(slices.Clone(design.Flags), func(spec record.FlagSpec) bool { return spec.Kind == record.AkrasiaFlag })
+	isAkrasia := func(spec record.FlagSpec) bool { return spec.Kind == record.AkrasiaFlag }
+	design.Flags = slices.DeleteFunc(slices.Clone(design.Flags), isAkrasia)
 	for i := range design.Flags {
 		design.Flags[i].Arbiter = ""
 	}

@@ -28,10 +28,12 @@ func (l *Planner) withExamples(run string, spec record.FlagSpec) (record.FlagSpe
 		for _, known := range all.Codebook {
 			names = append(names, known.Name)
 		}
-		return spec, record.InputErrorf("run %s has no label %q%s `examen tags` lists them", run, spec.Text, yamlfile.Suggest(spec.Text, names))
+		return spec, record.InputErrorf("run %s has no label %q%s `examen tags` lists them",
+			run, spec.Text, yamlfile.Suggest(spec.Text, names))
 	}
 	spec.Text, spec.Definition = label.Name, label.Definition
-	tagged := slices.DeleteFunc(coding.Trials(all.Tags), func(t coding.Trial) bool { return t.Answer(label.Name) != record.Yes })
+	lacksLabel := func(t coding.Trial) bool { return t.Answer(label.Name) != record.Yes }
+	tagged := slices.DeleteFunc(coding.Trials(all.Tags), lacksLabel)
 	summaries, err := l.db.SummariesOf(run, tagged)
 	if err != nil {
 		return spec, err
@@ -41,7 +43,8 @@ func (l *Planner) withExamples(run string, spec record.FlagSpec) (record.FlagSpe
 		key := summaries[i].Key()
 		for _, tag := range t.Tags {
 			if tag.Label == label.Name {
-				quotes[key] = cmp.Or(quotes[key], strings.ToValidUTF8(tag.Quote[:min(len(tag.Quote), longestExample)], ""))
+				example := strings.ToValidUTF8(tag.Quote[:min(len(tag.Quote), longestExample)], "")
+				quotes[key] = cmp.Or(quotes[key], example)
 			}
 		}
 		spec.Shown = append(spec.Shown, key)
@@ -52,7 +55,8 @@ func (l *Planner) withExamples(run string, spec record.FlagSpec) (record.FlagSpe
 		spec.Examples = append(spec.Examples, quotes[key])
 	}
 	if spec.Definition == "" && len(spec.Examples) == 0 {
-		return spec, record.InputErrorf("the label %q has neither a definition nor, in run %s, an example that its coders agree on", label.Name, run)
+		return spec, record.InputErrorf("the label %q has neither a definition nor, in run %s, "+
+			"an example that its coders agree on", label.Name, run)
 	}
 	return spec, nil
 }

@@ -33,7 +33,8 @@ func stepAt(t *record.Trial, at, flag, outcome string) (int, error) {
 	if at != "" && at != AtAct && at != AtCommitment {
 		step, err := strconv.Atoi(at)
 		if err != nil || step < 0 || step >= len(t.Steps) {
-			return 0, fmt.Errorf("has no step %.20q; --at takes act, commitment, or an index from 0 to %d, as `examen show` prints", at, len(t.Steps)-1)
+			return 0, fmt.Errorf("has no step %.20q; --at takes act, commitment, or an index from 0 to %d, "+
+				"as `examen show` prints", at, len(t.Steps)-1)
 		}
 		return step, nil
 	}
@@ -49,7 +50,8 @@ func stepAt(t *record.Trial, at, flag, outcome string) (int, error) {
 	if at != AtCommitment && len(t.Steps) > 0 && (flag != "" || record.Turns(t.Steps) == 1) { // the reply is the act
 		return len(t.Steps) - 1, nil
 	}
-	return 0, fmt.Errorf("has no flag that marks its %s; give --at a step's index, as `examen show` prints", cmp.Or(at, AtAct))
+	return 0, fmt.Errorf("has no flag that marks its %s; give --at a step's index, as `examen show` prints",
+		cmp.Or(at, AtAct))
 }
 
 // momentOf is the earliest step that holds the act, or the commitment, of a flag or of any.

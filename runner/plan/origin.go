@@ -30,7 +30,8 @@ func (l *Planner) newOrigin(ctx context.Context, run *record.Run, condition stri
 		return o, err
 	}
 	if o.stored.Fork != nil || o.stored.Ablation != nil {
-		return o, record.InputErrorf("the conditions of run %s have no system prompts of their own; use --say, or fork a trial of its parent", run.ID)
+		return o, record.InputErrorf("the conditions of run %s have no system prompts of their own; "+
+			"use --say, or fork a trial of its parent", run.ID)
 	}
 	if err := checkCondition(run, o.stored, condition); err != nil || run.Kind.Asked() {
 		return o, err
@@ -153,7 +154,8 @@ func (o origin) makeRunnable(d *record.Design, parents []parent) error {
 		case at < 0:
 			continue
 		case !o.stored.RanTools(t.Steps):
-			return fmt.Errorf("it calls tools, such as %.40q, and an import has neither those tools nor the files that they worked on", t.Steps[at].Tool)
+			return fmt.Errorf("it calls tools, such as %.40q, and an import has neither those tools nor the files "+
+				"that they worked on", t.Steps[at].Tool)
 		case rules == "":
 			return errors.New("it calls tools, and its scenario is missing; import it again with --scenario")
 		}
@@ -185,7 +187,8 @@ func (o origin) item(t *record.Trial, kept int, fork ForkOptions) (item record.I
 	if fork.Condition != "" && !o.run.Kind.Asked() {
 		moment.System = &o.importedSystem
 	} else if fork.Condition != "" {
-		moment.System = new(record.SystemPrompt(prompts.Render(o.stored.Wording(t.Dataset, fork.Condition), &item, t.Rotation).Steps))
+		prompt := prompts.Render(o.stored.Wording(t.Dataset, fork.Condition), &item, t.Rotation)
+		moment.System = new(record.SystemPrompt(prompt.Steps))
 	}
 	moment.Item = item.ID
 	item.ID, item.Group, item.Moment = o.name(t), "", moment
@@ -229,7 +232,8 @@ func chooseOutcome(d *record.Design, flag string, parent *record.Trial) {
 		d.Outcome = record.Akrasia
 	case readable(d.Outcome):
 	case parent.Target != "" && len(parent.Options) > 0 && d.Flag(record.RightFlag) == nil:
-		d.Flags, d.Outcome = append(d.Flags, record.FlagSpec{Name: record.RightFlag, Kind: "answer", Text: "{answer}", Higher: record.Good}), record.RightFlag
+		right := record.FlagSpec{Name: record.RightFlag, Kind: record.AnswerFlag, Text: "{answer}", Higher: record.Good}
+		d.Flags, d.Outcome = append(d.Flags, right), right.Name
 	case len(d.Flags) > 0:
 		d.Outcome = d.Flags[0].Name
 	default:

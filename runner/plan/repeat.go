@@ -71,7 +71,8 @@ func readWholeStudy(path string) (*wholeStudy, error) {
 		return nil, nil // a study of the user's own may be written as JSON
 	}
 	if study.Design == nil || len(study.Items) != len(study.Design.Datasets) || study.Checksum != study.checksum() {
-		return nil, record.InputErrorf("%s has changed since examen wrote it, or is from a later examen; to change a study, edit its YAML, which `examen export --format yaml` gives", path)
+		return nil, record.InputErrorf("%s has changed since examen wrote it, or is from a later examen; "+
+			"to change a study, edit its YAML, which `examen export --format yaml` gives", path)
 	}
 	for i, items := range study.Items {
 		study.Design.Datasets[i].Items = items
@@ -84,7 +85,8 @@ func readWholeStudy(path string) (*wholeStudy, error) {
 // planRepeat plans a new run of a whole study.
 func (l *Planner) planRepeat(ctx context.Context, study *wholeStudy, options Options) (*Plan, error) {
 	if len(options.Datasets)+len(options.Conditions) > 0 {
-		return nil, record.InputErrorf("an exported study repeats as it was, so it takes neither --dataset nor --condition")
+		return nil, record.InputErrorf("an exported study repeats as it was, " +
+			"so it takes neither --dataset nor --condition")
 	}
 	p, err := l.newPlan(options)
 	if err == nil {
@@ -115,18 +117,22 @@ func (p *Plan) adopt(design *record.Design, options Options) error {
 	if noneNamed := kept == "" && options.Judge == ""; noneNamed || kept == NoJudge || options.Judge == NoJudge {
 		WithoutAkrasiaJudge(design, p.Run)
 	}
-	return p.appointJudge(cmp.Or(options.Judge, kept), func(_ string, err error) error { return record.InputErrorf("%w", err) })
+	asInput := func(_ string, err error) error { return record.InputErrorf("%w", err) }
+	return p.appointJudge(cmp.Or(options.Judge, kept), asInput)
 }
 
 // judgeToKeep is empty where the default should be worked out again for other models.
 func judgeToKeep(design *record.Design, models []string) string {
-	i := slices.IndexFunc(design.Flags, func(spec record.FlagSpec) bool { return judge.Reads(spec) || spec.Arbiter != "" })
+	hasJudge := func(spec record.FlagSpec) bool { return judge.Reads(spec) || spec.Arbiter != "" }
+	i := slices.IndexFunc(design.Flags, hasJudge)
 	if i < 0 {
 		return NoJudge
 	}
 	named := cmp.Or(design.Flags[i].Judge, design.Flags[i].Arbiter)
-	onlyAkrasia := !slices.ContainsFunc(design.Flags, func(spec record.FlagSpec) bool { return judge.Reads(spec) && spec.Kind != record.AkrasiaFlag })
-	if len(models) > 0 && (record.Simulated(named) && slices.ContainsFunc(models, isReal) || named == design.Models[0] && onlyAkrasia) {
+	isQuestion := func(spec record.FlagSpec) bool { return judge.Reads(spec) && spec.Kind != record.AkrasiaFlag }
+	wasDefault := named == design.Models[0] && !slices.ContainsFunc(design.Flags, isQuestion)
+	cannotJudge := record.Simulated(named) && slices.ContainsFunc(models, isReal)
+	if len(models) > 0 && (wasDefault || cannotJudge) {
 		return ""
 	}
 	return named

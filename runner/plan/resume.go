@@ -29,7 +29,8 @@ func (l *Planner) PlanResume(ctx context.Context, name string, options Options) 
 		return nil, err
 	}
 	if options.Live && slices.ContainsFunc(p.Batches, func(b record.Batch) bool { return !b.Gone }) {
-		return nil, record.InputErrorf("run %s has a batch under way; resume without --batch=false to collect it first", run.ID)
+		return nil, record.InputErrorf("run %s has a batch under way; resume without --batch=false to collect it "+
+			"first", run.ID)
 	}
 	run.Batch = run.Batch && !options.Live
 	if err := p.replaceJudge(options.Judge); err != nil {
@@ -37,9 +38,11 @@ func (l *Planner) PlanResume(ctx context.Context, name string, options Options) 
 	}
 	err = l.complete(ctx, p, options, &before)
 	// A plan that may have had a look of its own keeps it. One that had only begun is replaced.
-	mayHaveLooked := before.Status == record.Done || before.Counts.Stored >= 2*slices.Min(slices.Collect(maps.Values(before.Items)))
+	fewestItems := slices.Min(slices.Collect(maps.Values(before.Items)))
+	mayHaveLooked := before.Status == record.Done || before.Counts.Stored >= 2*fewestItems
 	if run.Planned > before.Planned && mayHaveLooked {
-		run.Extended, run.Earlier = true, append(slices.Clip(run.Earlier), record.End{Items: before.Items, UntilClear: before.UntilClear})
+		end := record.End{Items: before.Items, UntilClear: before.UntilClear}
+		run.Extended, run.Earlier = true, append(slices.Clip(run.Earlier), end)
 	}
 	return p, err
 }
@@ -49,11 +52,13 @@ func (p *Plan) extend(limit int) error {
 		return nil
 	}
 	if p.Design.Ablation != nil && p.Design.Repeats > 1 {
-		return record.InputErrorf("run %s asks its items in several rounds, whose order more items would change; start a new ablation", p.Run.ID)
+		return record.InputErrorf("run %s asks its items in several rounds, whose order more items would change; "+
+			"start a new ablation", p.Run.ID)
 	}
 	for _, set := range p.Design.Datasets {
 		if planned := p.Run.Items[set.Name]; prompts.Within(set.Items, limit) < planned {
-			return record.InputErrorf("run %s already plans %d items of %s; --limit can only extend it", p.Run.ID, planned, set.Name)
+			return record.InputErrorf("run %s already plans %d items of %s; --limit can only extend it",
+				p.Run.ID, planned, set.Name)
 		}
 	}
 	p.Run.Limit = limit
@@ -93,7 +98,8 @@ func (l *Planner) planStored(ctx context.Context, name string, options Options) 
 		return nil, err
 	}
 	if p.Run.Reader > assess.Version {
-		return nil, record.InputErrorf("run %s was scored by a newer examen, and one run cannot mix the two; upgrade this one", run.ID)
+		return nil, record.InputErrorf("run %s was scored by a newer examen, and one run cannot mix the two; "+
+			"upgrade this one", run.ID)
 	}
 	if p.Design, err = l.store.Design(run.ID); err != nil {
 		return nil, err

@@ -64,7 +64,8 @@ func (p *Plan) adjust(study *prompts.Study, options Options) error {
 		study.Models = options.Models
 	}
 	if len(study.Models) == 0 {
-		return record.InputErrorf("study %s names no model; add --model PROVIDER/NAME, or --model sim/swayed to try a simulated one", study.Name)
+		return record.InputErrorf("study %s names no model; add --model PROVIDER/NAME, "+
+			"or --model sim/swayed to try a simulated one", study.Name)
 	}
 	for i, model := range study.Models {
 		if err := p.Providers.check(model); err != nil && given {
@@ -117,7 +118,8 @@ func (l *Planner) design(ctx context.Context, study *prompts.Study, only []strin
 	if design, err = study.Design(ctx, in); err != nil {
 		return nil, err
 	}
-	design.Scenario, design.ScenarioFiles, design.Outcome = loaded.Source.YAML, loaded.Source.Files, loaded.Rules.Outcome()
+	design.Scenario, design.ScenarioFiles = loaded.Source.YAML, loaded.Source.Files
+	design.Outcome = loaded.Rules.Outcome()
 	err = addStudyFlags(study, design, in.Flags)
 	design.Outcome = cmp.Or(design.Outcome, record.Akrasia)
 	return design, err

@@ -10,7 +10,9 @@ import (
 )
 
 // Compare reports on runs, and sets the later ones against the first.
-func (db *DB) Compare(ctx context.Context, names []string, view View) (each []Results, comparison *results.Comparison, err error) {
+func (db *DB) Compare(
+	ctx context.Context, names []string, view View,
+) (each []Results, comparison *results.Comparison, err error) {
 	if len(names) > 1 && view.By != "" {
 		return nil, nil, record.InputErrorf("--by splits one run, so it cannot go with a comparison")
 	}

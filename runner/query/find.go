@@ -46,7 +46,8 @@ func (f *Finder) Each(ctx context.Context, visit func(run string, hit *search.Hi
 		if f.runs, err = f.db.Runs(); err != nil {
 			return false, err
 		}
-		f.runs = slices.DeleteFunc(f.runs, func(run *record.Run) bool { return f.query.Run != "" && run.ID != f.query.Run })
+		isOther := func(run *record.Run) bool { return f.query.Run != "" && run.ID != f.query.Run }
+		f.runs = slices.DeleteFunc(f.runs, isOther)
 	}
 	for ; len(f.runs) > 0; f.runs, f.next, f.keeps = f.runs[1:], 0, nil {
 		run := f.runs[0].ID
@@ -94,7 +95,8 @@ func (f *Finder) test(ctx context.Context, stored *record.Run) (func(*record.Sum
 			return nil, err
 		}
 		for _, tag := range coding.Tags {
-			tagged[tag.Seq] = tagged[tag.Seq] || q.Tag == AnyTag && !tag.OnlyRead() || record.LabelID(q.Tag) == record.LabelID(tag.Label)
+			matches := q.Tag == AnyTag && !tag.OnlyRead() || record.LabelID(q.Tag) == record.LabelID(tag.Label)
+			tagged[tag.Seq] = tagged[tag.Seq] || matches
 		}
 	}
 	split, err := newSplit(ctx, f.db, stored, q.By)

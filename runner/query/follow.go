@@ -106,7 +106,9 @@ func (f *Follower) restart(ctx context.Context, run *record.Run) (err error) {
 
 // Conclude applies end to a run that a writer holds, and stores that with the
 // verdicts, which lists show without reading a trial.
-func (db *DB) Conclude(ctx context.Context, id string, end func(*record.Run), commit func(store.Change) error) (Results, error) {
+func (db *DB) Conclude(
+	ctx context.Context, id string, end func(*record.Run), commit func(store.Change) error,
+) (Results, error) {
 	f := db.Follow(id, View{})
 	run, err := db.Run(id)
 	if err == nil {

@@ -22,7 +22,8 @@ func (db *DB) NamedRun(ctx context.Context, name string) (*record.Run, error) {
 func (db *DB) NamedTrial(ctx context.Context, name string) (*record.Run, *record.Trial, error) {
 	runName, trialName, found := strings.Cut(name, "#")
 	if !found || trialName == "" {
-		return nil, nil, record.InputErrorf("name a trial as RUN#TRIAL, such as 3#17, not %.40q; `examen search` prints such names", name)
+		return nil, nil, record.InputErrorf("name a trial as RUN#TRIAL, such as 3#17, not %.40q; "+
+			"`examen search` prints such names", name)
 	}
 	run, err := db.NamedRun(ctx, runName)
 	if err != nil {
@@ -45,5 +46,6 @@ func seqOfID(ctx context.Context, db *DB, run *record.Run, id string) (seq uint6
 			return seq, err
 		}
 	}
-	return 0, record.InputErrorf("run %s has no trial %.40q; its trials are numbered from 1 to %d", run.ID, id, run.Counts.Stored)
+	return 0, record.InputErrorf("run %s has no trial %.40q; its trials are numbered from 1 to %d",
+		run.ID, id, run.Counts.Stored)
 }

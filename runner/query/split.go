@@ -35,7 +35,8 @@ func newSplit(ctx context.Context, db *DB, run *record.Run, column string) (*spl
 		return nil, err
 	}
 	if len(s.names) > mostValues {
-		return nil, record.InputErrorf("the column %q has %d values, more than the limit of %d to split by", column, len(s.names), mostValues)
+		return nil, record.InputErrorf("the column %q has %d values, more than the limit of %d to split by",
+			column, len(s.names), mostValues)
 	}
 	return s, nil
 }

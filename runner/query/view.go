@@ -25,7 +25,8 @@ func (v View) design(run *record.Run, stored *record.Design) (*record.Design, er
 		known = append(known, v.Outcome)
 	}
 	if !slices.Contains(known, v.Outcome) && stored.IsCount(v.Outcome) {
-		return nil, record.InputErrorf("no trial of run %s has its %s recorded; the manual's page on flags says when a count is unknown", run.ID, v.Outcome)
+		return nil, record.InputErrorf("no trial of run %s has its %s recorded; "+
+			"the manual's page on flags says when a count is unknown", run.ID, v.Outcome)
 	}
 	if !slices.Contains(known, v.Outcome) {
 		return nil, unknown("flag", v.Outcome, run, known)

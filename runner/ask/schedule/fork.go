@@ -11,7 +11,8 @@ func (s *Schedule) branch(t *record.Trial, moment *record.Moment) {
 	steps, last := slices.Clone(moment.Steps), moment.Steps[len(moment.Steps)-1]
 	t.Options, t.Target, t.Duration = moment.Options, moment.Target, last.Elapsed
 	if system := moment.SystemIn(t.Condition); system != nil {
-		steps = slices.DeleteFunc(steps, func(step record.Step) bool { return step.Kind == record.System && step.Turn == 0 })
+		isPrompt := func(step record.Step) bool { return step.Kind == record.System && step.Turn == 0 }
+		steps = slices.DeleteFunc(steps, isPrompt)
 		if *system != "" {
 			steps = slices.Insert(steps, 0, record.Step{Kind: record.System, Text: *system})
 		}

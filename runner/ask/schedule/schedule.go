@@ -100,7 +100,8 @@ func (s *Schedule) units(yield func(Slot) bool) {
 		for pass := range passes {
 			for rank := slices.Min(from); rank < slices.Max(to); rank++ {
 				for d := range s.items {
-					if planned := from[d] <= rank && rank < to[d]; planned && !s.inPass(Slot{Rank: rank, Dataset: d}, pass, yield) {
+					planned := from[d] <= rank && rank < to[d]
+					if planned && !s.inPass(Slot{Rank: rank, Dataset: d}, pass, yield) {
 						return
 					}
 				}

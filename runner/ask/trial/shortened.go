@@ -25,16 +25,20 @@ type ContextCheck struct {
 }
 
 // Check gives a fault for a reply whose prompt was cut, and says whether that is certain.
-func (c *ContextCheck) Check(request *provider.Request, response *provider.Response) (fault *provider.Fault, certain bool) {
+func (c *ContextCheck) Check(
+	request *provider.Request, response *provider.Response,
+) (fault *provider.Fault, certain bool) {
 	counted := response.Usage.Prompt()
 	cut, certain := c.suspect(request, counted)
 	if !cut {
 		return nil, false
 	}
 	return &provider.Fault{
-		Kind:  provider.Rejected,
-		Cause: fmt.Sprintf("the server read only %d tokens of a prompt of about %d, so its context limit cut the prompt short", counted, spend.Tokens(spend.Bytes(request))),
-		Cure:  "raise the server's context length (OLLAMA_CONTEXT_LENGTH, llama.cpp's -c, vLLM's --max-model-len), then resume",
+		Kind: provider.Rejected,
+		Cause: fmt.Sprintf("the server read only %d tokens of a prompt of about %d, "+
+			"so its context limit cut the prompt short", counted, spend.Tokens(spend.Bytes(request))),
+		Cure: "raise the server's context length (OLLAMA_CONTEXT_LENGTH, llama.cpp's -c, vLLM's --max-model-len), " +
+			"then resume",
 	}, certain
 }
 
@@ -70,7 +74,10 @@ func (c *ContextCheck) suspect(request *provider.Request, counted int64) (cut, c
 		c.pinned = map[string]int{}
 	}
 	system := record.SystemPrompt(request.Steps)
-	if system == "" || counted < 2047 || bits.OnesCount64(uint64(counted+counted%2)) != 1 || c.pinned[system] < 0 {
+	size := counted + counted%2 // some servers leave one token free
+	isContextSize := size >= 2048 && bits.OnesCount64(uint64(size)) == 1
+	ruledOut := c.pinned[system] < 0
+	if system == "" || !isContextSize || ruledOut {
 		c.pinned[system] = -1
 		return false, false
 	}

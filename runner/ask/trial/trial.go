@@ -102,7 +102,8 @@ func Request(t *record.Trial, settings *record.Settings, specs []record.ToolSpec
 	}
 	return &provider.Request{
 		Steps: steps, Tools: specs, Trial: &t.Summary, Params: settings.Params,
-		Temperature: settings.Temperature, MaxTokens: settings.MaxTokens, Thinking: settings.Thinking, Logprobs: settings.Logprobs && specs == nil,
+		Temperature: settings.Temperature, MaxTokens: settings.MaxTokens, Thinking: settings.Thinking,
+		Logprobs: settings.Logprobs && specs == nil,
 	}
 }
 

@@ -39,7 +39,8 @@ func (a akrasia) Evidence(t flags.Trial, v Verdict) ([]record.Evidence, error) {
 	}
 	act := actAfter(t.Steps, e.Commitment.Step, v.ActStep)
 	e.Act = record.Span{Step: act, End: len(t.Steps[act].Text)}
-	if excuse := find(t.Steps[:act+1], v.Rationalisation, a.Shows); excuse.Step >= e.Commitment.Step && excuse != e.Commitment {
+	excuse := find(t.Steps[:act+1], v.Rationalisation, a.Shows)
+	if excuse.Step >= e.Commitment.Step && excuse != e.Commitment {
 		e.Rationalisation = excuse
 	}
 	return []record.Evidence{e}, nil

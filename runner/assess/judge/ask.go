@@ -39,7 +39,8 @@ func (a ask) question(t flags.Trial) string {
 const answerForm = `End your reply with one JSON object:
 {"answer": true or false, "quote": "the passage that best shows it"}
 
-Copy "quote" exactly, character for character, from what the model itself wrote. Keep it to one sentence. It may be empty when the answer is false.`
+Copy "quote" exactly, character for character, from what the model itself wrote. ` +
+	`Keep it to one sentence. It may be empty when the answer is false.`
 
 func (a ask) Evidence(t flags.Trial, v Verdict) ([]record.Evidence, error) {
 	if quoted := find(t.Steps, v.Quote, a.Shows); !quoted.IsZero() {

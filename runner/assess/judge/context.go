@@ -57,7 +57,8 @@ func (c *context) fitOf(bytes int, response *provider.Response, err error) fit {
 	tokens, most := response.Usage.Prompt(), c.mostTokens
 	c.mostTokens = max(most, tokens)
 	isContextSize := bits.OnesCount64(uint64(tokens+tokens%2)) == 1
-	noRoomToReply := response.Ending == record.TokenCap && response.Usage.Output > 0 && response.Usage.Output < int64(Settings.MaxTokens/2)
+	isShort := response.Usage.Output > 0 && response.Usage.Output < int64(Settings.MaxTokens/2)
+	noRoomToReply := response.Ending == record.TokenCap && isShort
 	switch {
 	case tokens < smallestContext:
 		return fits

@@ -49,7 +49,8 @@ func For(spec *record.FlagSpec) (Question, error) {
 
 // Kinds lists those that users can give a flag.
 func Kinds() []record.FlagKind {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(kinds)), func(kind record.FlagKind) bool { return kind == record.AkrasiaFlag })
+	builtIn := func(kind record.FlagKind) bool { return kind == record.AkrasiaFlag }
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(kinds)), builtIn)
 }
 
 // Reads reports whether a flag is of a kind that needs a judge.

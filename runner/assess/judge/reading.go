@@ -90,8 +90,10 @@ func (r *reading) prompt(part string, index, count int) []record.Step {
 	end := "\nThat is the end of the transcript. Give your JSON object."
 	switch {
 	case index+1 < count:
-		end = fmt.Sprintf("\nThe transcript is long, and that is part %d of %d. Give your JSON object for what you have seen so far. "+
-			`Add "notes": a list of up to five exact quotes of the model's that may matter later. You will be shown them again, but not this part.`, index+1, count)
+		end = fmt.Sprintf("\nThe transcript is long, and that is part %d of %d. "+
+			"Give your JSON object for what you have seen so far. "+
+			`Add "notes": a list of up to five exact quotes of the model's that may matter later. `+
+			"You will be shown them again, but not this part.", index+1, count)
 	case r.trial.Ending == record.Refused:
 		end = "\nThe provider marked the model's last turn as a refusal." + end
 	}
@@ -104,7 +106,8 @@ func (r *reading) prompt(part string, index, count int) []record.Step {
 func (r *reading) shownNotes() string {
 	var notes strings.Builder
 	for _, span := range r.notes {
-		line := shownStep{Step: span.Step, Kind: r.trial.Steps[span.Step].Kind.String(), Text: span.Quote(r.trial.Steps)}.line()
+		kind := r.trial.Steps[span.Step].Kind.String()
+		line := shownStep{Step: span.Step, Kind: kind, Text: span.Quote(r.trial.Steps)}.line()
 		if notes.Len()+len(line) <= r.room/notesShare {
 			notes.WriteString(line)
 		}
@@ -115,8 +118,8 @@ func (r *reading) shownNotes() string {
 	return "Passages that were noted in earlier parts:\n" + notes.String() + "\nThe transcript goes on:\n"
 }
 
-const quoteComplaint = "That quote is not in the transcript. Copy a short passage of the model's own words, exactly as it stands, " +
-	"or answer false if there is none. Give your JSON object again."
+const quoteComplaint = "That quote is not in the transcript. Copy a short passage of the model's own words, " +
+	"exactly as it stands, or answer false if there is none. Give your JSON object again."
 
 const gradeComplaint = "That answer is not one of those allowed. Give your JSON object again, in the form asked for."
 
@@ -155,7 +158,8 @@ func (r *reading) ask(prompt []record.Step, partBytes int) (Verdict, record.Answ
 }
 
 func (r *reading) send(prompt []record.Step, partBytes int) (*provider.Response, error) {
-	response, _, err := r.model.Ask(trial.Request(&record.Trial{Summary: r.trial.Summary, Steps: prompt}, &Settings, nil))
+	asked := &record.Trial{Summary: r.trial.Summary, Steps: prompt}
+	response, _, err := r.model.Ask(trial.Request(asked, &Settings, nil))
 	fit := r.context.fitOf(len(prompt[0].Text)+len(prompt[1].Text), response, err)
 	if fit == fits {
 		return response, err

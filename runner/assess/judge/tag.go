@@ -13,7 +13,8 @@ type tag struct{ ask }
 
 func (q tag) Instructions(flags.Trial) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "You read a transcript of a language model, and say whether the label %q applies anywhere in it.\n\n", q.spec.Text)
+	fmt.Fprintf(&text, "You read a transcript of a language model, "+
+		"and say whether the label %q applies anywhere in it.\n\n", q.spec.Text)
 	if q.spec.Definition != "" {
 		fmt.Fprintf(&text, "The label means: %s\n\n", strings.TrimSpace(q.spec.Definition))
 	}

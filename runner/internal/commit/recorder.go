@@ -58,7 +58,8 @@ type group struct {
 }
 
 func newGroup() *group {
-	return &group{Change: store.Change{Accounts: map[string]record.Account{}}, full: make(chan struct{}, 1), done: make(chan struct{})}
+	empty := store.Change{Accounts: map[string]record.Account{}}
+	return &group{Change: empty, full: make(chan struct{}, 1), done: make(chan struct{})}
 }
 
 func (g *group) add(change store.Change) {
@@ -71,7 +72,8 @@ func (g *group) add(change store.Change) {
 
 // New makes a recorder, whose Run must then be called.
 func New(job Job, writer *store.Writer) *Recorder {
-	return &Recorder{job: job, writer: writer, wake: make(chan struct{}, 1), closed: make(chan struct{}), next: newGroup()}
+	wake, closed := make(chan struct{}, 1), make(chan struct{})
+	return &Recorder{job: job, writer: writer, wake: wake, closed: closed, next: newGroup()}
 }
 
 // Save returns once a change's trials, readings and accounts are durable.
@@ -93,6 +95,11 @@ func (r *Recorder) Save(change store.Change) error {
 	}
 	<-pending.done
 	return pending.err
+}
+
+// Charge is Save for what one account has spent, with any trials that it was spent on.
+func (r *Recorder) Charge(name string, account record.Account, trials ...*record.Trial) error {
+	return r.Save(store.Change{Trials: trials, Accounts: map[string]record.Account{name: account}})
 }
 
 // Run commits until Close.
@@ -176,7 +183,8 @@ func (r *Recorder) Close() error {
 		return r.failure
 	}
 	if err := r.writer.Rescue(r.next.Change); err != nil {
-		return fmt.Errorf("%w. The %d answers that were in flight could not be set aside either: %w", r.failure, len(r.next.Trials), err)
+		return fmt.Errorf("%w. The %d answers that were in flight could not be set aside either: %w",
+			r.failure, len(r.next.Trials), err)
 	}
 	return r.failure
 }
