@@ -124,7 +124,7 @@ func (b *batcher) line(customID string, r *Request, beforeBody func(Protocol) st
 	}
 	s.batch = true
 	b.encoded.Store(customID, unique.Make(encodedLine{key, t}))
-	line := bytes.NewBufferString(`{"custom_id":"` + customID + `",` + beforeBody(s.protocol))
+	line := bytes.NewBufferString(`{"custom_id":` + string(quoteJSON(customID)) + "," + beforeBody(s.protocol))
 	err = b.encode(line, s, conv)
 	return append(line.Bytes(), '}'), err
 }

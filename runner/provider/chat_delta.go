@@ -84,6 +84,9 @@ func appendDetail(details []reasoningDetail, piece reasoningDetail) []reasoningD
 // addCall finds a piece's call by its index. Gemini may give none, or 0 for all,
 // so a piece that names a tool may also begin a new call.
 func (d *chatDecoder) addCall(piece *chatCall) {
+	if piece.Custom != nil {
+		piece.Function.Name, piece.Function.Arguments = piece.Custom.Name, piece.Custom.Input
+	}
 	call := d.lastCall
 	if piece.Index != nil {
 		call = d.calls[*piece.Index]

@@ -66,6 +66,10 @@ type chatCall struct {
 		Name      string         `json:"name"`
 		Arguments jsontext.Value `json:"arguments"`
 	} `json:"function"`
+	Custom *struct { // in place of Function, for a tool that takes free text
+		Name  string         `json:"name"`
+		Input jsontext.Value `json:"input"`
+	} `json:"custom,omitzero"`
 	Extra jsontext.Value `json:"extra_content,omitzero"`
 }
 

@@ -39,12 +39,16 @@ type decoder interface {
 	complete(broken bool) bool
 }
 
-// Decode reads a reply, streamed or whole, as a Client does. It stops at the reply's end
-// marker, which may come before the end of body. hear may be nil.
+// Decode reads a reply, streamed or whole, as a Client does. It needs no content type,
+// since servers mislabel it. It stops at the reply's end marker, which may come before
+// the end of body. hear may be nil.
 //
 // The Response is never nil: beside an error, it holds the steps that had arrived. The
 // error is body's own, io.ErrUnexpectedEOF or a *Fault. No key is known here, so none is blanked.
 func Decode(protocol Protocol, body io.Reader, hear func(Delta)) (*Response, error) {
+	if _, known := protocols[protocol]; !known {
+		return &Response{}, &Fault{Kind: Rejected, Cause: "no API is known at " + string(protocol)}
+	}
 	reply := &turn{onDelta: hear}
 	err := reply.unlessEnding(reply.read(protocol, body, func() error { return nil }))
 	if f, ok := errors.AsType[*failure](err); ok {

@@ -28,6 +28,7 @@ func TestDecodeNeedsOnlyTheBytes(t *testing.T) {
 				response, err := Decode(protocol, iotest.OneByteReader(strings.NewReader(body)), func(d Delta) { heard += d.Text })
 				equal(t, "error", err, nil)
 				equal(t, "id", response.ID, id)
+				equal(t, "model", response.Version, "claude-opus-5")
 				equal(t, "steps", outline(response.Steps), outline([]record.Step{
 					{Kind: record.Thinking, Text: "a b"}, {Kind: record.Reply, Text: "c é"}, {Kind: record.ToolCall, Tool: "t", Text: `{"a":1}`},
 				}))
@@ -48,13 +49,18 @@ func TestDecodeNeedsOnlyTheBytes(t *testing.T) {
 func TestDecodeReadsCustomToolCalls(t *testing.T) {
 	const item = `{"type":"custom_tool_call","call_id":"c.1","name":"patch","input":%q}`
 	whole := fmt.Sprintf(item, "*** Begin\n")
-	for _, body := range []string{
-		"{\n\n\"status\": \"completed\",\n\"output\": [" + whole + "]}",
-		events(`{"type":"response.output_item.added","item":`+fmt.Sprintf(item, "")+`}`,
+	for _, c := range []struct {
+		protocol Protocol
+		body     string
+	}{
+		{Chat, `{"choices":[{"finish_reason":"tool_calls","message":{"tool_calls":[` +
+			`{"id":"c.1","type":"custom","custom":{"name":"patch","input":"*** Begin\n"}}]}}]}`},
+		{Responses, "{\n\n\"status\": \"completed\",\n\"output\": [" + whole + "]}"},
+		{Responses, events(`{"type":"response.output_item.added","item":`+fmt.Sprintf(item, "")+`}`,
 			`{"type":"response.custom_tool_call_input.delta","delta":"*** Begin\n"}`,
-			`{"type":"response.output_item.done","item":`+whole+`}`, `{"type":"response.completed"}`).Body,
+			`{"type":"response.output_item.done","item":`+whole+`}`, `{"type":"response.completed"}`).Body},
 	} {
-		response, err := Decode(Responses, strings.NewReader(body), nil)
+		response, err := Decode(c.protocol, strings.NewReader(c.body), nil)
 		equal(t, "error", err, nil)
 		equal(t, "steps", len(response.Steps), 1)
 		call := response.Steps[0]
@@ -74,4 +80,9 @@ func TestDecodeGivesTheServersError(t *testing.T) {
 		fault, _ := errors.AsType[*Fault](err)
 		equal(t, string(protocol), fmt.Sprint(fault.Cause, " ", fault.ContextFull), "the prompt is too long true")
 	}
+}
+
+func TestDecodeRefusesAnUnknownProtocol(t *testing.T) {
+	_, err := Decode("/embeddings", strings.NewReader("{}"), nil)
+	contains(t, err, "no API is known at /embeddings")
 }

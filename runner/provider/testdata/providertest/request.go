@@ -32,6 +32,7 @@ type Request struct {
 	MaxTokens   int
 	Thinking    bool // it was asked for
 	Logprobs    bool
+	Whole       bool // it said not to stream
 
 	CustomID string      // set in a batch
 	Header   http.Header // nil in a batch
@@ -60,6 +61,8 @@ func parseRequest(protocol Protocol, body []byte) *Request {
 			r.Temperature = new(value.Num)
 		case "max_tokens", "max_completion_tokens", "max_output_tokens":
 			r.MaxTokens = int(value.Int())
+		case "stream":
+			r.Whole = !value.Bool()
 		case "top_logprobs":
 			r.Logprobs = true
 		case "thinking", "reasoning", "reasoning_effort", "chat_template_kwargs", "extra_body":

@@ -116,6 +116,10 @@ func (t *Turn) serve(ctx context.Context, w http.ResponseWriter, r *Request) {
 		w.WriteHeader(t.Status)
 		send(w, t.Body)
 		return
+	case r.Whole:
+		w.Header().Set("Content-Type", "application/json")
+		send(w, t.render(r).whole)
+		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	rendered := t.render(r)
