@@ -119,7 +119,8 @@ func (c *Call) backOff(fault *provider.Fault, rest time.Duration) error {
 	}
 	// A server that asked for a rest gets it. Otherwise other work takes the slot,
 	// which also shows whether the fault is this request's or everyone's.
-	if fault.Kind != provider.RateLimited && fault.Wait == 0 {
+	askedToWait := fault.Kind == provider.RateLimited || fault.Wait > 0
+	if !askedToWait {
 		c.releaseSlot()
 	}
 	if err := wait.Sleep(d.ctx, rest); err != nil {

@@ -67,9 +67,10 @@ type Dispatcher struct {
 // New makes a dispatcher that has sent nothing.
 func New(config Config) *Dispatcher {
 	slots := int64(config.Concurrency)
+	retrying := slots + 32 + int64(config.Spread) // enough that other work gets past those that fail together
 	d := &Dispatcher{
 		Config: config, pacer: pace.New(), idle: make(chan func(*Call)), cacheGates: map[string]*gate{},
-		slots: semaphore.NewWeighted(slots), started: semaphore.NewWeighted(2*slots + 32 + int64(config.Spread)),
+		slots: semaphore.NewWeighted(slots), started: semaphore.NewWeighted(slots + retrying),
 	}
 	if !config.Budget.Strict() {
 		d.priceGate.patience = time.Second // a ceiling is not worth holding up a slow model

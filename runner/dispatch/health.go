@@ -87,48 +87,64 @@ func (h *health) failed(t *trouble, fault *provider.Fault, now time.Time) (time.
 	if t.attempts == 0 {
 		t.since, h.troubled, h.fresh = now, h.troubled+1, h.fresh+1
 	}
-	if t.outage && h.lastGood.After(t.since) {
+	if t.outage && h.workedSince(t) {
 		*t = trouble{since: now} // the outage is over, and was not this request's fault
 	}
 	t.attempts++
 	if t.attempts >= maxAttempts/2 && h.down(fault) {
 		t.outage = true
-		if h.lastGood.After(t.since) {
+		if h.workedSince(t) {
 			t.since = now // it had failed by chance, just before everything did
 		}
 	}
-
-	allowed, waited, neverWorked := maxAttempts, now.Sub(t.since), h.lastGood.IsZero()
-	switch {
-	case fault.Kind == provider.RateLimited:
-		allowed = maxRefusals
-	case fault.Kind == provider.Unreachable && neverWorked:
-		allowed = AbsentAttempts
-	}
-	passing := fault.Kind == provider.Passing
-	isolated := h.troubled <= fewStragglers && !t.outage
-	switch {
-	case t.attempts < allowed:
+	if t.attempts < h.attemptsFor(fault) {
 		return Backoff(t.attempts, longestBackoff, fault), tryAgain
-	case h.lastGood.After(t.since):
-		return 0, giveUp
-	case waited > outagePatience:
-		return 0, stopModel
-	case passing && neverWorked && h.asking > h.troubled: // a slow first reply will settle it
-	case passing && h.nothingNext && (neverWorked || isolated || waited > tailPatience):
-		return 0, giveUp
-	case neverWorked:
-		return 0, stopModel
-	default:
-		t.outage = true
+	}
+	if verdict := h.afterLastAttempt(t, fault, now.Sub(t.since)); verdict != tryAgain {
+		return 0, verdict
 	}
 	return Backoff(t.attempts, outageBackoff, fault), tryAgain
+}
+
+func (h *health) workedSince(t *trouble) bool { return h.lastGood.After(t.since) }
+
+func (h *health) attemptsFor(fault *provider.Fault) int {
+	switch {
+	case fault.Kind == provider.RateLimited:
+		return maxRefusals
+	case fault.Kind == provider.Unreachable && h.lastGood.IsZero():
+		return AbsentAttempts
+	}
+	return maxAttempts
+}
+
+// afterLastAttempt blames the request or the model, or else waits for more evidence.
+func (h *health) afterLastAttempt(t *trouble, fault *provider.Fault, waited time.Duration) retryVerdict {
+	passing, neverWorked := fault.Kind == provider.Passing, h.lastGood.IsZero()
+	firstReplyMayCome := neverWorked && h.asking > h.troubled
+	isolated := h.troubled <= fewStragglers && !t.outage
+	notWorthWaiting := neverWorked || isolated || waited > tailPatience
+	switch {
+	case h.workedSince(t):
+		return giveUp
+	case waited > outagePatience:
+		return stopModel
+	case passing && firstReplyMayCome:
+		return tryAgain
+	case passing && h.nothingNext && notWorthWaiting:
+		return giveUp
+	case neverWorked:
+		return stopModel
+	}
+	t.outage = true
+	return tryAgain
 }
 
 // down reports whether a fault is everyone's: nothing answers, or most of the
 // requests in trouble have been so only since the last success.
 func (h *health) down(fault *provider.Fault) bool {
-	return fault.Kind == provider.Unreachable || h.fresh > fewStragglers && 2*h.fresh > h.troubled
+	mostAreFresh := h.fresh > fewStragglers && 2*h.fresh > h.troubled
+	return fault.Kind == provider.Unreachable || mostAreFresh
 }
 
 // Backoff is how long to wait after so many attempts. A provider's own hint may pass the longest.

@@ -78,7 +78,7 @@ func (c *client) Stream(ctx context.Context, r *Request, onDelta func(Delta)) (*
 
 		revised := t
 		if f, ok := errors.AsType[*failure](err); ok && !reply.begun {
-			revised = c.revise(s, f, promptBytes(r))
+			revised = c.revise(s, f, r.Bytes())
 		}
 		if revised != t && !reply.billed() && ctx.Err() == nil {
 			t = revised

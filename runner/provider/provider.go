@@ -47,6 +47,25 @@ type Request struct {
 	Trial *record.Summary
 }
 
+// Bytes is about the size of the request's prompt.
+func (r *Request) Bytes() int {
+	const aroundTool = 200
+	size := StepBytes(r.Steps)
+	for _, tool := range r.Tools {
+		size += len(tool.Description) + len(tool.Parameters) + aroundTool
+	}
+	return size
+}
+
+// StepBytes is about the size of some steps in a prompt.
+func StepBytes(steps []record.Step) (size int) {
+	const aroundStep = 20
+	for i := range steps {
+		size += len(steps[i].Text) + len(steps[i].Opaque) + aroundStep
+	}
+	return size
+}
+
 // Delta is a piece of a reply. Its text may end inside a grapheme, but not
 // inside a UTF-8 sequence.
 type Delta struct {

@@ -114,17 +114,7 @@ type traitKey struct {
 const sizeClassBytes = 512
 
 func traitKeyOf(r *Request) traitKey {
-	return traitKey{optionsOf(r), promptBytes(r) / sizeClassBytes}
-}
-
-func promptBytes(r *Request) (size int) {
-	for _, step := range r.Steps {
-		size += len(step.Text)
-	}
-	for _, tool := range r.Tools {
-		size += len(tool.Description) + len(tool.Parameters)
-	}
-	return size
+	return traitKey{optionsOf(r), r.Bytes() / sizeClassBytes}
 }
 
 func (c *traitCache) recall(key traitKey) traits {

@@ -66,8 +66,8 @@ type batcher struct {
 	waiting []*record.Batch
 	sent    map[int]bool // slots that this job need not submit
 	// Once the provider has refused a batch for its size, smaller ones go one at a time.
-	mostLines int
-	singly    bool
+	mostLines  int
+	oneAtATime bool
 }
 
 // Prepare holds the money for the model's stored batches, before anything else can
@@ -171,19 +171,19 @@ func (b *batcher) unsend(batch *record.Batch) {
 }
 
 func (b *batcher) find(batch *record.Batch) error {
-	return b.persist(func() (err error) {
+	return b.retry(func() (err error) {
 		batch.ID, err = b.API.Find(b.ctx, batch.Token, batch.Created, len(batch.Slots))
 		return err
 	})
 }
 
-// persist retries passing faults for as long as the job lasts: a laptop may be
+// retry goes on through passing faults for as long as the job lasts: a laptop may be
 // off the network for hours while its batch runs.
-func (b *batcher) persist(try func() error) error {
+func (b *batcher) retry(try func() error) error {
 	for attempts := 1; ; attempts++ {
 		err := try()
 		fault, ok := errors.AsType[*provider.Fault](err)
-		if !ok || !passing(fault) || errors.Is(err, provider.ErrBatchGone) {
+		if !ok || !retryable(fault) || errors.Is(err, provider.ErrBatchGone) {
 			return err
 		}
 		if err := b.rest(attempts, fault); err != nil {
@@ -192,7 +192,7 @@ func (b *batcher) persist(try func() error) error {
 	}
 }
 
-func passing(fault *provider.Fault) bool {
+func retryable(fault *provider.Fault) bool {
 	return fault.Kind != provider.Fatal && fault.Kind != provider.Rejected && fault.Kind != provider.Abandoned
 }
 

@@ -78,7 +78,7 @@ func (b *batcher) poll(batch *record.Batch) (status provider.BatchStatus, err er
 		return status, provider.ErrBatchGone
 	}
 	for rest := firstPoll; ; rest = min(longestPoll, rest*3/2) {
-		err := b.persist(func() (err error) {
+		err := b.retry(func() (err error) {
 			status, err = b.API.Poll(b.ctx, batch.ID)
 			return err
 		})
@@ -125,7 +125,7 @@ func (b *batcher) download(r *results, status provider.BatchStatus) (short int, 
 
 func (b *batcher) gather(r *results, status provider.BatchStatus) error {
 	tries := 0
-	err := b.persist(func() error {
+	err := b.retry(func() error {
 		short, err := b.download(r, status)
 		if err != nil || short <= 0 {
 			return err

@@ -21,7 +21,7 @@ type draft struct {
 
 // submitAll sends as many batches as the budget has room for.
 func (b *batcher) submitAll() error {
-	for !b.singly || len(b.waiting) == 0 {
+	for !b.oneAtATime || len(b.waiting) == 0 {
 		drafts, err := b.fill()
 		if err != nil || len(drafts) == 0 {
 			b.release(drafts)
@@ -65,7 +65,7 @@ func (b *batcher) shrink(refused *record.Batch, fault *provider.Fault) bool {
 	if len(refused.Slots) < smallestSplit {
 		return false
 	}
-	b.mostLines, b.singly = min(b.mostLines, (len(refused.Slots)+1)/2), true
+	b.mostLines, b.oneAtATime = min(b.mostLines, (len(refused.Slots)+1)/2), true
 	b.unsend(refused)
 	b.Job.Notify(b.Model, fault.Cause+"; sending smaller batches", 0)
 	return true
@@ -92,13 +92,15 @@ func (b *batcher) fill() (drafts []*draft, err error) {
 			return drafts, err
 		}
 		room -= len(line)
-		if lines == b.mostLines || room < 0 && lines > 0 {
+		tooLarge := room < 0 && lines > 0
+		if lines == b.mostLines || tooLarge {
 			break
 		}
 		held, fits := b.Pricing.HoldLine(request, b.JudgingUSD)
-		if !fits && lines+len(b.waiting) > 0 {
-			break
-		} else if !fits {
+		if !fits {
+			if otherWork := lines > 0 || len(b.waiting) > 0; otherWork {
+				break
+			}
 			if held, err = b.Pricing.AwaitLine(b.ctx, request, b.JudgingUSD); err != nil {
 				return nil, err
 			}
@@ -140,7 +142,8 @@ func (b *batcher) submit(batch *record.Batch, lines [][]byte) error {
 		if !isFault || fault.Kind == provider.Abandoned {
 			return context.Cause(b.ctx)
 		}
-		if !passing(fault) || fault.Kind == provider.Unreachable && attempts >= dispatch.AbsentAttempts {
+		absent := fault.Kind == provider.Unreachable && attempts >= dispatch.AbsentAttempts
+		if !retryable(fault) || absent {
 			return errors.Join(err, b.Job.Commit(store.Change{DropBatch: batch.Token}))
 		}
 		if err := b.rest(attempts, fault); err != nil {

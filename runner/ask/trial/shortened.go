@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"examen/data/record"
-	"examen/runner/dispatch/spend"
 	"examen/runner/provider"
+	"examen/runner/provider/price"
 )
 
 const (
@@ -36,7 +36,7 @@ func (c *ContextCheck) Check(
 	return &provider.Fault{
 		Kind: provider.Rejected,
 		Cause: fmt.Sprintf("the server read only %d tokens of a prompt of about %d, "+
-			"so its context limit cut the prompt short", counted, spend.Tokens(spend.Bytes(request))),
+			"so its context limit cut the prompt short", counted, price.Tokens(request.Bytes())),
 		Cure: "raise the server's context length (OLLAMA_CONTEXT_LENGTH, llama.cpp's -c, vLLM's --max-model-len), " +
 			"then resume",
 	}, certain
@@ -59,7 +59,7 @@ func (c *ContextCheck) suspect(request *provider.Request, counted int64) (cut, c
 		shrank := counted >= smallestContext && counted < least*9/10
 		return shrank, shrank
 	}
-	bytes := int64(spend.Bytes(request))
+	bytes := int64(request.Bytes())
 	if counted < smallestContext || counted*4 > bytes {
 		return false, false
 	}

@@ -12,14 +12,16 @@ const (
 	timerSlack   = 3 * time.Millisecond // a late timer may be made up for by this much
 	longestPause = 2 * time.Minute
 
-	closedStreak  = 4    // refusals in a row that end an unlimited start
-	keptRequests  = 32   // requests, however long ago
-	largestSample = 25   // refusals for one estimate
-	sparseShare   = 0.04 // refusals rarer than this are expected while probing
+	closedStreak  = 4                // refusals in a row that end an unlimited start
+	keptRequests  = 32               // remembered, however long ago they were sent
+	certainStreak = 3 * closedStreak // refusals in a row that cannot be noise
+	largestSample = 25               // refusals for one estimate
+	sparseShare   = 0.04             // refusals rarer than this are expected while probing
 
 	// The rate grows quickly until the limit is found, and gently after that.
 	searchStep, searchGrowth = 150 * time.Millisecond, 0.4
 	probeStep, probeGrowth   = time.Second, 0.01
+	acceleration             = 1.6
 
 	// A real limit stops the refusals within a cut or two. When small cuts have
 	// brought the rate down to this share, the refusals are noise, and are ignored.
@@ -38,15 +40,15 @@ type controller struct {
 	lastBeforeCut Ticket
 	sent          []request // the latest, ending with ticket issued
 
-	found   bool
-	growth  float64
+	found   bool    // the rate is an estimate of the limit, and no longer a search for it
+	growth  float64 // the share by which the rate grows next
 	grown   time.Time
 	delayed int // how often the rate, and not a lack of work, has delayed a request since it grew
 
 	sampleStart request // the refusal at which the current sample began
-	sampled     int
-	last        Ticket // the latest refused
-	streak      int
+	sampled     int     // refusals since then
+	last        Ticket  // the latest refused
+	streak      int     // refusals in a row
 	streakBegan time.Time
 
 	lostShare   float64 // the share of the rate that small cuts have taken, less growth
@@ -87,6 +89,8 @@ func (c *controller) take(now time.Time) (Ticket, time.Duration) {
 	return c.issued, 0
 }
 
+func (c *controller) limited() bool { return c.rate > 0 }
+
 func interval(rate float64) time.Duration { return time.Duration(float64(time.Second) / rate) }
 
 func (c *controller) grow(now time.Time) {
@@ -94,116 +98,12 @@ func (c *controller) grow(now time.Time) {
 	if !c.found {
 		step = searchStep
 	}
-	if c.rate > 0 && c.delayed >= 2 && now.Sub(c.grown) >= step && c.issued > c.last+1 {
+	rateBinds := c.limited() && c.delayed >= 2
+	justRefused := c.issued <= c.last+1
+	if rateBinds && !justRefused && now.Sub(c.grown) >= step {
 		c.rate *= 1 + c.growth
 		c.lostShare = max(0, 1-(1-c.lostShare)*(1+c.growth))
-		c.growth = min(searchGrowth, 1.6*c.growth)
+		c.growth = min(searchGrowth, acceleration*c.growth)
 		c.grown, c.delayed = now, 0
-	}
-}
-
-func (c *controller) lastSecond(now time.Time) (accepted float64) {
-	for _, s := range c.sent {
-		if !s.refused && now.Sub(s.at) < time.Second {
-			accepted++
-		}
-	}
-	return accepted
-}
-
-func (c *controller) refused(ticket Ticket, hint time.Duration, now time.Time) {
-	refusal := c.recordRefusal(ticket, now)
-	if ticket <= c.lastBeforeCut {
-		return
-	}
-	if c.streak >= 3*closedStreak {
-		c.ignoreUntil = time.Time{}
-	}
-	switch {
-	case now.Before(c.ignoreUntil):
-		return
-	case c.rate == 0 && c.streak >= closedStreak:
-		// What was accepted may be the size of a bucket, and not its rate.
-		c.cut(max(1, c.lastSecond(now)), now)
-		c.found, c.growth = false, searchGrowth
-		c.sampleStart, c.sampled = refusal, int(c.issued-ticket)
-	case c.estimate(refusal, now):
-	case c.rate > 0 && c.streak >= 2 && c.lastSecond(now) > 0:
-		c.cut(min(c.rate, max(c.lastSecond(now), c.rate/4)), now)
-	}
-	if c.rate > 0 && c.streak >= 2 {
-		c.pause(hint, now)
-	}
-}
-
-// recordRefusal marks a refusal, and finds the streak that it is part of. Refusals can
-// arrive in any order.
-func (c *controller) recordRefusal(ticket Ticket, now time.Time) request {
-	c.last, c.streak, c.streakBegan = max(c.last, ticket), 1, now
-	i := len(c.sent) - 1 - int(c.issued-ticket)
-	if i < 0 {
-		return request{ticket, now, true}
-	}
-	c.sent[i].refused = true
-	from, to := i, i+1
-	for from > 0 && i-from < keptRequests && c.sent[from-1].refused {
-		from--
-	}
-	for to < len(c.sent) && to-i < keptRequests && c.sent[to].refused {
-		to++
-	}
-	c.streak, c.streakBegan = to-from, c.sent[from].at
-	return c.sent[i]
-}
-
-// estimate cuts the rate to a bucket's once it has seen enough refusals.
-func (c *controller) estimate(refusal request, now time.Time) (cut bool) {
-	c.sampled++
-	span := refusal.at.Sub(c.sampleStart.at)
-	// A long gap may hold a closed window, or time in which the bucket was full.
-	if c.sampleStart.ticket == 0 || c.rate > 0 && span > max(time.Second*9/10, 10*interval(c.rate)) {
-		c.sampleStart, c.sampled = refusal, 0
-		return false
-	}
-	sample := largestSample
-	if c.rate > 0 {
-		sample = min(largestSample, 2+int(c.rate/40))
-	}
-	requests := float64(refusal.ticket - c.sampleStart.ticket)
-	accepted := requests - float64(c.sampled)
-	if c.sampled < sample || span <= 0 || accepted < 1 || c.streak > 2 && accepted > 3 {
-		return false
-	}
-	share := float64(c.sampled) / requests
-	c.sampleStart, c.sampled = refusal, 0
-	if share < sparseShare {
-		return false
-	}
-	c.cut(accepted/span.Seconds(), now)
-	return true
-}
-
-func (c *controller) cut(rate float64, now time.Time) {
-	if c.rate > 0 {
-		kept := rate / c.rate
-		if kept < 0.5 {
-			kept = 0.85 // a deep cut is more likely a limit than noise
-		}
-		c.lostShare = 1 - (1-c.lostShare)*min(1, kept)
-	}
-	c.rate, c.lastBeforeCut = max(slowestRate, rate), c.issued
-	c.found, c.growth, c.grown = true, probeGrowth, now
-	if 1-c.lostShare < noiseShare && c.streak < closedStreak {
-		c.ignoreFor = max(firstIgnore, 2*c.ignoreFor)
-		c.rate, c.lostShare, c.ignoreUntil = 0, 0, now.Add(c.ignoreFor)
-	}
-}
-
-// pause lets few requests through while everything is being refused.
-func (c *controller) pause(hint time.Duration, now time.Time) {
-	wait := max(interval(c.rate), now.Sub(c.streakBegan)/2, hint-time.Second)
-	until := now.Add(min(wait, longestPause))
-	if until.After(c.next) {
-		c.next = until
 	}
 }

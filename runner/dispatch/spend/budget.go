@@ -66,7 +66,7 @@ func NewBudget(run *record.Run, prices *price.Table, saveBound func(usd float64)
 func counted(run *record.Run, prices *price.Table) (usd, doubtful float64) {
 	for name, account := range run.Accounts {
 		if account.Unpriced {
-			cost, _ := priceOf(record.ModelOfAccount(name), prices)
+			cost := prices.ForBudget(record.ModelOfAccount(name))
 			account.CostUSD = max(account.CostUSD, cost.Cost(account.Usage))
 		}
 		usd, doubtful = usd+account.CostUSD+account.DoubtfulUSD, doubtful+account.DoubtfulUSD
@@ -77,7 +77,9 @@ func counted(run *record.Run, prices *price.Table) (usd, doubtful float64) {
 // Strict reports whether the limit must never be passed.
 func (b *Budget) Strict() bool { return b.strict }
 
-func (b *Budget) room() float64 { return b.limit - b.spent - b.held }
+func (b *Budget) unspent() float64 { return b.limit - b.spent }
+
+func (b *Budget) unheld() float64 { return b.unspent() - b.held }
 
 func (b *Budget) idle() bool { return b.held < roundingUSD }
 
@@ -86,9 +88,10 @@ func (b *Budget) fits(usd float64) bool {
 	case b.limit == 0 || usd == 0:
 		return true
 	case b.strict:
-		return usd <= b.room()+roundingUSD
+		return usd <= b.unheld()+roundingUSD
 	}
-	return b.spent < b.limit && (b.idle() || b.spent+b.held+usd <= ceilingSlack*b.limit)
+	withinSlack := b.spent+b.held+usd <= ceilingSlack*b.limit
+	return b.unspent() > 0 && (b.idle() || withinSlack)
 }
 
 // refusal is the error for a run that has no money for what comes next.

@@ -16,7 +16,7 @@ type TrialCosts struct {
 	// The budget's mutex guards these.
 	open, finished int
 	total, dearest float64 // of the finished ones
-	furthest       float64 // the most that any has cost, finished or not
+	highest        float64 // the most that any has cost, finished or not
 }
 
 // Reservation is one trial's claim on the budget. A nil one never waits.
@@ -47,9 +47,9 @@ func (b *Budget) TrialCosts(worst, mean float64) *TrialCosts {
 func (c *TrialCosts) expected() float64 {
 	switch {
 	case c.finished == 0:
-		return max(c.worst, c.furthest)
-	case c.furthest > c.dearest:
-		return 2 * c.furthest
+		return max(c.worst, c.highest)
+	case c.highest > c.dearest:
+		return 2 * c.highest
 	}
 	return c.dearest
 }
@@ -76,7 +76,7 @@ func (c *TrialCosts) Reserve(ctx context.Context, spent float64) (*Reservation, 
 func (r *Reservation) add(usd float64) {
 	if r != nil {
 		r.spent += usd
-		r.costs.furthest = max(r.costs.furthest, r.spent)
+		r.costs.highest = max(r.costs.highest, r.spent)
 	}
 }
 
@@ -93,9 +93,9 @@ func (r *Reservation) Affordable() bool {
 func (r *Reservation) affordable() bool {
 	b := r.costs.budget
 	if r.isOldest() { // the last of the money is worth risking on one trial
-		return r.usualRest() <= b.limit-b.spent+roundingUSD
+		return r.usualRest() <= b.unspent()+roundingUSD
 	}
-	room := b.limit - b.spent - b.largestHold // a trial's last request needs more than it will cost
+	room := b.unspent() - b.largestHold // a trial's last request needs more than it will cost
 	var all float64
 	for _, c := range b.costs {
 		all += float64(c.open) * c.expected()
@@ -112,6 +112,7 @@ func (r *Reservation) affordable() bool {
 
 func (r *Reservation) isOldest() bool { return r.place == nil || r.place.Prev() == nil }
 
+// usualRest is what the trial has yet to cost, if it is like the mean.
 func (r *Reservation) usualRest() float64 {
 	return r.costs.total/float64(max(1, r.costs.finished)) - r.spent
 }

@@ -106,3 +106,18 @@ func TestBadPricesAreRefused(t *testing.T) {
 		t.Errorf("a named file that is absent: got %v", err)
 	}
 }
+
+func TestABudgetAssumesAnUnknownPriceWithNoDiscount(t *testing.T) {
+	table, err := load(t, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	unknown, free := table.ForBudget("my-lab/a"), table.ForBudget("vllm/a")
+	if !unknown.IsAssumed || free.IsAssumed {
+		t.Errorf("got %+v and %+v", unknown, free)
+	}
+	checkCost(t, "a batch", unknown.Batch(), Assumed.Cost(usage))
+	if got := unknown.Most(Size{Prompt: 1e6, Output: 1e6}); got != Assumed.CacheWrite+Assumed.Output {
+		t.Errorf("the most for a request: $%v", got)
+	}
+}

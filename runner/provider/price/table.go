@@ -17,6 +17,7 @@ import (
 	"examen/data/record"
 	"examen/data/textfile"
 	"examen/data/yamlfile"
+	"examen/runner/provider"
 )
 
 // Where users put their own prices.
@@ -141,8 +142,15 @@ func (t *Table) Lookup(model string) (Price, bool) {
 			return price, true
 		}
 	}
-	selfHosted := strings.HasPrefix(model, "vllm/") || strings.HasPrefix(model, "ollama/")
-	return Price{}, selfHosted || t.Local != nil && t.Local(model)
+	return Price{}, !provider.Hosted(model) || t.Local != nil && t.Local(model)
+}
+
+// ForBudget is a model's price, or else the assumed one.
+func (t *Table) ForBudget(model string) Price {
+	if price, known := t.Lookup(model); known {
+		return price
+	}
+	return Assumed
 }
 
 // routing is what chooses a backend in OpenRouter's names. Other suffixes, such as
