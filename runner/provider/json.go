@@ -55,7 +55,7 @@ func textOf(value jsontext.Value) string {
 	case 'n':
 		return ""
 	case '"':
-		text, _ := jsontext.AppendUnquote(nil, value) // it replaces invalid UTF-8, and only reports it
+		text, _ := jsontext.AppendUnquote(make([]byte, 0, 64), value) // it replaces invalid UTF-8, and only reports it
 		return string(text)
 	}
 	return string(value)

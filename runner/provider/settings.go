@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 const (
@@ -232,22 +231,28 @@ func (s *settings) note(format string, args ...any) {
 }
 
 func (s *settings) String() string {
-	parts := make([]string, 0, 6)
-	if s.temperature != nil {
-		parts = append(parts, "temperature "+strconv.FormatFloat(*s.temperature, 'g', -1, 64))
+	text := make([]byte, 0, 128)
+	add := func(name, value string) {
+		if len(text) > 0 {
+			text = append(text, ", "...)
+		}
+		text = append(text, name+" "+value...)
 	}
-	parts = append(parts, s.capField+" "+strconv.Itoa(s.cap))
+	if s.temperature != nil {
+		add("temperature", strconv.FormatFloat(*s.temperature, 'g', -1, 64))
+	}
+	add(s.capField, strconv.Itoa(s.cap))
 	if s.thinking != unsaid {
-		parts = append(parts, "thinking "+string(s.thinking))
+		add("thinking", string(s.thinking))
 	}
 	if s.effort != "" {
-		parts = append(parts, "effort "+s.effort)
+		add("effort", s.effort)
 	}
 	if s.topLogprobs > 0 {
-		parts = append(parts, "top_logprobs "+strconv.Itoa(s.topLogprobs))
+		add("top_logprobs", strconv.Itoa(s.topLogprobs))
 	}
 	for _, param := range s.params {
-		parts = append(parts, param.name+" "+string(param.value))
+		add(param.name, string(param.value))
 	}
-	return strings.Join(parts, ", ")
+	return string(text)
 }
