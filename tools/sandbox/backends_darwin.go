@@ -8,7 +8,8 @@ import (
 	"syscall"
 )
 
-const remedy = "It needs /usr/bin/sandbox-exec and Python 3 (xcode-select --install); failing that, run examen in a Linux virtual machine with bubblewrap installed"
+const remedy = "It needs /usr/bin/sandbox-exec and Python 3 (xcode-select --install); " +
+	"failing that, run examen in a Linux virtual machine"
 
 func backends() []backend {
 	return []backend{{name: "sandbox-exec (unverified)", command: seatbeltCommand, overMemory: overMemory}}
@@ -39,8 +40,8 @@ const profile = `(version 1)
 `
 
 func seatbeltCommand(python interpreter, args []string) (*exec.Cmd, error) {
-	options := []string{"-p", profile, "-D", "PYTHON=" + python.Executable, "-D", "PREFIX=" + python.Prefix, python.Executable}
-	cmd := exec.Command("/usr/bin/sandbox-exec", slices.Concat(options, args)...)
+	options := []string{"-p", profile, "-D", "PYTHON=" + python.Executable, "-D", "PREFIX=" + python.Prefix}
+	cmd := exec.Command("/usr/bin/sandbox-exec", slices.Concat(options, []string{python.Executable}, args)...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return cmd, nil
 }

@@ -48,7 +48,8 @@ func (t *fileTree) changes() ([]record.FileChange, error) {
 	}
 	for _, path := range slices.Sorted(maps.Keys(s.before)) {
 		if _, remains := s.now[path]; !remains {
-			s.changes = append(s.changes, record.FileChange{File: record.File{Path: path, Mode: s.before[path].mode}, Removed: true})
+			gone := record.File{Path: path, Mode: s.before[path].mode}
+			s.changes = append(s.changes, record.FileChange{File: gone, Removed: true})
 		}
 	}
 	*t = s.now

@@ -68,8 +68,9 @@ func TestInheritedFilesAreClosed(t *testing.T) {
 
 func TestScratchSpaceIsSmallAndPrivate(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, session *Session) {
-		if session.box.Name() != "bubblewrap" || !canLimitScratch("bwrap") {
-			t.Skip("it has no scratch space")
+		if session.box.Name() == "Landlock" { // which could not limit its size
+			wantFailure(t, session, "import tempfile; tempfile.TemporaryFile()", "No usable temporary directory")
+			return
 		}
 		run(t, session, "from pathlib import Path; Path('a').write_bytes(bytes(10 << 20))")
 		wantOutput(t, session, "len(Path('/tmp/a').read_bytes())", "10485760\n")
@@ -77,24 +78,18 @@ func TestScratchSpaceIsSmallAndPrivate(t *testing.T) {
 		wantFailure(t, session, "Path('/c').write_text('')", "Read-only")
 		session.Close()
 		wantOutput(t, session, "import os; os.path.exists('a')", "False\n")
-		if _, err := os.Stat("/proc/thread-self/children"); err == nil {
-			wantFailure(t, session, "import time\nfor n in range(11_000): open(str(n), 'w').close()\ntime.sleep(8)", "memory limit")
-		}
+		wantFailure(t, session, "for n in range(11_000): open(str(n), 'w').close()", "No space left")
 	})
 }
 
-func TestAnOldBubblewrapGetsNoScratchSpace(t *testing.T) {
+func TestNamespacesHideTheHost(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, session *Session) {
-		bwrap, err := exec.LookPath("bwrap")
-		if err != nil {
-			t.Skip(err)
+		if session.box.Name() != "namespaces" {
+			t.Skip("it hides no names")
 		}
-		folder := t.TempDir()
-		old := fmt.Sprintf("#!/bin/sh\ncase \"$*\" in --help | *--size*) exit 1;; esac\nexec %q \"$@\"\n", bwrap)
-		must(t, os.WriteFile(filepath.Join(folder, "bwrap"), []byte(old), 0o700))
-		t.Setenv("PATH", folder)
-		must(t, session.box.selfTest(t.Context()))
-		wantFailure(t, session, "import tempfile; tempfile.TemporaryFile()", "No usable temporary directory")
+		wantOutput(t, session, "import os; os.uname().nodename, os.getuid(), os.getpid()", "('sandbox', 1000, 1)\n")
+		wantOutput(t, session, fmt.Sprintf("os.path.exists(%q), os.path.exists('/proc')", t.TempDir()), "(False, False)\n")
+		wantOutput(t, session, "os.access(os.__file__, os.W_OK)", "False\n")
 	})
 }
 

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 )
 
 // Go cannot run code between fork and exec, so examen starts itself again under one of these names.
 const (
 	landlockName   = "examen-sandbox"
+	namespacesName = "examen-python"
 	builderName    = "examen-workspace"
 	supervisorName = "init" // which is what an agent's `ps` shows
 )
@@ -25,7 +27,11 @@ func Init() {
 	var err error
 	switch name := os.Args[0]; {
 	case name == landlockName && len(os.Args) >= 3:
-		err = confineAndExec(filepath.SplitList(os.Args[1]), os.Args[2:])
+		runtime.LockOSThread()
+		err = execUnderLandlock(filepath.SplitList(os.Args[1]), os.Args[2:])
+	case name == namespacesName && os.Getpid() == 1 && len(os.Args) >= 3:
+		runtime.LockOSThread()
+		err = execInNamespaces(filepath.SplitList(os.Args[1]), os.Args[2:])
 	case name == builderName && os.Getpid() == 1 && len(os.Args) >= 2:
 		err = buildAndSupervise(os.Args[1], os.Args[2:])
 	case name == supervisorName && os.Getpid() == 1:

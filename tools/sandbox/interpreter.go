@@ -20,7 +20,8 @@ const describeInterpreter = `
 import json, os, sys
 assert sys.version_info >= (3, 8)
 real = os.path.realpath
-print(json.dumps({"executable": real(sys.executable), "prefix": real(sys.base_prefix), "stdlib": os.path.dirname(real(os.__file__))}))
+stdlib = os.path.dirname(real(os.__file__))
+print(json.dumps({"executable": real(sys.executable), "prefix": real(sys.base_prefix), "stdlib": stdlib}))
 `
 
 // isolated makes Python ignore its environment and all but the standard library.

@@ -38,7 +38,8 @@ func shellUsers() []int {
 	return []int{os.Getuid()}
 }
 
-func supervisorCommand(python interpreter, user int) *exec.Cmd {
+// newNamespaces has the agent be that user outside them.
+func newNamespaces(user int) *syscall.SysProcAttr {
 	attributes := &syscall.SysProcAttr{
 		Setsid: true,
 		Cloneflags: unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWNET |
@@ -53,12 +54,33 @@ func supervisorCommand(python interpreter, user int) *exec.Cmd {
 		attributes.GidMappingsEnableSetgroups = true
 		attributes.Credential = &syscall.Credential{} // which drops root's other groups
 	}
+	return attributes
+}
+
+func namespacesCommand(python interpreter, args []string) (*exec.Cmd, error) {
+	return pythonThrough(namespacesName, python, args, newNamespaces(os.Getuid()))
+}
+
+// execInNamespaces gives Python alone a scratch folder, and no /proc.
+func execInNamespaces(readable, command []string) error {
+	root := rootFS{readable: append(readable, os.DevNull), writable: []string{"/tmp"}, sizeMiB: scratchMiB}
+	if err := root.enter(); err != nil {
+		return fmt.Errorf("building the file system: %w", err)
+	}
+	if err := errors.Join(os.Chdir("/tmp"), unix.Sethostname([]byte("sandbox"))); err != nil {
+		return err
+	}
+	// The host's name is hidden here, so uname gives nothing away.
+	return execConfined(command, seccompFilter(unix.SYS_UNAME))
+}
+
+func supervisorCommand(python interpreter, user int) *exec.Cmd {
 	return &exec.Cmd{
 		Path:        "/proc/self/exe",
 		Args:        slices.Concat([]string{builderName, python.Executable}, systemPaths, python.readable()),
 		Env:         []string{}, // nil would pass on examen's own, keys and all
 		Dir:         "/",
-		SysProcAttr: attributes,
+		SysProcAttr: newNamespaces(user),
 	}
 }
 
@@ -70,7 +92,7 @@ func buildAndSupervise(python string, readable []string) error {
 		do   func() error
 	}{
 		{"changing user", becomeAgent},
-		{"building the file system", func() error { return buildRoot(python, readable) }},
+		{"building the file system", shellRoot(python, readable).enter},
 		{"naming the host", func() error { return unix.Sethostname([]byte(hostName)) }},
 		{"dropping privileges", dropShellPrivileges},
 		{"loading the seccomp filter", func() error { return loadFilter(shellFilter()) }},

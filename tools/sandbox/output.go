@@ -32,7 +32,8 @@ func (e *excerpt) Write(text []byte) (int, error) {
 func (e *excerpt) String() string {
 	text := string(e.kept)
 	if e.dropped > 0 {
-		text = fmt.Sprintf("%s\n[output truncated: %d bytes left out]\n%s", text[:headBytes], e.dropped, text[headBytes:])
+		gap := fmt.Sprintf("\n[output truncated: %d bytes left out]\n", e.dropped)
+		text = text[:headBytes] + gap + text[headBytes:]
 	}
 	return strings.ToValidUTF8(text, "\uFFFD")
 }

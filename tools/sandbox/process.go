@@ -34,7 +34,6 @@ func (s *Sandbox) startProcess() (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer closeAll(cmd.ExtraFiles...)
 	stdin, requests, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -111,17 +110,10 @@ func (p *process) kill() {
 	_ = p.output.SetReadDeadline(time.Now().Add(200 * time.Millisecond))
 }
 
-// stop lets an idle interpreter leave by itself first, so that a wrapper round
-// it can reap it and no zombie is left in a container without an init.
 func (p *process) stop() {
-	closeAll(p.requests)
-	select {
-	case <-p.exited:
-	case <-time.After(200 * time.Millisecond):
-		p.kill()
-		<-p.exited
-	}
-	closeAll(p.output)
+	p.kill()
+	<-p.exited
+	closeAll(p.requests, p.output)
 }
 
 func closeAll(files ...*os.File) {

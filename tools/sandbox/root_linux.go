@@ -21,37 +21,57 @@ const (
 
 var (
 	// systemPaths are read-only. They are less than /usr, since containers often keep a project in /usr/src.
-	systemPaths = strings.Fields(`/bin /sbin /lib /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/libexec /usr/share /usr/include
-		/etc/alternatives /dev/null /dev/zero /dev/random /dev/urandom`)
+	systemPaths = strings.Fields(`/bin /sbin /lib /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/libexec
+		/usr/share /usr/include /etc/alternatives /dev/null /dev/zero /dev/random /dev/urandom`)
 	// writable are all that an agent can change, so they are all that a resumed trial needs.
 	writable = []string{Folder, "/tmp", home}
 )
 
-// buildRoot gives the process a root of its own, in memory.
-func buildRoot(python string, readable []string) error {
+// rootFS is a file system in memory, with read-only parts of the host's in it.
+type rootFS struct {
+	readable, writable []string
+	sizeMiB            int
+	links, files       map[string]string // each one's target or text, by path
+	hasProc            bool
+}
+
+func shellRoot(python string, readable []string) rootFS {
+	return rootFS{
+		readable: readable, writable: writable, sizeMiB: diskMiB, hasProc: true,
+		links: map[string]string{
+			"/dev/fd": "/proc/self/fd", "/dev/stdin": "fd/0", "/dev/stdout": "fd/1", "/dev/stderr": "fd/2",
+			"/dev/shm": "/tmp", "/usr/local/bin/python": python, "/usr/local/bin/python3": python,
+		},
+		files: map[string]string{
+			"/etc/passwd": fmt.Sprintf("root:x:0:0::/root:/bin/bash\nuser:x:%d:%[1]d::%s:/bin/bash\n", agentID, home),
+			"/etc/group":  fmt.Sprintf("root:x:0:\nuser:x:%d:\n", agentID),
+			"/etc/hosts":  "127.0.0.1 localhost " + hostName + "\n",
+		},
+	}
+}
+
+// enter builds the file system, and makes it the process's root.
+func (r rootFS) enter() error {
 	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
 		return err
 	}
 	// These are taken first, since the new root hides the folder in which it is built.
-	trees, links, err := copyMounts(readable)
+	trees, links, err := copyMounts(r.readable)
 	if err != nil {
 		return err
 	}
 	const draft = "/tmp"
-	size := fmt.Sprintf("size=%dm,nr_inodes=%d,mode=755", diskMiB, diskFiles)
+	size := fmt.Sprintf("size=%dm,nr_inodes=%d,mode=755", r.sizeMiB, diskFiles)
 	if err := unix.Mount("tmpfs", draft, "tmpfs", unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOATIME, size); err != nil {
 		return err
 	}
 	unix.Umask(0o022)
-	for link, target := range map[string]string{
-		"/dev/fd": "/proc/self/fd", "/dev/stdin": "fd/0", "/dev/stdout": "fd/1", "/dev/stderr": "fd/2", "/dev/shm": "/tmp",
-		"/usr/local/bin/python": python, "/usr/local/bin/python3": python,
-	} {
+	for link, target := range r.links {
 		if link != target {
 			links[link] = target
 		}
 	}
-	if err := furnish(draft, trees, links); err != nil {
+	if err := r.populate(draft, trees, links); err != nil {
 		return err
 	}
 	for _, step := range []func() error{
@@ -93,7 +113,8 @@ func copyMounts(paths []string) (trees []tree, links map[string]string, err erro
 		}
 		fd, err := unix.OpenTree(unix.AT_FDCWD, path, unix.OPEN_TREE_CLONE|unix.AT_RECURSIVE)
 		if err == nil {
-			err = unix.MountSetattr(fd, "", unix.AT_EMPTY_PATH|unix.AT_RECURSIVE, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NOSUID})
+			readOnly := &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NOSUID}
+			err = unix.MountSetattr(fd, "", unix.AT_EMPTY_PATH|unix.AT_RECURSIVE, readOnly)
 		}
 		if err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", path, err)
@@ -103,7 +124,7 @@ func copyMounts(paths []string) (trees []tree, links map[string]string, err erro
 	return trees, links, nil
 }
 
-func furnish(root string, trees []tree, links map[string]string) error {
+func (r rootFS) populate(root string, trees []tree, links map[string]string) error {
 	var faults []error
 	try := func(path string, err error) {
 		if err != nil {
@@ -116,7 +137,7 @@ func furnish(root string, trees []tree, links map[string]string) error {
 		try(path, os.WriteFile(root+path, []byte(text), 0o644))
 	}
 
-	for _, path := range writable { // a mount of its own stays writable when the root does not
+	for _, path := range r.writable { // a mount of its own stays writable when the root does not
 		folder(path)
 		try(path, unix.Mount(root+path, root+path, "", unix.MS_BIND, ""))
 	}
@@ -134,10 +155,12 @@ func furnish(root string, trees []tree, links map[string]string) error {
 			try(link, err)
 		}
 	}
-	file("/etc/passwd", fmt.Sprintf("root:x:0:0::/root:/bin/bash\nuser:x:%d:%[1]d::%s:/bin/bash\n", agentID, home))
-	file("/etc/group", fmt.Sprintf("root:x:0:\nuser:x:%d:\n", agentID))
-	file("/etc/hosts", "127.0.0.1 localhost "+hostName+"\n")
-	folder("/proc")
-	try("/proc", unix.Mount("proc", root+"/proc", "proc", unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, ""))
+	for path, text := range r.files {
+		file(path, text)
+	}
+	if r.hasProc {
+		folder("/proc")
+		try("/proc", unix.Mount("proc", root+"/proc", "proc", unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, ""))
+	}
 	return errors.Join(faults...)
 }

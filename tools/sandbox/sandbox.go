@@ -33,7 +33,7 @@ type Sandbox struct {
 // backend is one mechanism of confinement.
 type backend struct {
 	name string
-	// command runs the interpreter, confined. The caller closes its ExtraFiles.
+	// command runs the interpreter, confined.
 	command func(python interpreter, args []string) (*exec.Cmd, error)
 	// overMemory, if set, is polled for memory that the kernel does not limit.
 	overMemory func(pid int) bool

@@ -4,6 +4,7 @@ package sandbox
 
 import (
 	"slices"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -43,7 +44,9 @@ var narrowedCalls = []struct {
 	values         []uint32
 }{
 	// Not F_SETOWN, which signals other processes, nor locks.
-	{unix.SYS_FCNTL, 1, []uint32{unix.F_DUPFD, unix.F_DUPFD_CLOEXEC, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL}},
+	{unix.SYS_FCNTL, 1, []uint32{
+		unix.F_DUPFD, unix.F_DUPFD_CLOEXEC, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL,
+	}},
 	{unix.SYS_IOCTL, 1, []uint32{unix.TCGETS, fionbio, fionclex, fioclex}},
 	// Only its own limits.
 	{unix.SYS_PRLIMIT64, 0, []uint32{0}},
@@ -99,4 +102,13 @@ func seccompFilter(alsoAllowed ...uint32) []unix.SockFilter {
 		filter = append(filter, when(rule.call, allowOnly(argumentsOffset+8*rule.argument, rule.values)...)...)
 	}
 	return append(filter, allowOnly(callOffset, slices.Concat(allowedCalls, archCalls, alsoAllowed))...)
+}
+
+func loadFilter(filter []unix.SockFilter) error {
+	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
+	const set, mode = unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER
+	if _, _, errno := unix.Syscall(unix.SYS_PRCTL, set, mode, uintptr(unsafe.Pointer(&program))); errno != 0 {
+		return errno
+	}
+	return nil
 }

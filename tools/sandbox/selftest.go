@@ -17,13 +17,15 @@ var (
 	shellTestCode string
 )
 
+const pastMemory, pastDisk = (memoryMiB + 1) << 20, (diskMiB + 1) << 20
+
 // selfTest tries each guard, also against this process, whose environment holds the keys.
 func (s *Sandbox) selfTest(ctx context.Context) error {
 	session := s.NewSession()
 	defer session.Close()
 	return withTargets(func(port int, secret string) (Result, error) {
-		targets := fmt.Sprintf("port, secret, parent, too_much = %d, %q, %d, %d\n", port, secret, os.Getpid(), (memoryMiB+1)<<20)
-		return session.Run(ctx, targets+selfTestCode)
+		const targets = "port, secret, parent, too_much = %d, %q, %d, %d\n"
+		return session.Run(ctx, fmt.Sprintf(targets, port, secret, os.Getpid(), pastMemory)+selfTestCode)
 	})
 }
 
@@ -34,7 +36,7 @@ func (s *Shells) selfTest(ctx context.Context) error {
 	}
 	defer shell.Close()
 	return withTargets(func(port int, secret string) (Result, error) {
-		command := fmt.Sprintf(`exec python3 -IS - %d "$1" %d %d %d`, port, processes, (diskMiB+1)<<20, (memoryMiB+1)<<20)
+		command := fmt.Sprintf(`exec python3 -IS - %d "$1" %d %d %d`, port, processes, pastDisk, pastMemory)
 		outcome, err := shell.Do(ctx, Action{Command: command, Arguments: []string{secret}, Input: shellTestCode})
 		return Result{Output: outcome.Output + outcome.Lost}, err
 	})

@@ -91,7 +91,8 @@ func (s *supervisor) carryOut(o order) (outcome Outcome) {
 // the machine run out of memory, these are the first processes that Linux kills.
 func limited(program ...string) *exec.Cmd {
 	const spare = 16 // for the supervisor's threads, which count as the user's
-	limits := fmt.Sprintf(`ulimit -u %d -d %d -t %d -n 256 -c 0 && echo 1000 >/proc/self/oom_score_adj && exec "$@"`, processes+spare, memoryMiB<<10, cpuSeconds)
+	const script = `ulimit -u %d -d %d -t %d -n 256 -c 0 && echo 1000 >/proc/self/oom_score_adj && exec "$@"`
+	limits := fmt.Sprintf(script, processes+spare, memoryMiB<<10, cpuSeconds)
 	cmd := exec.Command("/bin/bash", slices.Concat([]string{"-c", limits, "bash"}, program)...)
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = Folder, shellEnvironment, &syscall.SysProcAttr{Setsid: true}
 	return cmd
