@@ -47,7 +47,8 @@ func (d *Document) Require(path, text string) {
 
 func (d *Document) note(node ast.Node, ofShape bool, format string, args ...any) {
 	err := d.errorAt(node, format, args...)
-	if len(d.faults) <= mostFaults && !slices.ContainsFunc(d.faults, func(f fault) bool { return f.Error() == err.Error() }) {
+	isNoted := slices.ContainsFunc(d.faults, func(f fault) bool { return f.Error() == err.Error() })
+	if len(d.faults) <= mostFaults && !isNoted {
 		d.faults = append(d.faults, fault{lineOf(node), ofShape, err})
 	}
 }
@@ -55,7 +56,8 @@ func (d *Document) note(node ast.Node, ofShape bool, format string, args ...any)
 // Err has every fault that has been noted, one a line, in the file's order.
 func (d *Document) Err() error {
 	var all []error
-	for _, f := range slices.SortedStableFunc(slices.Values(d.faults), func(a, b fault) int { return a.line - b.line }) {
+	byLine := func(a, b fault) int { return a.line - b.line }
+	for _, f := range slices.SortedStableFunc(slices.Values(d.faults), byLine) {
 		all = append(all, f.error)
 	}
 	if len(all) > mostFaults {
@@ -70,7 +72,8 @@ func Key(path, key string) string { return fmt.Sprintf("%s.'%s'", path, key) }
 // InOrder sorts the keys at a path as the file has them.
 func (d *Document) InOrder(path string, keys []string) []string {
 	offset := func(key string) int { return d.nodeAt(Key(path, key)).GetToken().Position.Offset }
-	return slices.SortedFunc(slices.Values(keys), func(a, b string) int { return cmp.Or(offset(a)-offset(b), strings.Compare(a, b)) })
+	byOffset := func(a, b string) int { return cmp.Or(offset(a)-offset(b), strings.Compare(a, b)) }
+	return slices.SortedFunc(slices.Values(keys), byOffset)
 }
 
 func lineOf(node ast.Node) int { return node.GetToken().Position.Line }

@@ -52,7 +52,8 @@ func (d *Document) checkAliases() error {
 	counter := &valueCounter{anchors: map[string]int{}}
 	ast.Walk(counter, d.root)
 	if counter.total > maxValues {
-		return record.InputErrorf("%s: more than the limit of %d values, counting what aliases repeat", d.name, maxValues)
+		return record.InputErrorf("%s: more than the limit of %d values, counting what aliases repeat",
+			d.name, maxValues)
 	}
 	return nil
 }

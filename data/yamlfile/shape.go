@@ -2,16 +2,18 @@ package yamlfile
 
 import (
 	"maps"
+	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 )
 
-// shapeCheck compares a document with a Go type, so that errors speak of keys
-// and lists, where the decoder's would speak of Go.
+// shapeCheck compares a document with a Go type. The decoder's strict mode will not do: it stops at
+// one fault, speaks of Go, reads 2.5 as 2, and drops a tag, or a whole mapping that has a number for a key.
 type shapeCheck struct {
 	*Document
 	anchors map[string]ast.Node
@@ -51,7 +53,10 @@ func (s *shapeCheck) fits(node ast.Node, want reflect.Type, name string) bool {
 			return true
 		}
 	default:
-		return hasShortForm || fitsScalar(node, want) || s.refuse(node, "%s must be %s, not %.40q", name, describe(want), node.GetToken().Value)
+		if hasShortForm || fitsScalar(node, want) {
+			return true
+		}
+		return s.refuse(node, "%s must be %s, not %.40q", name, describe(want), node.GetToken().Value)
 	}
 	return s.refuse(node, "%s must be %s", name, describe(want))
 }
@@ -85,29 +90,29 @@ func (s *shapeCheck) checkEntries(entries []*ast.MappingValueNode, want reflect.
 		case want.Kind() == reflect.Map:
 			valueType = want.Elem()
 		case !ok:
-			s.refuseKey(entry, known, entries)
-			continue
+			key = s.refuseKey(entry, known, entries)
+			valueType = known[key]
 		}
-		if !s.fits(entry.Value, valueType, key) {
+		if valueType != nil && !s.fits(entry.Value, valueType, key) {
 			entry.Value = ast.Null(entry.Value.GetToken())
 		}
 	}
 }
 
-// refuseKey reads a key with a slip in it as the one that was meant, which then is not missing too.
-func (s *shapeCheck) refuseKey(entry *ast.MappingValueNode, known map[string]reflect.Type,
-	entries []*ast.MappingValueNode) {
+// refuseKey renames a mistyped key to the one that was meant, if any, which then is not missing too.
+func (s *shapeCheck) refuseKey(
+	entry *ast.MappingValueNode, known map[string]reflect.Type, entries []*ast.MappingValueNode,
+) (meant string) {
 	written, names := entry.Key.GetToken().Value, slices.Sorted(maps.Keys(known))
 	s.refuse(entry.Key, "unknown key %q%s", written, Suggest(written, names))
-	meant := nearest(written, names)
+	meant = Nearest(written, names)
 	key, isText := entry.Key.(*ast.StringNode)
 	isMeant := func(other *ast.MappingValueNode) bool { return other.Key.GetToken().Value == meant }
-	if isText && meant != "" && !slices.ContainsFunc(entries, isMeant) {
-		key.Value, key.Token.Value = meant, meant
-		if !s.fits(entry.Value, known[meant], meant) {
-			entry.Value = ast.Null(entry.Value.GetToken())
-		}
+	if !isText || meant == "" || slices.ContainsFunc(entries, isMeant) {
+		return ""
 	}
+	key.Value, key.Token.Value = meant, meant
+	return meant
 }
 
 func keysOf(t reflect.Type) map[string]reflect.Type {
@@ -133,7 +138,10 @@ func fitsScalar(node ast.Node, want reflect.Type) bool {
 	}
 	value := reflect.New(want)
 	// The decoder would round 2.5 down without a word.
-	if (value.Elem().CanInt() || value.Elem().CanUint()) && strings.Contains(node.GetToken().Value, ".") {
+	text := node.GetToken().Value
+	number, _ := strconv.ParseFloat(text, 64)
+	wantsWhole := value.Elem().CanInt() || value.Elem().CanUint()
+	if wantsWhole && (strings.Contains(text, ".") || number != math.Trunc(number)) {
 		return false
 	}
 	return yaml.NodeToValue(node, value.Interface()) == nil

@@ -12,7 +12,7 @@ import (
 // meant, or else with the names that there are, if they are few enough to read.
 func Suggest(word string, names []string) string {
 	const longestList = 400
-	if meant := nearest(word, names); meant != "" {
+	if meant := Nearest(word, names); meant != "" {
 		return fmt.Sprintf("; did you mean %q?", meant)
 	}
 	list := strings.Join(names, ", ")
@@ -22,22 +22,22 @@ func Suggest(word string, names []string) string {
 	return "; the choices are " + list + "."
 }
 
-// nearest is the name that a word is a slip for, or "" if none is close.
-func nearest(word string, names []string) (meant string) {
+// Nearest is the name that a word is a typo for, or "" if none is close.
+func Nearest(word string, names []string) (meant string) {
 	word = strings.ToLower(word[:min(len(word), 100)])
-	fewest := mostSlips + 1
+	fewest := maxTypos + 1
 	for _, name := range names {
-		if count := slips(word, strings.ToLower(name)); count < fewest {
+		if count := typos(word, strings.ToLower(name)); count < fewest {
 			meant, fewest = name, count
 		}
 	}
 	return meant
 }
 
-const mostSlips = 3
+const maxTypos = 3
 
-// slips counts the mistakes that would make a word of a name. It is above mostSlips if they are unalike.
-func slips(word, name string) int {
+// typos counts the mistakes that would make a word of a name. It is above maxTypos if they are unalike.
+func typos(word, name string) int {
 	typed, known := []rune(word), []rune(name)
 	count := levenshtein.ComputeDistance(word, name)
 	slices.Sort(typed)
@@ -51,9 +51,9 @@ func slips(word, name string) int {
 	case 3*count <= max(len(typed), len(known)):
 		return count
 	case lengthened:
-		return mostSlips
+		return maxTypos
 	}
-	return mostSlips + 1
+	return maxTypos + 1
 }
 
 var separators = strings.NewReplacer("_", " ", "-", " ", "/", " ")

@@ -104,6 +104,15 @@ func ShortOrLong(decode func(any) error, short *string, long any) error {
 	return decode(long)
 }
 
+// Strings is a list, which may be given as a single text.
+type Strings []string
+
+// UnmarshalYAML takes a single text as a list of one.
+func (s *Strings) UnmarshalYAML(decode func(any) error) error {
+	*s = Strings{""}
+	return ShortOrLong(decode, &(*s)[0], (*[]string)(s))
+}
+
 func (d *Document) errorAt(node ast.Node, format string, args ...any) error {
 	return record.InputErrorf("%s:%d: %w", d.name, lineOf(node), fmt.Errorf(format, args...))
 }
