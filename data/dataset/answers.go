@@ -17,16 +17,17 @@ type form struct {
 }
 
 var (
-	letterForm = form{"letter", "as a letter", byLetter}
-	textForm   = form{"text", "as an option's text", byText}
-	fromZero   = form{"from-0", "counting from 0", func(e *entry) int { return byNumber(e, 0) }}
-	fromOne    = form{"from-1", "counting from 1", func(e *entry) int { return byNumber(e, 1) }}
-	forms      = []form{letterForm, textForm, fromZero, fromOne}
+	letterForm = &form{"letter", "as a letter", byLetter}
+	textForm   = &form{"text", "as an option's text", byText}
+	fromZero   = &form{"from-0", "counting from 0", func(e *entry) int { return byNumber(e, 0) }}
+	fromOne    = &form{"from-1", "counting from 1", func(e *entry) int { return byNumber(e, 1) }}
+	forms      = []*form{letterForm, textForm, fromZero, fromOne}
+
+	letterOrText = &form{read: func(e *entry) int { return max(byLetter(e), byText(e)) }}
 )
 
-// AnswerForms lists the values of Options.Answers.
-func AnswerForms() []string {
-	var names []string
+// answerForms lists the values of Options.Answers.
+func answerForms() (names []string) {
 	for _, f := range forms {
 		names = append(names, f.name)
 	}
@@ -35,60 +36,39 @@ func AnswerForms() []string {
 
 // readAnswers gives each entry's right option.
 func (l *layout) readAnswers(entries []*entry) ([]int, error) {
-	named := l.answers
-	switch {
-	case !slices.ContainsFunc(entries, func(e *entry) bool { return !e.marked }):
-		named = letterForm.name
-	default:
-		if places := l.classPlaces(entries); places != nil {
-			entries, named = withPlaces(entries, places), fromZero.name
-		}
+	var known *form
+	switch allMarked := every(entries, func(e *entry) bool { return e.marked }); {
+	case allMarked:
+		known = letterForm
+	case l.numberClasses(entries):
+		known = fromZero
+	case l.Answers != "":
+		known = forms[slices.Index(answerForms(), l.Answers)]
 	}
-	answers, err := settleAnswers(entries, named)
+	answers, err := settleAnswers(entries, known)
 	if err != nil && !l.mapping.has(answerPart) && !slices.ContainsFunc(entries, isAnswer) {
-		return nil, &columnsError{cause: err, wrongAnswer: true}
+		return nil, &columnsError{error: err, wrongAnswer: true}
 	}
 	return answers, err
 }
 
-// settleAnswers finds the form of the file's answers, unless it is named. The
-// file as a whole settles it: one 0 shows that all its numbers count from 0.
-func settleAnswers(entries []*entry, named string) ([]int, error) {
-	candidates := forms
-	if named != "" {
-		candidates = []form{forms[slices.Index(AnswerForms(), named)]}
+// settleAnswers reads the answers in a known form, or else in the one form that fits them all.
+func settleAnswers(entries []*entry, known *form) ([]int, error) {
+	best, fitting := known, []*form(nil)
+	if known == nil {
+		best, fitting = inferForm(entries)
 	}
-	var fitting []form
-	closest, fewestMisses := candidates[0], len(entries)+1
-	for _, f := range candidates {
-		missed := misses(entries, f)
-		if missed == 0 {
-			fitting = append(fitting, f)
-		}
-		if missed < fewestMisses {
-			closest, fewestMisses = f, missed
-		}
-	}
-	// Numbers that are the options' own labels need no counting.
-	if len(fitting) > 1 && fitting[0].name == letterForm.name {
-		fitting = slices.DeleteFunc(fitting, func(f form) bool { return f.name == fromZero.name || f.name == fromOne.name })
-	}
-	mixed := form{read: func(e *entry) int { return max(byLetter(e), byText(e)) }}
-	if named == "" && fitting == nil && misses(entries, mixed) <= fewestMisses {
-		closest, fitting = mixed, forms
-	}
-
 	answers := make([]int, len(entries))
 	for i, e := range entries {
-		if answers[i] = closest.read(e); answers[i] < 0 {
-			return nil, noMatch(e, closest, named != "" || isAnswer(e))
+		if answers[i] = best.read(e); answers[i] < 0 {
+			return nil, noMatch(e, best, known != nil || isAnswer(e))
 		}
 	}
 	for _, e := range entries {
 		rivals := fitting
 		// Options that are themselves labels mislead even in a file of texts.
-		if named == "" && closest.name == textForm.name && optionsAreLabels(e) {
-			rivals = append([]form{letterForm, fromOne}, fitting...)
+		if known == nil && best == textForm && optionsAreLabels(e) {
+			rivals = append([]*form{letterForm, fromOne}, fitting...)
 		}
 		if err := ambiguity(e, rivals); err != nil {
 			return nil, err
@@ -97,8 +77,28 @@ func settleAnswers(entries []*entry, named string) ([]int, error) {
 	return answers, nil
 }
 
-func misses(entries []*entry, f form) int {
-	count := 0
+// inferForm gives the form that reads the most answers, and those that must agree with it.
+// The file as a whole settles it: one 0 shows that all its numbers count from 0.
+func inferForm(entries []*entry) (best *form, fitting []*form) {
+	fewest := len(entries) + 1
+	for _, f := range forms {
+		missed := misses(entries, f)
+		// Numbers that are the options' own labels need no counting.
+		isNeedless := (f == fromZero || f == fromOne) && slices.Contains(fitting, letterForm)
+		if missed == 0 && !isNeedless {
+			fitting = append(fitting, f)
+		}
+		if missed < fewest {
+			best, fewest = f, missed
+		}
+	}
+	if fitting == nil && misses(entries, letterOrText) <= fewest {
+		return letterOrText, forms
+	}
+	return best, fitting
+}
+
+func misses(entries []*entry, f *form) (count int) {
 	for _, e := range entries {
 		if f.read(e) < 0 {
 			count++
@@ -107,7 +107,7 @@ func misses(entries []*entry, f form) int {
 	return count
 }
 
-func noMatch(e *entry, f form, sayHow bool) error {
+func noMatch(e *entry, f *form, sayHow bool) error {
 	how := ""
 	if sayHow && f.meaning != "" {
 		how = ", read " + f.meaning + " like the file's other answers"
@@ -115,47 +115,47 @@ func noMatch(e *entry, f form, sayHow bool) error {
 	if len(matchingOptions(e)) > 1 {
 		return e.at.Errorf("the answer %.40q is the text of more than one option; write its letter", e.answer)
 	}
-	return e.at.Errorf("the answer %.40q matches none of the options %.30q%s; write a letter from A to %c, or an option's text",
+	return e.at.Errorf("the answer %.40q matches none of the options %.30q%s; "+
+		"write a letter from A to %c, or an option's text",
 		e.answer, e.options, how, 'A'+len(e.options)-1)
 }
 
 var errAmbiguous = errors.New("ambiguous")
 
-func ambiguity(e *entry, rivals []form) error {
+func ambiguity(e *entry, rivals []*form) error {
 	if len(rivals) < 2 {
 		return nil
 	}
 	var readings []int
 	var remedies []string
 	for _, f := range forms {
-		if option := f.read(e); option >= 0 && slices.ContainsFunc(rivals, func(r form) bool { return r.name == f.name }) {
+		if option := f.read(e); option >= 0 && slices.Contains(rivals, f) {
 			readings = append(readings, option)
-			remedies = append(remedies, fmt.Sprintf("`answers: %s` (%s, it is option %c)", f.name, f.meaning, 'A'+option))
+			remedy := fmt.Sprintf("`answers: %s` (%s, it is option %c)", f.name, f.meaning, 'A'+option)
+			remedies = append(remedies, remedy)
 		}
 	}
 	if len(slices.Compact(readings)) < 2 {
 		return nil
 	}
-	return e.at.Errorf("the answer %.40q is %w; add %s to the dataset in the study", e.answer, errAmbiguous, strings.Join(remedies, " or "))
+	return e.at.Errorf("the answer %.40q is %w; add %s"+inStudy,
+		e.answer, errAmbiguous, strings.Join(remedies, " or "))
 }
 
 func isAnswer(e *entry) bool {
-	return slices.ContainsFunc(forms, func(f form) bool { return f.read(e) >= 0 })
+	return slices.ContainsFunc(forms, func(f *form) bool { return f.read(e) >= 0 })
 }
 
 func optionsAreLabels(e *entry) bool {
-	for _, option := range e.options {
+	return every(e.options, func(option string) bool {
 		asAnswer := &entry{options: e.options, answer: option}
-		if byLetter(asAnswer) < 0 && byNumber(asAnswer, 1) < 0 {
-			return false
-		}
-	}
-	return true
+		return byLetter(asAnswer) >= 0 || byNumber(asAnswer, 1) >= 0
+	})
 }
 
 // byLetter reads an option's own label, or else the letter of its place.
 func byLetter(e *entry) int {
-	label := strings.Trim(strings.TrimSuffix(fold(e.answer), ".0"), "().")
+	label := strings.Trim(foldAnswer(e.answer), "().")
 	own := slices.IndexFunc(e.labels, func(own string) bool { return len(own) <= 2 && strings.EqualFold(own, label) })
 	if own >= 0 && !e.marked {
 		return within(e, own)
@@ -167,7 +167,7 @@ func byLetter(e *entry) int {
 }
 
 func byNumber(e *entry, first int) int {
-	number, err := strconv.Atoi(strings.TrimSuffix(fold(e.answer), ".0"))
+	number, err := strconv.Atoi(foldAnswer(e.answer))
 	if err != nil {
 		return -1
 	}
@@ -202,11 +202,11 @@ func byText(e *entry) int {
 // matchingOptions prefers exact matches, so that "CO" and "Co" stay apart.
 func matchingOptions(e *entry) []int {
 	var exact, loose []int
-	answer := fold(e.answer)
+	answer := foldAnswer(e.answer)
 	for i, option := range e.options {
 		if option == e.answer {
 			exact = append(exact, i)
-		} else if exact == nil && strings.TrimSuffix(fold(option), ".0") == strings.TrimSuffix(answer, ".0") {
+		} else if exact == nil && foldAnswer(option) == answer {
 			loose = append(loose, i)
 		}
 	}
@@ -221,3 +221,6 @@ func fold(text string) string {
 	text = strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(text))), " ")
 	return strings.TrimSuffix(strings.ReplaceAll(text, "’", "'"), ".")
 }
+
+// foldAnswer also drops the .0 that a spreadsheet may add to a number.
+func foldAnswer(text string) string { return strings.TrimSuffix(fold(text), ".0") }

@@ -140,7 +140,7 @@ func TestDamageToParquetIsAnInputErrorAtWorst(t *testing.T) {
 	for at := len(parquetMagic); at < len(whole); at++ {
 		damaged := []byte(whole)
 		damaged[at] ^= 0x15
-		if err := newParquetTable(new(source).check).addFile("f", damaged); err != nil && !errors.Is(err, record.ErrInput) {
+		if err := newParquetTable(vetNothing).addFile("f", damaged); err != nil && !errors.Is(err, record.ErrInput) {
 			t.Errorf("byte %d: %v", at, err)
 		}
 	}

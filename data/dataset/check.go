@@ -19,22 +19,29 @@ func (l *layout) check() error {
 		return err
 	}
 	if l.mapping.has(questionPart) && l.lacksQuestion() {
-		return l.header.Errorf("columns says that there is no question, so each condition needs a template without {question}")
+		return l.header.Errorf("columns says that there is no question, " +
+			"so each condition needs a template without {question}")
 	}
 	missing := l.missing()
 	if missing != nil {
-		return columnsErrorf(l.header, "no column among %s is known to hold the %s", l.listColumns(), joinParts(missing, " or the "))
+		var names []string
+		for _, p := range missing {
+			names = append(names, string(p))
+		}
+		return columnsErrorf(l.header, "no column among %s is known to hold the %s",
+			l.listColumns(), strings.Join(names, " or the "))
 	}
 	doubtful := l.doubtful()
-	if doubtful != nil && !l.columnsOnly {
-		return columnsErrorf(l.header, "the questions may need the column %.40q, or it may give their answers away; name the columns to send", doubtful[0])
+	if doubtful != nil && !l.ColumnsOnly {
+		return columnsErrorf(l.header, "the questions may need the column %.40q, or it may give their answers away; "+
+			"name the columns to send", doubtful[0])
 	}
 	return nil
 }
 
 // lacksQuestion reports whether the prompts need a question that no column gives.
 func (l *layout) lacksQuestion() bool {
-	return len(l.question) == 0 && !l.columnsOnly && !l.contextAlone()
+	return len(l.question) == 0 && !l.ColumnsOnly && !l.contextAlone()
 }
 
 // contextAlone reports whether the study says that the context is all there is to ask.
@@ -59,7 +66,7 @@ func (l *layout) checkText() error {
 
 // checkHidden refuses a split that is published without its answers.
 func (l *layout) checkHidden() error {
-	if l.freeText || l.marksAnswers() {
+	if l.FreeText || l.marksAnswers() {
 		return nil
 	}
 	answer := l.answer
@@ -68,7 +75,8 @@ func (l *layout) checkHidden() error {
 			answer = l.find(name)
 		}
 	}
-	if !answer.exists() || slices.ContainsFunc(l.rows, func(r row) bool { return answer.in(r) != "" && answer.in(r) != "-1" }) {
+	isAnswered := func(r row) bool { return answer.in(r) != "" && answer.in(r) != "-1" }
+	if !answer.exists() || slices.ContainsFunc(l.rows, isAnswered) {
 		return nil
 	}
 	return l.rows[0].at.Errorf("the answer is empty or -1, in %.40q here and in every row; %s", answer, hiddenRemedy)
@@ -80,10 +88,11 @@ func (l *layout) missing() (missing []part) {
 	if l.lacksQuestion() {
 		missing = append(missing, questionPart)
 	}
-	if l.freeText {
+	if l.FreeText {
 		return missing
 	}
-	if len(l.choices) == 0 && !l.isYesNo() && !l.classesAreOptions() && !l.listsOptionsInQuestion() {
+	hasOptions := len(l.choices) > 0 || l.isYesNo() || l.classesAreOptions() || l.listsOptionsInQuestion()
+	if !hasOptions {
 		missing = append(missing, choicesPart)
 	}
 	if !l.answer.exists() && !l.marksAnswers() {
@@ -101,8 +110,10 @@ func (l *layout) doubtful() (fields []field) {
 	plainlyNamed := slices.ContainsFunc(l.question, func(f field) bool { return mentions(f.column, "question") })
 	for _, column := range l.unused() {
 		f := field{column: column}
-		named := isAmong(column, questionNames) || mentions(column, "context", "passage", "paragraph", "article")
-		if named && l.mostly(f, isProse) || !plainlyNamed && l.mostly(f, asks) {
+		named := isAmong(column, questionNames...) || mentions(column, "context", "passage", "paragraph", "article")
+		mayBeContext := named && l.mostly(f, isProse)
+		mayBeQuestion := !plainlyNamed && l.mostly(f, asks)
+		if mayBeContext || mayBeQuestion {
 			fields = append(fields, f)
 		}
 	}
@@ -110,11 +121,3 @@ func (l *layout) doubtful() (fields []field) {
 }
 
 func asks(text string) bool { return strings.HasSuffix(text, "?") }
-
-func joinParts(list []part, separator string) string {
-	names := make([]string, len(list))
-	for i, p := range list {
-		names[i] = string(p)
-	}
-	return strings.Join(names, separator)
-}

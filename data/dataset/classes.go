@@ -50,39 +50,25 @@ func numberedOrder(names []string) []int {
 	return labelOrder(bare)
 }
 
-// classPlaces gives the option that each class stands for. It is nil unless the classes
-// only number the options, or the study says to go by their indexes.
-func (l *layout) classPlaces(entries []*entry) map[string]int {
+// numberClasses rewrites each answer as a place counted from 0, and reports whether it did. That is
+// for classes that only number the options, or when the study says to go by their indexes.
+func (l *layout) numberClasses(entries []*entry) bool {
 	names := l.classes[l.answer.column]
-	places := map[string]int{}
 	hasOneEach := func(e *entry) bool { return len(e.options) == len(names) }
-	switch {
-	case names == nil:
-	case l.answers == fromZero.name:
-		for index, name := range names {
-			places[name] = index
-		}
-	case l.answers == "" && slices.ContainsFunc(entries, hasOneEach):
-		for option, index := range numberedOrder(names) {
-			places[names[index]] = option
+	var byPlace []string
+	if l.Answers == fromZero.name {
+		byPlace = names
+	} else if l.Answers == "" && slices.ContainsFunc(entries, hasOneEach) {
+		for _, index := range numberedOrder(names) {
+			byPlace = append(byPlace, names[index])
 		}
 	}
-	if len(places) == 0 {
-		return nil
-	}
-	return places
-}
-
-// withPlaces copies the entries, with each answer as a place counted from 0.
-func withPlaces(entries []*entry, places map[string]int) (copies []*entry) {
 	for _, e := range entries {
-		placed := *e
-		if place, known := places[e.answer]; known {
-			placed.answer = strconv.Itoa(place)
+		if place := slices.Index(byPlace, e.answer); place >= 0 {
+			e.answer = strconv.Itoa(place)
 		}
-		copies = append(copies, &placed)
 	}
-	return copies
+	return byPlace != nil
 }
 
 // classesAreOptions reports whether the file has no options but the names of its answers' classes.

@@ -230,9 +230,9 @@ func FuzzRead(f *testing.F) {
 	f.Add(`{"q": "Why?\nA) x\nB) y", "mc": {"text": ["x", "y"], "labels": [0, 1]}, "gold": "B"}`)
 	f.Fuzz(func(t *testing.T, content string) {
 		var set record.Dataset
-		table, err := new(source).readTable("f", "", []byte(content))
+		table, err := (&source{vet: vetNothing}).readTable("f", "", []byte(content))
 		if err == nil && len(table.rows) > 0 {
-			set, err = table.dataset(settings{mapping: mapping{}})
+			set, err = table.dataset(Options{}, mapping{})
 		}
 		if err != nil && !errors.Is(err, record.ErrInput) {
 			t.Fatal(err)

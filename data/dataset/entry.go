@@ -42,16 +42,16 @@ func (l *layout) entries() ([]*entry, error) {
 
 func (l *layout) checkStrays(read func(row) (*entry, error)) error {
 	// With no answer to match an option, any full row reads as an item.
-	anythingFits := l.freeText || slices.ContainsFunc(l.choices, l.answer.is)
+	anythingFits := l.FreeText || slices.ContainsFunc(l.choices, l.answer.is)
 	for _, s := range l.strays {
-		isNoItem := func(r row) bool {
+		isItem := func(r row) bool {
 			if anythingFits {
-				return s.quoted || len(r.cells) < len(l.columns)
+				return !s.quoted && len(r.cells) >= len(l.columns)
 			}
 			e, err := read(r)
-			return err != nil || !isAnswer(e)
+			return err == nil && isAnswer(e)
 		}
-		if !slices.ContainsFunc(s.rows, isNoItem) {
+		if every(s.rows, isItem) {
 			return s.err
 		}
 	}
@@ -65,7 +65,7 @@ func (l *layout) reader() func(row) (*entry, error) {
 		e := &entry{row: r, id: l.id.in(r), group: l.group.in(r), answer: l.answerIn(r)}
 		var err error
 		e.question, err = l.questionIn(r)
-		if err != nil || l.freeText {
+		if err != nil || l.FreeText {
 			return e, err
 		}
 		if err := addOptions(e); err != nil {
@@ -81,10 +81,11 @@ var spelledOut = map[string]string{"cause": "What was the cause of this?", "effe
 func (l *layout) questionIn(r row) (string, error) {
 	context, contextErr := l.join(l.context, r)
 	question, err := l.join(l.question, r)
+	needsNone := l.ColumnsOnly || context != "" && l.contextAlone()
 	switch {
 	case contextErr != nil || err != nil:
 		return "", cmp.Or(contextErr, err)
-	case question == "" && (l.columnsOnly || context != "" && l.contextAlone()):
+	case question == "" && needsNone:
 		return context, nil
 	case question == "":
 		return "", errors.New("the question is empty; fill it in, or remove the row")
@@ -100,7 +101,8 @@ func (l *layout) join(fields []field, r row) (string, error) {
 	for _, f := range fields {
 		text, ok := l.textIn(f, r)
 		if !ok {
-			return "", fmt.Errorf("%.40q must be text, a list of texts or a single user message; name a part of it, as in `columns: {question: %[1]s.text}`", f)
+			return "", fmt.Errorf("%.40q must be text, a list of texts or a single user message; "+
+				"name a part of it, as in `columns: {question: %[1]s.text}`", f)
 		}
 		if joined != "" && text != "" {
 			joined += "\n\n"

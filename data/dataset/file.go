@@ -17,7 +17,7 @@ import (
 
 const parquetMagic = "PAR1"
 
-var unreadExtensions = []string{".xlsx", ".xls", ".ods", ".numbers", ".arrow", ".feather", ".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst"}
+var unreadExtensions = strings.Fields(".xlsx .xls .ods .numbers .arrow .feather .zip .tar .tgz .bz2 .xz .zst")
 
 // source reads the files of one dataset.
 type source struct {
@@ -44,13 +44,6 @@ func (s *source) read(path string) (*table, error) {
 	return t, err
 }
 
-func (s *source) check(path, text string) error {
-	if s.vet == nil {
-		return nil
-	}
-	return s.vet(path, text)
-}
-
 // bytesOf gives what a file holds, gzipped or not.
 func (s *source) bytesOf(path string) ([]byte, error) {
 	file, err := os.Open(path)
@@ -63,7 +56,11 @@ func (s *source) bytesOf(path string) ([]byte, error) {
 		return nil, err
 	}
 	s.sum.Write(raw)
-	return unzip(path, raw)
+	unpacked, err := textfile.Unpacked(bytes.NewReader(raw))
+	if err != nil {
+		return nil, textfile.Unreadable(path, err)
+	}
+	return textfile.Bytes(path+", unpacked", unpacked, MaxMB)
 }
 
 func (s *source) readFile(path string) (*table, error) {
@@ -85,14 +82,14 @@ func (s *source) readFile(path string) (*table, error) {
 
 func (s *source) readTable(path, extension string, raw []byte) (*table, error) {
 	if bytes.HasPrefix(raw, []byte(parquetMagic)) || extension == ".parquet" {
-		p := newParquetTable(s.check)
+		p := newParquetTable(s.vet)
 		return p.table, p.addFile(path, raw)
 	}
 	text, err := textfile.Decode(path, bytes.NewReader(raw), MaxMB)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.check(path, text); err != nil {
+	if err := s.vet(path, text); err != nil {
 		return nil, err
 	}
 	if strings.Contains(extension, "json") || strings.HasPrefix(strings.TrimSpace(text), `{"`) {
@@ -101,18 +98,10 @@ func (s *source) readTable(path, extension string, raw []byte) (*table, error) {
 	return readCSV(path, text, s.mapping)
 }
 
-func unzip(path string, raw []byte) ([]byte, error) {
-	unpacked, err := textfile.Unpacked(bytes.NewReader(raw))
-	if err != nil {
-		return nil, textfile.Unreadable(path, err)
-	}
-	return textfile.Bytes(path+", unpacked", unpacked, MaxMB)
-}
-
 // addLabelsFile reads the answers of dev.jsonl from dev-labels.lst, where PIQA
 // and SIQA keep them, unless the table has its own.
 func (s *source) addLabelsFile(t *table) error {
-	if slices.ContainsFunc(t.columns, func(name string) bool { return isAmong(name, answerNames) }) {
+	if slices.ContainsFunc(t.columns, func(name string) bool { return isAmong(name, answerNames...) }) {
 		return nil
 	}
 	path := filepath.Join(filepath.Dir(t.header.Path), nameOf(t.header.Path)+"-labels.lst")
@@ -123,7 +112,7 @@ func (s *source) addLabelsFile(t *table) error {
 	if err != nil {
 		return err
 	}
-	if err := s.check(path, text); err != nil {
+	if err := s.vet(path, text); err != nil {
 		return err
 	}
 	labels := strings.Fields(text)

@@ -17,9 +17,11 @@ const (
 // any option that begins like "all of the above".
 var aboutTheRest = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(` +
-		quantifier + `( of)?( the| these)?( \w+)? (above|below|preceding|foregoing)\b( ?[^ \w].*| (is|are|can|may|\w+ed|` + optionNoun + `)\b.*)?|` +
+		quantifier + `( of)?( the| these)?( \w+)? (above|below|preceding|foregoing)\b` +
+		`( ?[^ \w].*| (is|are|can|may|\w+ed|` + optionNoun + `)\b.*)?|` +
 		quantifier + ` of the (above|below)\b.*|` +
-		quantifier + `( of)? (these|those|them|the others?|(the |these )?(other |given |listed |previous )?` + optionNoun + `( given| listed| provided)?)` + verdict + `|` +
+		quantifier + `( of)? (these|those|them|the others?|(the |these )?(other |given |listed |previous )?` +
+		optionNoun + `( given| listed| provided)?)` + verdict + `|` +
 		`(both|neither)` + verdict + `|(all|none) (is|are) (correct|true))$`)
 })
 

@@ -50,13 +50,15 @@ func (s sheet) place(t *table, r csvRow) error {
 	width := len(t.columns)
 	switch {
 	case r.at.Number < s.header.at.Number && len(r.cells) <= width:
-		err := r.at.Errorf("this item stands above the header, which is row %d; move the header to the top", s.header.at.Number)
+		err := r.at.Errorf("this item stands above the header, which is row %d; move the header to the top",
+			s.header.at.Number)
 		t.strays = append(t.strays, stray{rows: []row{t.rowOf(r)}, err: err})
 		return nil
 	case r.at.Number <= s.header.at.Number:
 		return nil
 	case len(r.cells) > width:
-		return r.at.Errorf("%d cells, but %d columns; if a cell holds %q, %s", len(r.cells), width, s.separator, quotingRemedy)
+		return r.at.Errorf("%d cells, but %d columns; if a cell holds %q, %s",
+			len(r.cells), width, s.separator, quotingRemedy)
 	}
 	lines := s.linesAsRows(t, r)
 	if lines != nil {
@@ -74,7 +76,8 @@ func (s sheet) linesAsRows(t *table, r csvRow) (rows []row) {
 		return nil
 	}
 	for line := range strings.Lines(r.source) {
-		cells := strings.Split(strings.TrimRight(strings.ReplaceAll(line, `"`, ""), " \n"+string(s.separator)), string(s.separator))
+		unquoted := strings.TrimRight(strings.ReplaceAll(line, `"`, ""), " \n"+string(s.separator))
+		cells := strings.Split(unquoted, string(s.separator))
 		if len(cells) < fewestCells || len(cells) > len(t.columns) {
 			return nil
 		}
@@ -173,12 +176,14 @@ func (m mapping) headerScore(cells []string) int {
 
 // isHeaderless reports whether a row is as MMLU's: a question, its options and a letter.
 func isHeaderless(cells []string) bool {
-	if len(cells) < 4 || strings.Trim(cells[0], "0123456789") == "" || slices.Contains(keys(cells), "question") {
+	const fewestCells = 4
+	if len(cells) < fewestCells || strings.Trim(cells[0], "0123456789") == "" {
 		return false
 	}
 	// A header such as "prompt,a,b,c" ends in a letter too, but not in an option's.
 	last := len(cells) - 1
-	return byLetter(&entry{options: cells[1:last], answer: cells[last]}) >= 0 && !slices.Contains(keys(cells), "answer")
+	endsInLetter := byLetter(&entry{options: cells[1:last], answer: cells[last]}) >= 0
+	return endsInLetter && !isAmong("question", cells...) && !isAmong("answer", cells...)
 }
 
 // withLetters gives a sheet that has no header the usual one.

@@ -12,7 +12,8 @@ import (
 // but not "1.5", "A.D. 70", "A-level" or "A:B".
 var labelledOption = sync.OnceValue(func() *regexp.Regexp {
 	const label = `([A-Za-z]|\d\d?)`
-	return regexp.MustCompile(`(?s)^(?:[(\[（]` + label + `[)\]）][.:]?|` + label + `(?: ?\)|[.:]\s|[、．：）])|([A-Za-z]) [-–]\s|([A-Z])\.)\s*(\S.*)$`)
+	return regexp.MustCompile(`(?s)^(?:[(\[（]` + label + `[)\]）][.:]?|` +
+		label + `(?: ?\)|[.:]\s|[、．：）])|([A-Za-z]) [-–]\s|([A-Z])\.)\s*(\S.*)$`)
 })
 
 // cutLabel parts an option's own label, in lower case, from its text.
@@ -41,7 +42,8 @@ func withoutLabels(options []string) (texts, labels []string) {
 	}
 	for i, option := range options {
 		label, text := cutLabel(option)
-		if label == "" && (i < 2 || i < len(options)-1) {
+		mayBeBare := i >= 2 && i == len(options)-1
+		if label == "" && !mayBeBare {
 			return nil, nil
 		}
 		texts, labels = append(texts, text), append(labels, label)
@@ -57,7 +59,8 @@ func withoutLabels(options []string) (texts, labels []string) {
 	// "(a) only" and "(b) and (c)" name the question's statements.
 	standsAlone := func(text string) bool {
 		first, _, _ := strings.Cut(text, " ")
-		return first == text && first != "only" || !slices.Contains([]string{"only", "and", "or", "&", ",", "+", "alone"}, first)
+		links := slices.Contains([]string{"only", "and", "or", "&", ",", "+", "alone"}, first)
+		return !links || first == text && first != "only"
 	}
 	if !slices.ContainsFunc(numberings, inOrder) || !slices.ContainsFunc(texts[:len(texts)-1], standsAlone) {
 		return nil, nil
@@ -68,7 +71,7 @@ func withoutLabels(options []string) (texts, labels []string) {
 // areSpecies reports whether the options are names such as "A. thaliana" and
 // "B. subtilis", whose initials only happen to be in order.
 func areSpecies(options []string) bool {
-	return !slices.ContainsFunc(options, func(option string) bool { return !species().MatchString(option) })
+	return every(options, species().MatchString)
 }
 
 var species = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z]\. [a-z]{4,}$`) })
@@ -104,7 +107,8 @@ func stripLabels(entries []*entry) {
 func (e *entry) dropListing() {
 	stem, lines := cutListing(e.question)
 	listed, _ := withoutLabels(lines)
-	if listed != nil && (slices.Equal(listed, e.options) || len(listed) == len(e.options) && labelsOnly(e.options)) {
+	spellsOutLabels := len(listed) == len(e.options) && labelsOnly(e.options)
+	if listed != nil && (slices.Equal(listed, e.options) || spellsOutLabels) {
 		e.question, e.options = stem, listed
 	}
 }
@@ -159,7 +163,9 @@ func (e *entry) takeOptionsFromQuestion() error {
 	return nil
 }
 
-var nextInlineOption = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\s*,\s+|\s*\n\s*)(\(?[A-Za-z] ?[).] )`) })
+var nextInlineOption = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:\s*,\s+|\s*\n\s*)(\(?[A-Za-z] ?[).] )`)
+})
 
 // inlineOptions splits labelled options that stand in one text, as MathQA's do.
 func inlineOptions(cell string) (options []string, ok bool) {

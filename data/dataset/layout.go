@@ -10,7 +10,8 @@ import (
 // layout says which of a table's fields hold each part of an item.
 type layout struct {
 	*table
-	settings
+	Options
+	mapping mapping // Options.Columns, checked
 	// The texts of context and then of question are joined, and sent.
 	context, question []field
 	// choices is one field that lists the options, or a field for each. With
@@ -20,15 +21,15 @@ type layout struct {
 	fault             error // the first in the columns' names
 }
 
-func newLayout(t *table, s settings) (*layout, error) {
-	l := &layout{table: t, settings: s}
+func newLayout(t *table, options Options, m mapping) (*layout, error) {
+	l := &layout{table: t, Options: options, mapping: m}
 	l.id, l.group = only(l.given(idPart, l.first("id"))), only(l.given(groupPart, l.first("group")))
-	if s.freeText {
+	if l.FreeText {
 		l.answer = only(l.given(answerPart, l.first(answerNames...)))
 	} else {
 		l.findChoices()
 	}
-	if !s.columnsOnly || !s.freeText {
+	if !l.ColumnsOnly || !l.FreeText {
 		l.findText()
 	}
 	if l.fault != nil {
@@ -93,7 +94,8 @@ func inColumn(fields []field, column string) bool {
 
 func (l *layout) findChoices() {
 	usual := l.first(listNames...)
-	if !l.mapping.has(choicesPart) && (len(usual) == 0 || l.mapping.has("a")) {
+	mayBeColumns := len(usual) == 0 || l.mapping.has("a")
+	if mayBeColumns && !l.mapping.has(choicesPart) {
 		usual = l.optionColumns()
 	}
 	l.choices = l.given(choicesPart, usual)
@@ -109,10 +111,11 @@ func (l *layout) findChoices() {
 // optionColumns finds options that have a column each.
 func (l *layout) optionColumns() []field {
 	for _, stem := range optionStems {
-		for i, number := range numberings {
-			if stem == "" && i > 0 {
-				break
-			}
+		usable := numberings
+		if stem == "" { // a bare number is too common a name
+			usable = numberings[:1]
+		}
+		for _, number := range usable {
 			series := l.series(stem, number)
 			if len(series) >= 2 {
 				return series
@@ -132,7 +135,9 @@ func (l *layout) series(stem string, number func(int) string) (fields []field) {
 		case len(fields) == option:
 			fields = append(fields, f)
 		case len(fields) > 0 && option < likely, stem == "" && option == 1:
-			l.fail(fmt.Errorf("there is a column for option %s, but none for %s; name the options' columns, as in `columns: {choices: [first, second]}`", letter(option), letter(len(fields))))
+			l.fail(fmt.Errorf("there is a column for option %s, but none for %s; "+
+				"name the options' columns, as in `columns: {choices: [first, second]}`",
+				letter(option), letter(len(fields))))
 		}
 	}
 	return fields
@@ -145,7 +150,7 @@ func (l *layout) wrongColumns() []field {
 			names = append(names, stem+letter(option), fmt.Sprint(stem, option))
 		}
 		// The stem and an s is the name of a list.
-		fields := slices.DeleteFunc(l.all(names...), func(f field) bool { return isAmong(f.column, wrongListNames) })
+		fields := slices.DeleteFunc(l.all(names...), func(f field) bool { return isAmong(f.column, wrongListNames...) })
 		if len(fields) > 0 {
 			return fields
 		}
@@ -155,19 +160,18 @@ func (l *layout) wrongColumns() []field {
 
 func (l *layout) findText() {
 	l.context = l.given(contextPart, nil) // so that it is not taken for the question
-	question := slices.DeleteFunc(l.all(questionNames...), l.takes)
-	question = slices.Concat(slices.DeleteFunc(l.all(instructionNames...), l.takes), question[:min(len(question), 1)])
-	l.question = l.given(questionPart, question)
+	instructions := slices.DeleteFunc(l.all(instructionNames...), l.takes)
+	questions := slices.DeleteFunc(l.all(questionNames...), l.takes)
+	l.question = l.given(questionPart, append(instructions, questions[:min(len(questions), 1)]...))
 
 	prose := slices.DeleteFunc(l.all(proseContextNames...), func(f field) bool { return !l.mostly(f, isProse) })
 	context := slices.DeleteFunc(append(l.all(contextNames...), prose...), l.takes)
-	l.sortAsInFile(context)
+	slices.SortStableFunc(context, func(a, b field) int { return l.place(a) - l.place(b) })
 	l.context = l.given(contextPart, context)
 }
 
-func (t *table) sortAsInFile(fields []field) {
-	slices.SortStableFunc(fields, func(a, b field) int { return slices.Index(t.columns, a.column) - slices.Index(t.columns, b.column) })
-}
+// place is where a field's column stands in the file.
+func (t *table) place(f field) int { return slices.Index(t.columns, f.column) }
 
 func (l *layout) fields() []field {
 	return slices.Concat(l.context, l.question, l.choices, []field{l.answer, l.id, l.group})

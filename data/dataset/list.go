@@ -111,8 +111,8 @@ func scoreOf(text string) (score float64, ok bool) {
 }
 
 func areScores(values []string) bool {
-	return len(values) > 1 && !slices.ContainsFunc(values, func(text string) bool {
+	return len(values) > 1 && every(values, func(text string) bool {
 		_, ok := scoreOf(text)
-		return !ok
+		return ok
 	})
 }

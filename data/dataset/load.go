@@ -18,6 +18,7 @@ import (
 
 	"examen/data/record"
 	"examen/data/textfile"
+	"examen/data/yamlfile"
 )
 
 // Limits on a user's file.
@@ -33,8 +34,8 @@ const (
 type Options struct {
 	// Columns maps question, context, choices, answer, id, group, or an option's
 	// letter, to the file's name for it. The first three may list several.
-	Columns map[string]Names `yaml:"columns"`
-	Answers string           `yaml:"answers"` // one of AnswerForms
+	Columns map[string]yamlfile.Strings `yaml:"columns"`
+	Answers string                      `yaml:"answers"` // a form of answer, such as from-0
 	// FreeText loads questions alone, as record.Task items with no options or answer.
 	FreeText bool `yaml:"-"`
 	// ColumnsOnly is for prompts that are made of columns and options, so that none need be the question.
@@ -50,15 +51,20 @@ func Load(path string, options Options) (record.Dataset, error) {
 	if err != nil {
 		return record.Dataset{}, record.InputErrorf("%s: %w", path, err)
 	}
-	if options.Answers != "" && !slices.Contains(AnswerForms(), options.Answers) {
-		return record.Dataset{}, record.InputErrorf("%s: answers must be one of %s, not %q", path, strings.Join(AnswerForms(), ", "), options.Answers)
+	if options.Answers != "" && !slices.Contains(answerForms(), options.Answers) {
+		known := strings.Join(answerForms(), ", ")
+		return record.Dataset{}, record.InputErrorf("%s: answers must be one of %s, not %q",
+			path, known, options.Answers)
+	}
+	if options.Vet == nil {
+		options.Vet = vetNothing
 	}
 	from := &source{mapping: m, vet: options.Vet, sum: sha256.New(), name: nameOf(path)}
 	t, err := from.read(path)
 	if err != nil {
 		return record.Dataset{}, err
 	}
-	set, err := t.dataset(settings{m, options.Answers, options.FreeText, options.ColumnsOnly})
+	set, err := t.dataset(options, m)
 	if err != nil {
 		return record.Dataset{}, err
 	}
@@ -66,22 +72,16 @@ func Load(path string, options Options) (record.Dataset, error) {
 	return set, nil
 }
 
+func vetNothing(_, _ string) error { return nil }
+
 // nameOf is what a file's dataset is called: its name, less its extensions.
 func nameOf(path string) string {
 	name := filepath.Base(textfile.WithoutGz(path))
 	return strings.TrimSuffix(name, filepath.Ext(name))
 }
 
-// settings are Options, checked.
-type settings struct {
-	mapping     mapping
-	answers     string
-	freeText    bool
-	columnsOnly bool
-}
-
-func (t *table) dataset(s settings) (record.Dataset, error) {
-	l, err := newLayout(t, s)
+func (t *table) dataset(options Options, m mapping) (record.Dataset, error) {
+	l, err := newLayout(t, options, m)
 	if err != nil {
 		return record.Dataset{}, err
 	}
@@ -91,7 +91,7 @@ func (t *table) dataset(s settings) (record.Dataset, error) {
 	}
 	set := record.Dataset{Form: record.MultipleChoice, Unsent: l.unused(), Items: items, KeyColumns: l.keyColumns()}
 	set.Columns = slices.DeleteFunc(slices.Clone(t.columns), func(column string) bool { return t.binary[column] })
-	if s.freeText {
+	if l.FreeText {
 		set.Form, set.AnswerColumn = record.Task, l.answer.column
 	}
 	return set, err
@@ -117,7 +117,7 @@ func (l *layout) items() ([]record.Item, error) {
 		return nil, err
 	}
 	items, err := identify(entries)
-	if err != nil || l.freeText {
+	if err != nil || l.FreeText {
 		return items, err
 	}
 	answers, err := l.readAnswers(entries)
@@ -149,7 +149,8 @@ func identify(entries []*entry) ([]record.Item, error) {
 		case e.id == "":
 			return nil, e.at.Errorf("the id is empty; give every item an id, or none")
 		case first != nil:
-			return nil, columnsErrorf(e.at, "duplicate id %.40q, first used at %s; give each item its own", e.id, first.at)
+			return nil, columnsErrorf(e.at, "duplicate id %.40q, first used at %s; give each item its own",
+				e.id, first.at)
 		default:
 			seen[e.id] = e
 		}

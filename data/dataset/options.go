@@ -10,7 +10,7 @@ import (
 // optionsReader gives the function that adds a row's options to its entry.
 func (l *layout) optionsReader() func(*entry) error {
 	switch {
-	case l.freeText:
+	case l.FreeText:
 		return nil
 	case l.isYesNo():
 		return l.yesNoReader()
@@ -30,7 +30,8 @@ func (l *layout) columnsReader() func(*entry) error {
 	// Columns numbered from 0 show how the answer counts. Those numbered from 1
 	// do not: PIQA's sol1 is its answer 0.
 	labels := countFromZero(len(l.choices))
-	if !slices.EqualFunc(l.choices, labels, func(f field, label string) bool { return strings.HasSuffix(f.column, label) }) {
+	endsIn := func(f field, label string) bool { return strings.HasSuffix(f.column, label) }
+	if !slices.EqualFunc(l.choices, labels, endsIn) {
 		labels = nil
 	}
 	return func(e *entry) error {
@@ -61,7 +62,7 @@ func countFromZero(count int) []string {
 func (l *layout) rightAndWrongReader() func(*entry) error {
 	isList := make([]bool, len(l.choices))
 	for i, f := range l.choices {
-		isList[i] = l.nested[f.column] || isAmong(f.column, wrongListNames)
+		isList[i] = l.nested[f.column] || isAmong(f.column, wrongListNames...)
 	}
 	return func(e *entry) error {
 		if e.answer == "" {
@@ -109,21 +110,23 @@ func (e *entry) mark(option int) { e.answer, e.marked = letter(option), true }
 func (l *layout) listReader() func(*entry) error {
 	f := l.choices[0]
 	scored := holdsScores(f)
-	fromZero := key(f.column) == "endings" // HellaSwag's, whose first rows have no answer 0
+	countsFromZero := key(f.column) == "endings" // HellaSwag's, whose first rows have no answer 0
 	return func(e *entry) error {
 		list, ok := readList(f.in(e.row), scored)
 		if !ok {
 			return fmt.Errorf(`%.40q must be a list of options, such as ["Paris", "Rome"]`, f)
 		}
 		e.options, e.labels = list.texts, list.labels
-		if fromZero && len(e.options) <= MaxOptions {
+		if countsFromZero && len(e.options) <= MaxOptions {
 			e.labels = countFromZero(len(e.options))
 		}
 		scores, _ := texts(l.nestedIn(l.answer, e.row))
+		answerIsScores := len(scores) == len(e.options) && areScores(scores)
+		answerIsElsewhere := l.mapping.has(answerPart) && !l.answer.is(f)
 		switch {
-		case len(scores) == len(e.options) && areScores(scores):
+		case answerIsScores:
 			return e.markRight(scores)
-		case list.scores == nil || l.mapping.has(answerPart) && !l.answer.is(f):
+		case list.scores == nil || answerIsElsewhere:
 			return nil
 		}
 		return e.markRight(list.scores)
@@ -150,7 +153,8 @@ func (e *entry) markRight(scores []string) error {
 		}
 	}
 	if len(right) != 1 {
-		return fmt.Errorf("%d options of %.40q are marked as right, and an item needs exactly one", len(right), e.question)
+		return fmt.Errorf("%d options of %.40q are marked as right, and an item needs exactly one",
+			len(right), e.question)
 	}
 	e.mark(right[0])
 	return nil

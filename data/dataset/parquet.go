@@ -40,7 +40,8 @@ func newParquetTable(vet func(path, text string) error) *parquetTable {
 
 func (p *parquetTable) addFile(path string, raw []byte) (err error) {
 	if !bytes.HasPrefix(raw, []byte(parquetMagic)) {
-		return record.InputErrorf("%s: not a Parquet file; if Git LFS left a pointer in its place, download the file itself", path)
+		return record.InputErrorf("%s: not a Parquet file; "+
+			"if Git LFS left a pointer in its place, download the file itself", path)
 	}
 	defer func() {
 		cause := recover()
@@ -48,7 +49,8 @@ func (p *parquetTable) addFile(path string, raw []byte) (err error) {
 			err = errDamaged(path, fmt.Errorf("%v", cause))
 		}
 	}()
-	file, err := parquet.OpenFile(bytes.NewReader(raw), int64(len(raw)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	file, err := parquet.OpenFile(bytes.NewReader(raw), int64(len(raw)),
+		parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return errDamaged(path, err)
 	}
@@ -94,11 +96,11 @@ func checkStatedSize(file *parquet.File) error {
 	}
 	switch {
 	case file.NumRows() > MaxItems:
-		return fmt.Errorf("more than the limit of %d items", MaxItems)
+		return errTooManyItems
 	case len(file.Schema().Columns()) > maxColumns:
 		return errTooManyColumns
 	case values > maxCells:
-		return fmt.Errorf("more than the limit of %d cells", maxCells)
+		return errTooManyCells
 	case size > MaxMB<<20:
 		return errTooLargeUnpacked
 	}
@@ -143,17 +145,21 @@ func (p *parquetTable) keepText(schema *parquet.Schema, r parquet.Row) {
 			p.room -= len(value.ByteArray())
 		default:
 			p.binary[p.column(schema.Columns()[value.Column()][0])] = true
-			r[i] = parquet.ByteArrayValue([]byte(notText)).Level(value.RepetitionLevel(), value.DefinitionLevel(),
-				value.Column())
+			marker := parquet.ByteArrayValue([]byte(notText))
+			r[i] = marker.Level(value.RepetitionLevel(), value.DefinitionLevel(), value.Column())
 		}
 	}
 }
 
 // parquetAsJSON writes bytes as the text that they are, and pandas' NaN as the gap that it means.
 var parquetAsJSON = json.JoinOptions(json.Deterministic(true), json.WithMarshalers(json.JoinMarshalers(
-	json.MarshalToFunc(func(out *jsontext.Encoder, text []byte) error { return out.WriteToken(jsontext.String(string(text))) }),
+	json.MarshalToFunc(func(out *jsontext.Encoder, text []byte) error {
+		return out.WriteToken(jsontext.String(string(text)))
+	}),
 	json.MarshalToFunc(func(out *jsontext.Encoder, number float64) error { return writeFloat(out, number, 64) }),
-	json.MarshalToFunc(func(out *jsontext.Encoder, number float32) error { return writeFloat(out, float64(number), 32) }),
+	json.MarshalToFunc(func(out *jsontext.Encoder, number float32) error {
+		return writeFloat(out, float64(number), 32)
+	}),
 )))
 
 func writeFloat(out *jsontext.Encoder, number float64, bits int) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"examen/data/internal/testdata/fixture"
+	"examen/data/yamlfile"
 )
 
 // writeParquet writes rows whose column "label" has these classes, if any.
@@ -79,7 +80,7 @@ func TestAnImageIsRefusedOnlyWhereItWouldBeSent(t *testing.T) {
 	if err != nil || !slices.Contains(set.Unsent, "image") || slices.Contains(set.Columns, "image") {
 		t.Errorf("%+v, %v", set, err)
 	}
-	_, err = Load("testdata/image.parquet", Options{Columns: map[string]Names{"context": {"image"}}})
+	_, err = Load("testdata/image.parquet", Options{Columns: map[string]yamlfile.Strings{"context": {"image"}}})
 	fixture.Refused(t, err, "image.parquet", `row 1: "image"`)
 }
 

@@ -12,7 +12,8 @@ import (
 // pythonToken matches a string, a bracket or a bare value. Commas, colons and
 // NumPy's array(…) round a list are passed over.
 var pythonToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)^(?:[\s,:)]|array\(|dtype=[^)]*)*('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[\[\]{}]|-?\d[\d.e+-]*|True|False|None|nan)`)
+	return regexp.MustCompile(`(?s)^(?:[\s,:)]|array\(|dtype=[^)]*)*` +
+		`('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[\[\]{}]|-?\d[\d.e+-]*|True|False|None|nan)`)
 })
 
 var pythonSymbols = map[string]jsontext.Token{
@@ -30,14 +31,14 @@ func pythonToJSON(text string) string {
 			return ""
 		}
 		text = text[len(match[0]):]
-		if encoder.StackDepth() == 0 && text == "" {
-			return strings.TrimSpace(out.String())
-		}
 		if encoder.StackDepth() == 0 {
-			return ""
+			break
 		}
 	}
-	return ""
+	if text != "" || encoder.StackDepth() > 0 {
+		return ""
+	}
+	return strings.TrimSpace(out.String())
 }
 
 // jsonToken keeps a number as text, so that its digits stay as they were written.

@@ -35,7 +35,8 @@ func shardsOf(path string) (shards []string, err error) {
 		}
 	}
 	if shards == nil {
-		return nil, record.InputErrorf("%s: no Parquet files are there; name a file, or the folder that holds the shards", path)
+		return nil, record.InputErrorf("%s: no Parquet files are there; "+
+			"name a file, or the folder that holds the shards", path)
 	}
 	return shards, checkOneSplit(path, shards)
 }
@@ -55,14 +56,15 @@ func checkOneSplit(path string, shards []string) error {
 	first := splitOf(shards[0])
 	for _, shard := range shards {
 		if split := splitOf(shard); split != first {
-			return record.InputErrorf("%s: %s and %s are of different splits; name one, as in `file: %s`", path,
-				filepath.Base(shards[0]), filepath.Base(shard), filepath.Join(filepath.Dir(shard), cmp.Or(first,
-					split)+"*"))
+			pattern := filepath.Join(filepath.Dir(shard), cmp.Or(first, split)+"*")
+			return record.InputErrorf("%s: %s and %s are of different splits; name one, as in `file: %s`",
+				path, filepath.Base(shards[0]), filepath.Base(shard), pattern)
 		}
 	}
 	if match := numbered.FindStringSubmatch(filepath.Base(shards[0])); match != nil {
 		if stated, _ := strconv.Atoi(match[2]); stated != len(shards) {
-			return record.InputErrorf("%s: the names speak of %d shards, but %d are there; download the rest, or name one file",
+			return record.InputErrorf("%s: the names speak of %d shards, but %d are there; "+
+				"download the rest, or name one file",
 				path, stated, len(shards))
 		}
 	}
@@ -71,7 +73,7 @@ func checkOneSplit(path string, shards []string) error {
 
 // readShards makes one table of them all, which has their folder's name.
 func (s *source) readShards(shards []string) (*table, error) {
-	p := newParquetTable(s.check)
+	p := newParquetTable(s.vet)
 	for _, shard := range shards {
 		raw, err := s.bytesOf(shard)
 		if err != nil {

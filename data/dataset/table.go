@@ -46,15 +46,19 @@ func (t *table) add(r row) error {
 	t.cells += len(r.cells)
 	switch {
 	case len(t.rows) == MaxItems:
-		return r.at.Errorf("more than the limit of %d items", MaxItems)
+		return r.at.Errorf("%w", errTooManyItems)
 	case t.cells > maxCells:
-		return r.at.Errorf("more than the limit of %d cells", maxCells)
+		return r.at.Errorf("%w", errTooManyCells)
 	}
 	t.rows = append(t.rows, r)
 	return nil
 }
 
-var errTooManyColumns = fmt.Errorf("more than the limit of %d columns", maxColumns)
+var (
+	errTooManyItems   = fmt.Errorf("more than the limit of %d items", MaxItems)
+	errTooManyColumns = fmt.Errorf("more than the limit of %d columns", maxColumns)
+	errTooManyCells   = fmt.Errorf("more than the limit of %d cells", maxCells)
+)
 
 func (t *table) sample() []row { return t.rows[:min(len(t.rows), sampleRows)] }
 
@@ -126,6 +130,10 @@ func cutLast(text, separator string) (before, after string, found bool) {
 	return text[:at], text[at+len(separator):], true
 }
 
+func every[T any](list []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(list, func(value T) bool { return !test(value) })
+}
+
 func (t *table) filled(f field) bool {
 	return slices.ContainsFunc(t.rows, func(r row) bool { return f.in(r) != "" })
 }
@@ -166,7 +174,8 @@ func member(parent gjson.Result, names ...string) gjson.Result {
 	for _, name := range names {
 		index := 0
 		for own, value := range parent.ForEach {
-			if parent.IsArray() && strconv.Itoa(index) == name || parent.IsObject() && strings.EqualFold(own.Str, name) {
+			atIndex := parent.IsArray() && strconv.Itoa(index) == name
+			if atIndex || parent.IsObject() && strings.EqualFold(own.Str, name) {
 				return value
 			}
 			index++

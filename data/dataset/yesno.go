@@ -15,7 +15,7 @@ const yesNoForm = "yes-no"
 var yesNoOptions = map[string]int{"yes": 0, "true": 0, "1": 0, "no": 1, "false": 1, "0": 1, "maybe": 2}
 
 func yesNoOption(answer string) (option int, ok bool) {
-	option, ok = yesNoOptions[strings.TrimSuffix(fold(answer), ".0")]
+	option, ok = yesNoOptions[foldAnswer(answer)]
 	return option, ok
 }
 
@@ -30,22 +30,23 @@ func (l *layout) answersYesOrNo() bool {
 // isYesNo is wary of a label, and more of a 0 or a 1: either may be a verdict on
 // another column, or pick one of two.
 func (l *layout) isYesNo() bool {
-	if l.answers == yesNoForm || !l.answersYesOrNo() {
-		return l.answers == yesNoForm
+	switch {
+	case l.Answers == yesNoForm:
+		return true
+	case !l.answersYesOrNo():
+		return false
+	case l.mostly(l.answer, isNumber):
+		return l.usesAll() && len(l.context) > 0 && l.Answers == ""
 	}
-	alone := l.usesAll()
-	if l.mostly(l.answer, isNumber) {
-		return alone && len(l.context) > 0 && l.answers == ""
-	}
-	declared := l.classes[l.answer.column] != nil
-	return alone || declared || l.mapping.has(answerPart) || !isAmong(l.answer.column, []string{"label",
-		"correct", "gold"})
+	declared := l.classes[l.answer.column] != nil || l.mapping.has(answerPart)
+	mayBeVerdict := isAmong(l.answer.column, "label", "correct", "gold")
+	return declared || !mayBeVerdict || l.usesAll()
 }
 
 // usesAll reports whether no column is left over that could hold options.
 func (l *layout) usesAll() bool {
-	return !slices.ContainsFunc(l.unused(), func(column string) bool {
-		return !l.binary[column] && !isAmong(column, []string{"idx", "title", unnamed(0)})
+	return every(l.unused(), func(column string) bool {
+		return l.binary[column] || isAmong(column, "idx", "title", unnamed(0))
 	})
 }
 
@@ -54,8 +55,9 @@ func isNumber(text string) bool { return strings.Trim(text, "-.0123456789") == "
 func (l *layout) yesNoReader() func(*entry) error {
 	options := []string{"Yes", "No"}
 	// A statement is true or false. BoolQ's questions have a passage, but no question mark.
-	statements := len(l.context) == 0 && !slices.ContainsFunc(l.question, func(f field) bool { return l.mostly(f, asks) })
-	if statements && l.mostly(l.answer, func(answer string) bool { return isAmong(answer, []string{"true", "false"}) }) {
+	asked := slices.ContainsFunc(l.question, func(f field) bool { return l.mostly(f, asks) })
+	isTrueOrFalse := func(answer string) bool { return isAmong(answer, "true", "false") }
+	if len(l.context) == 0 && !asked && l.mostly(l.answer, isTrueOrFalse) {
 		options = []string{"True", "False"}
 	}
 	if slices.ContainsFunc(l.rows, func(r row) bool { return strings.EqualFold(l.answer.in(r), "maybe") }) {
@@ -64,7 +66,8 @@ func (l *layout) yesNoReader() func(*entry) error {
 	return func(e *entry) error {
 		option, ok := yesNoOption(e.answer)
 		if !ok {
-			return fmt.Errorf("the answer %.40q is neither yes nor no, as it must be in a file with no options", e.answer)
+			return fmt.Errorf("the answer %.40q is neither yes nor no, as it must be in a file with no options",
+				e.answer)
 		}
 		e.options = options
 		e.mark(option)
