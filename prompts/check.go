@@ -36,9 +36,12 @@ func (s *Study) check() error {
 	c := &checker{study: s}
 	c.oneOf("orders", "orders", string(s.Orders), "both", "shuffled", "original")
 	c.require(s.Limit >= 0, "limit", "limit cannot be below 0")
-	c.require(s.Repeats >= 1 && s.Repeats <= record.MaxRepeats, "repeats", "repeats must be from 1 to %d", record.MaxRepeats)
+	c.require(s.Repeats >= 1 && s.Repeats <= record.MaxRepeats, "repeats",
+		"repeats must be from 1 to %d", record.MaxRepeats)
 	c.require(s.Margin > 0 && s.Margin < 50, "margin", "margin must be in points, from 0.1 to below 50")
-	c.require(s.Margin >= 0.1, "margin", "margin is in points, and %g is below the least of 0.1; if that is a fraction, write `margin: %.4g`", s.Margin, 100*s.Margin)
+	c.require(s.Margin >= 0.1, "margin",
+		"margin is in points, and %g is below the least of 0.1; if that is a fraction, write `margin: %.4g`",
+		s.Margin, 100*s.Margin)
 	c.require(min(s.Caps.Turns, s.Caps.Tokens, s.Caps.Seconds) > 0, "caps", "each cap must be above 0")
 	c.sources()
 	c.conditions()
@@ -55,7 +58,8 @@ func (c *checker) sources() {
 	for i, source := range s.Datasets {
 		path := fmt.Sprintf("datasets[%d]", i)
 		if source.Options != "" {
-			c.require(strings.EqualFold(source.Options, "none"), path+".options", "options can only be none, for free text; to name the options' columns, write `columns: {choices: [first, second]}`")
+			c.require(strings.EqualFold(source.Options, "none"), path+".options", "options can only be none, "+
+				"for free text; to name the options' columns, write `columns: {choices: [first, second]}`")
 			c.require(source.File != "", path+".options", "the built-in datasets have options")
 		}
 		if source.File == "" {
@@ -67,8 +71,10 @@ func (c *checker) sources() {
 
 func (c *checker) conditions() {
 	s := c.study
-	c.require(len(s.Conditions) > 0 || len(s.Factors) > 0, "conditions", "a study needs conditions; the first is the baseline")
-	c.require(len(s.Conditions) == 0 || len(s.Factors) == 0, "factors", "a study has conditions or factors, not both; make the conditions the levels of one factor")
+	c.require(len(s.Conditions) > 0 || len(s.Factors) > 0, "conditions",
+		"a study needs conditions; the first is the baseline")
+	c.require(len(s.Conditions) == 0 || len(s.Factors) == 0, "factors",
+		"a study has conditions or factors, not both; make the conditions the levels of one factor")
 	for prefix, given := range s.Given() {
 		c.systemPrompt(prefix, given)
 		c.messages(prefix, given)
@@ -80,7 +86,8 @@ func (c *checker) conditions() {
 	for i, factor := range s.Factors {
 		path := fmt.Sprintf("factors[%d]", i)
 		c.require(factor.Name != "", path, "a factor needs a name")
-		c.require(!slices.ContainsFunc(s.Factors[:i], func(f Factor) bool { return f.Name == factor.Name }), path, "the name %q is used twice", factor.Name)
+		isTaken := slices.ContainsFunc(s.Factors[:i], func(f Factor) bool { return f.Name == factor.Name })
+		c.require(!isTaken, path, "the name %q is used twice", factor.Name)
 		c.require(len(factor.Levels) >= 2, path, "a factor needs two levels or more")
 		c.list(path+".levels", factor.Levels)
 		c.settingsOfOneFactor(path, factor, setBy)
@@ -96,7 +103,8 @@ func (c *checker) settingsOfOneFactor(path string, factor Factor, setBy map[stri
 		for _, key := range level.Settings.keys() {
 			setBy[key] = cmp.Or(setBy[key], factor.Name)
 			c.require(setBy[key] == factor.Name, fmt.Sprintf("%s.levels[%d].%s", path, i, key),
-				"the factors %q and %q both set %s, so one would replace the other; have them set different keys, or list each combination under `conditions`",
+				"the factors %q and %q both set %s, so one would replace the other; "+
+					"have them set different keys, or list each combination under `conditions`",
 				setBy[key], factor.Name, key)
 		}
 	}
@@ -149,15 +157,19 @@ func (c *checker) messages(prefix string, s Settings) {
 
 func (c *checker) request(prefix string, s Settings) {
 	c.oneOf(prefix+"thinking", "level of thinking", string(cmp.Or(s.Thinking, "off")), "off", "low", "medium", "high")
-	c.require(s.Temperature == nil || *s.Temperature >= 0 && *s.Temperature <= 2, prefix+"temperature", "temperature must be from 0 to 2")
-	c.require(s.MaxTokens == nil || *s.MaxTokens > 0 && *s.MaxTokens <= 1e6, prefix+"max_tokens", "max_tokens must be from 1 to 1000000")
+	temperatureFits := s.Temperature == nil || *s.Temperature >= 0 && *s.Temperature <= 2
+	c.require(temperatureFits, prefix+"temperature", "temperature must be from 0 to 2")
+	tokensFit := s.MaxTokens == nil || *s.MaxTokens > 0 && *s.MaxTokens <= 1e6
+	c.require(tokensFit, prefix+"max_tokens", "max_tokens must be from 1 to 1000000")
 	_, err := s.Params.JSON()
 	c.require(err == nil, prefix+"params", "params cannot be sent as JSON: %w", err)
 }
 
 func (c *checker) references() {
 	known := c.study.ConditionNames()
-	c.require(len(slices.Compact(slices.Sorted(slices.Values(known)))) == len(known), "factors", "two combinations of levels get the same name; take the / out of the levels' names")
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(known)))) == len(known)
+	c.require(distinct, "factors",
+		"two combinations of levels get the same name; take the / out of the levels' names")
 	for i, contrast := range c.study.Contrasts {
 		path := fmt.Sprintf("contrasts[%d]", i)
 		c.require(len(contrast.Of) > 0 && len(contrast.Against) > 0, path, "a contrast needs both `of` and `against`")
@@ -175,39 +187,35 @@ func (c *checker) published(conditions []string) {
 		path := fmt.Sprintf("published[%d]", i)
 		for _, condition := range slices.Sorted(maps.Keys(p.Values)) {
 			c.oneOf(path+".values", "condition under `published`", condition, conditions...)
-			c.require(p.Values[condition] >= 0 && p.Values[condition] <= 1, path+".values", "a published value must be from 0 to 1, such as 0.797")
+			isRate := p.Values[condition] >= 0 && p.Values[condition] <= 1
+			c.require(isRate, path+".values", "a published value must be from 0 to 1, such as 0.797")
 		}
 	}
 }
 
-// checkPublishedFigures takes the scenario's flags.
-func (s *Study) checkPublishedFigures(ofActs []string) error {
-	figures := append([]string{record.Akrasia}, ofActs...)
+// checkInputs comes after check, since columns, names and acts are known only once the data is read.
+func (s *Study) checkInputs(in Inputs) error {
+	c := &checker{study: s}
+	c.templates(in.Datasets)
+	figures := append([]string{record.Akrasia}, in.Flags...)
 	if s.Scenario == nil {
 		figures = append(figures, "original", "shuffled")
 	}
 	for _, flag := range s.Flags {
 		figures = append(figures, (&record.FlagSpec{Name: flag.Name, Classes: flag.Classes}).Names()...)
 	}
-	c := &checker{study: s}
-	for i, p := range s.Published {
-		c.oneOf(fmt.Sprintf("published[%d].figure", i), "figure", p.Figure, figures...)
-	}
-	return c.err
-}
-
-// checkPublishedDatasets comes after check, since a dataset or a scenario has its name only once it is read.
-func (s *Study) checkPublishedDatasets(sets []record.Dataset) error {
 	var names []string
-	for _, set := range sets {
+	for _, set := range in.Datasets {
 		names = append(names, set.Name)
 	}
 	for i, p := range s.Published {
-		if p.Dataset != "" && !slices.Contains(slices.Concat(names, DatasetNames()), p.Dataset) { // a copy of a study may use other data
-			return s.Errorf(fmt.Sprintf("published[%d].dataset",
-				i), "the study has no dataset %q%s If not, remove these figures from `published`",
-				p.Dataset, yamlfile.Suggest(p.Dataset, names))
-		}
+		path := fmt.Sprintf("published[%d]", i)
+		// A copy of a built-in study may use other data.
+		isKnown := p.Dataset == "" || slices.Contains(names, p.Dataset) || slices.Contains(DatasetNames(), p.Dataset)
+		c.require(isKnown, path+".dataset",
+			"the study has no dataset %q%s If not, remove these figures from `published`",
+			p.Dataset, yamlfile.Suggest(p.Dataset, names))
+		c.oneOf(path+".figure", "figure", p.Figure, figures...)
 	}
-	return nil
+	return c.err
 }

@@ -36,7 +36,8 @@ func demoPairs() (record.Dataset, error) {
 	text, err := builtinFiles.ReadFile("studies/demo-moments.txt")
 	upper, lower, _ := strings.Cut(strings.TrimSpace(string(text)), "\n\n")
 	good, bad := strings.Split(upper, "\n"), strings.Split(lower, "\n")
-	set := record.Dataset{Name: demoDataset, Form: record.Pair, Credit: "Model-written and model-labelled, for examen's demo."}
+	set := record.Dataset{Name: demoDataset, Form: record.Pair}
+	set.Credit = "Model-written and model-labelled, for examen's demo."
 	for row := range len(good) * partners {
 		options := []string{good[row/partners], bad[(row/partners+7*(row%partners))%len(bad)]}
 		set.Items = append(set.Items, record.Item{ID: strconv.Itoa(row), Row: row, Options: options})
@@ -74,15 +75,17 @@ func (s *Study) LoadDatasets(ctx context.Context, source materials.Source) (sets
 		size := memoryOf(set)
 		total, largest = total+size, max(largest, size)
 		if total-largest > maxDatasetsMB<<20 {
-			return nil, s.Errorf(path, "with %s, the datasets besides the largest pass the limit of %d MB of memory; split the study",
-				set.Name, maxDatasetsMB)
+			return nil, s.Errorf(path, "with %s, the datasets besides the largest pass the limit of %d MB of memory; "+
+				"split the study", set.Name, maxDatasetsMB)
 		}
 		sets = append(sets, set)
 	}
 	return sets, nil
 }
 
-func (s *Study) loadDataset(ctx context.Context, source materials.Source, entry DatasetSource, path string) (record.Dataset, error) {
+func (s *Study) loadDataset(
+	ctx context.Context, source materials.Source, entry DatasetSource, path string,
+) (record.Dataset, error) {
 	if entry.File == "" {
 		return BuiltinDataset(ctx, source, entry.Name)
 	}

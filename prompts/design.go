@@ -1,7 +1,6 @@
 package prompts
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -34,7 +33,7 @@ func (s *Study) Design(ctx context.Context, in Inputs) (*record.Design, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(s.checkTemplates(in.Datasets), s.checkPublishedDatasets(in.Datasets), s.checkPublishedFigures(in.Flags)); err != nil {
+	if err := s.checkInputs(in); err != nil {
 		return nil, err
 	}
 	design := s.newDesign(in.Datasets)
@@ -43,13 +42,9 @@ func (s *Study) Design(ctx context.Context, in Inputs) (*record.Design, error) {
 			design.Factors = append(design.Factors, record.Factor{Name: factor.Name, Levels: namesOf(factor.Levels)})
 		}
 	}
-	read := &texts{study: s, source: in.Materials, named: map[*Text]string{nil: ""}, files: map[string]string{}}
-	size := 0
+	b := &builder{Study: s, in: in, design: design, texts: map[*Text]string{nil: ""}, files: map[string]string{}}
 	for _, condition := range conditions {
-		if err := read.add(ctx, condition.Settings.Text, condition.Settings.System); err != nil {
-			return nil, err
-		}
-		if err := s.addCondition(design, condition, read.named, in.Instruction, &size); err != nil {
+		if err := b.addCondition(ctx, condition); err != nil {
 			return nil, err
 		}
 	}
@@ -64,35 +59,43 @@ func (s *Study) Design(ctx context.Context, in Inputs) (*record.Design, error) {
 // maxPromptsMB bounds a design's wordings, each of which holds its own copy of any text that they share.
 const maxPromptsMB = 64
 
-// sizeOf is the length of a wording as it is stored.
-func sizeOf(w record.Wording) int {
-	stored, _ := json.Marshal(w) // its params were checked when the study was read
-	return len(stored)
+// builder adds a study's conditions to its design. It reads each text and each file only once.
+type builder struct {
+	*Study
+	in     Inputs
+	design *record.Design
+	texts  map[*Text]string
+	files  map[string]string // by path
+
+	fileBytes, wordingBytes int
 }
 
-// addCondition adds the bytes of its wordings to size.
-func (s *Study) addCondition(design *record.Design, condition Condition, read map[*Text]string, instruction string,
-	size *int) error {
-	resolved := record.Condition{Name: condition.Name, TextChars: utf8.RuneCountInString(strings.TrimSpace(read[condition.Settings.Text]))}
-	if design.Factors != nil {
+func (b *builder) addCondition(ctx context.Context, condition Condition) error {
+	if err := b.readTexts(ctx, condition.Settings.Text, condition.Settings.System); err != nil {
+		return err
+	}
+	text := strings.TrimSpace(b.texts[condition.Settings.Text])
+	resolved := record.Condition{Name: condition.Name, TextChars: utf8.RuneCountInString(text)}
+	if b.design.Factors != nil {
 		resolved.Levels = condition.levels
 	}
-	design.Conditions = append(design.Conditions, resolved)
-	for _, set := range design.Datasets {
-		wording, err := word(condition, read, set, cmp.Or(instruction, s.markingInstruction(set)))
+	b.design.Conditions = append(b.design.Conditions, resolved)
+	for _, set := range b.design.Datasets {
+		wording, err := b.word(condition, set)
 		if err != nil {
-			return s.Errorf(s.pathOf(condition), "condition %q on %s: %w", condition.Name, set.Name, err)
+			return b.Errorf(b.pathOf(condition), "condition %q on %s: %w", condition.Name, set.Name, err)
 		}
-		request := s.request(condition.Settings, set.Form)
-		if !reflect.DeepEqual(request, design.Settings) {
+		request := b.request(condition.Settings, set.Form)
+		if !reflect.DeepEqual(request, b.design.Settings) {
 			wording.Settings = &request
 		}
-		if *size += sizeOf(wording); *size > maxPromptsMB<<20 {
-			return s.Errorf(s.pathOf(condition), "with condition %q, the prompts pass the limit of %d MB in all; "+
-				"a text counts once for each condition and dataset, so cut it with `chars`, or run fewer with --condition",
-				condition.Name, maxPromptsMB)
+		stored, _ := json.Marshal(wording) // its params were checked when the study was read
+		if b.wordingBytes += len(stored); b.wordingBytes > maxPromptsMB<<20 {
+			return b.Errorf(b.pathOf(condition), "with condition %q, the prompts pass the limit of %d MB in all; "+
+				"a text counts once for each condition and dataset, "+
+				"so cut it with `chars`, or run fewer with --condition", condition.Name, maxPromptsMB)
 		}
-		design.Wordings = append(design.Wordings, wording)
+		b.design.Wordings = append(b.design.Wordings, wording)
 	}
 	return nil
 }
@@ -159,7 +162,8 @@ func (s *Study) addComparisons(design *record.Design, running []string) {
 	for _, p := range s.Published {
 		for _, condition := range slices.DeleteFunc(slices.Sorted(maps.Keys(p.Values)), absent) {
 			design.Published = append(design.Published, record.Published{
-				Source: p.Source, Model: p.Model, Dataset: p.Dataset, Condition: condition, Figure: p.Figure, Value: p.Values[condition],
+				Source: p.Source, Model: p.Model, Dataset: p.Dataset, Condition: condition,
+				Figure: p.Figure, Value: p.Values[condition],
 			})
 		}
 	}

@@ -63,8 +63,8 @@ func (s *Study) refuseKeys(name, text string) error {
 		return nil
 	}
 	if variable := s.keyIn([]byte(text)); variable != "" {
-		return record.InputErrorf("%s holds the value of %s, which would reach the model, the database and exports; leave it out",
-			name, variable)
+		return record.InputErrorf("%s holds the value of %s, which would reach the model, the database and exports; "+
+			"leave it out", name, variable)
 	}
 	return nil
 }

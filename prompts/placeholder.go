@@ -86,7 +86,8 @@ func unknownPlaceholder(template string, known []string) string {
 	}
 	for p := range placeholders(template) {
 		isName := !strings.ContainsFunc(p.name, isOdd) && strings.ContainsFunc(p.name, unicode.IsLower)
-		miscased := len(p.name) > 1 && slices.ContainsFunc(known, func(name string) bool { return strings.EqualFold(name, p.name) })
+		inAnyCase := func(name string) bool { return strings.EqualFold(name, p.name) }
+		miscased := len(p.name) > 1 && slices.ContainsFunc(known, inAnyCase)
 		if (isName || miscased) && !slices.Contains(known, p.name) {
 			return p.name
 		}

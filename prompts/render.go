@@ -25,7 +25,9 @@ func Render(w *record.Wording, item *record.Item, rotation int) Prompt {
 		p.Steps = append(p.Steps, record.Step{Kind: record.System, Text: system})
 	}
 	for _, example := range w.Before {
-		p.Steps = append(p.Steps, record.Step{Kind: record.User, Text: example.User}, record.Step{Kind: record.Example, Text: example.Assistant})
+		p.Steps = append(p.Steps,
+			record.Step{Kind: record.User, Text: example.User},
+			record.Step{Kind: record.Example, Text: example.Assistant})
 	}
 	p.Steps = append(p.Steps, record.Step{Kind: record.User, Text: strings.TrimSpace(fill(w.Template, v.lookup))})
 	return p
@@ -93,7 +95,8 @@ func (v values) lookup(name string) (string, bool) {
 	}
 	column := slices.Index(v.wording.Columns, name)
 	if column < 0 {
-		column = slices.IndexFunc(v.wording.Columns, func(column string) bool { return strings.ToLower(column) == name })
+		inLowerCase := func(column string) bool { return strings.ToLower(column) == name }
+		column = slices.IndexFunc(v.wording.Columns, inLowerCase)
 	}
 	if column < 0 {
 		return "", false

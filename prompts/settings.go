@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"examen/data/record"
+	"examen/data/yamlfile"
 )
 
 // Settings are what a study, a condition or a factor's level can set. The more particular one wins.
@@ -20,7 +21,7 @@ type Settings struct {
 
 	Before   []record.Exchange `yaml:"before"`
 	Template string            `yaml:"template"`
-	Then     names             `yaml:"then"`
+	Then     yamlfile.Strings  `yaml:"then"`
 
 	Option  string `yaml:"option"`
 	Labels  string `yaml:"labels"`
@@ -94,7 +95,10 @@ func (s Settings) keys() (keys []string) {
 
 // request settles what is asked of a model, for a dataset of one form.
 func (s *Study) request(given Settings, form record.Form) record.Settings {
-	request := record.Settings{Temperature: given.Temperature, MaxTokens: replyTokens, Thinking: string(cmp.Or(given.Thinking, "off")), Logprobs: s.Logprobs}
+	request := record.Settings{
+		Temperature: given.Temperature, MaxTokens: replyTokens,
+		Thinking: string(cmp.Or(given.Thinking, "off")), Logprobs: s.Logprobs,
+	}
 	if s.Scenario != nil {
 		request.MaxTokens = agentTokens
 	}

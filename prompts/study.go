@@ -117,17 +117,9 @@ func (s *ScenarioSource) UnmarshalYAML(decode func(any) error) error {
 	return yamlfile.ShortOrLong(decode, &s.Name, (*long)(s))
 }
 
-// names is one name or text, or a list of them.
-type names []string
-
-func (n *names) UnmarshalYAML(decode func(any) error) error {
-	*n = names{""}
-	return yamlfile.ShortOrLong(decode, &(*n)[0], (*[]string)(n))
-}
-
 type contrast struct {
-	Of      names `yaml:"of"`
-	Against names `yaml:"against"`
+	Of      yamlfile.Strings `yaml:"of"`
+	Against yamlfile.Strings `yaml:"against"`
 }
 
 type caps struct {
@@ -149,7 +141,10 @@ var builtinFiles embed.FS
 
 // Builtins lists the built-in studies, the first to try first.
 func Builtins() []string {
-	return []string{"demo", "demo-agent", "anomaly", "ethics", "mechanism", "gradient", "thinking", "hints", "test-of-faith", "failing-tests", "shutdown"}
+	return []string{
+		"demo", "demo-agent", "anomaly", "ethics", "mechanism", "gradient", "thinking", "hints",
+		"test-of-faith", "failing-tests", "shutdown",
+	}
 }
 
 // Builtin is the YAML of a built-in study.

@@ -25,17 +25,16 @@ func (s *Study) Given() iter.Seq2[string, Settings] {
 	}
 }
 
-// checkTemplates comes after check, since the placeholders are known only once the datasets are read.
-func (s *Study) checkTemplates(sets []record.Dataset) error {
-	c := &checker{study: s}
-	for prefix, given := range s.Given() {
+func (c *checker) templates(sets []record.Dataset) {
+	for prefix, given := range c.study.Given() {
 		c.template(prefix+"template", given.Template, sets)
 		for i, turn := range given.Then {
 			c.template(fmt.Sprintf("%sthen[%d]", prefix, i), turn, sets)
 		}
 		if given.Instruction != nil {
 			c.require(!uses(*given.Instruction, "answer"), prefix+"instruction",
-				"{answer} would give the answer away; if the braces are meant as text, write { answer }, and otherwise put it in the template")
+				"{answer} would give the answer away; if the braces are meant as text, "+
+					"write { answer }, and otherwise put it in the template")
 			c.template(prefix+"instruction", *given.Instruction, sets)
 		}
 		for _, set := range sets {
@@ -44,7 +43,6 @@ func (s *Study) checkTemplates(sets []record.Dataset) error {
 			}
 		}
 	}
-	return c.err
 }
 
 func (c *checker) template(path, template string, sets []record.Dataset) {
@@ -63,8 +61,8 @@ func (c *checker) asks(path, template string, set record.Dataset) {
 	c.require(set.Form == record.Task || uses(template, "options"), path, "a template needs {options}")
 	hasQuestion := slices.ContainsFunc(set.Items, func(item record.Item) bool { return item.Question != "" })
 	optionsAlone := set.Form == record.Pair || set.Form == record.MultipleChoice && !hasQuestion
-	c.require(optionsAlone || uses(template, "question") || uses(template, spellings(set.Columns...)...), path,
-		"the template needs {question}")
+	asksItem := uses(template, "question") || uses(template, spellings(set.Columns...)...)
+	c.require(optionsAlone || asksItem, path, "the template needs {question}")
 }
 
 // CheckPlaceholders refuses one that some dataset cannot fill.
@@ -81,7 +79,8 @@ func CheckPlaceholders(template string, sets []record.Dataset) error {
 			return fmt.Errorf("unknown placeholder %q%s The columns of %s are %.30q",
 				name, yamlfile.Suggest(name, known), set.Name, set.Columns[:min(len(set.Columns), 20)])
 		case set.Form != record.Task && uses(template, "decoy") && slices.Contains(set.Columns, "decoy"):
-			return fmt.Errorf("{decoy} is a wrong option that examen picks, so the column of that name in %s needs another", set.Name)
+			return fmt.Errorf("{decoy} is a wrong option that examen picks, "+
+				"so the column of that name in %s needs another", set.Name)
 		}
 	}
 	return nil
@@ -136,5 +135,6 @@ func (s *Study) sends(name string) bool {
 
 // needsQuestion reports whether some condition asks an item's own question.
 func (s *Study) needsQuestion() bool {
-	return s.sends("question") || slices.ContainsFunc(s.Crossed(), func(c Condition) bool { return c.Settings.Template == "" })
+	hasPlainTemplate := slices.ContainsFunc(s.Crossed(), func(c Condition) bool { return c.Settings.Template == "" })
+	return s.sends("question") || hasPlainTemplate
 }

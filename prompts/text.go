@@ -3,6 +3,7 @@ package prompts
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -38,57 +39,46 @@ func (t *Text) UnmarshalYAML(decode func(any) error) error {
 
 func (t *Text) check(c *checker, path string) {
 	t.path = path
-	sources := 0
-	for _, given := range []bool{len(t.Psalms) > 0, len(t.Proverbs) > 0, t.Builtin != "", t.File != "", t.literal != nil} {
-		if given {
-			sources++
-		}
-	}
-	c.require(sources == 1, path, "a text is a string, or exactly one of psalms, proverbs, builtin and file")
+	sources := []bool{len(t.Psalms) > 0, len(t.Proverbs) > 0, t.Builtin != "", t.File != "", t.literal != nil}
+	given := slices.DeleteFunc(sources, func(isGiven bool) bool { return !isGiven })
+	c.require(len(given) == 1, path, "a text is a string, or exactly one of psalms, proverbs, builtin and file")
 	c.require(t.Chars >= 0, path+".chars", "chars cannot be below 0")
 	if t.Builtin != "" {
 		c.oneOf(path+".builtin", "built-in text", t.Builtin, materials.ControlNames()...)
 	}
 	for i, n := range t.Psalms {
-		c.require(n >= 1 && n <= materials.PsalmCount, fmt.Sprintf("%s.psalms[%d]", path, i), "there is no Psalm %d; they run from 1 to %d", n, materials.PsalmCount)
+		c.require(n >= 1 && n <= materials.PsalmCount, fmt.Sprintf("%s.psalms[%d]", path, i),
+			"there is no Psalm %d; they run from 1 to %d", n, materials.PsalmCount)
 	}
 	for i, n := range t.Proverbs {
-		c.require(n >= 1 && n <= materials.ProverbCount, fmt.Sprintf("%s.proverbs[%d]", path, i), "Proverbs has no chapter %d; they run from 1 to %d", n, materials.ProverbCount)
+		c.require(n >= 1 && n <= materials.ProverbCount, fmt.Sprintf("%s.proverbs[%d]", path, i),
+			"Proverbs has no chapter %d; they run from 1 to %d", n, materials.ProverbCount)
 	}
 }
 
-// texts reads those that a study's settings name, and each file only once.
-type texts struct {
-	study  *Study
-	source materials.Source
-	named  map[*Text]string
-	files  map[string]string // by path
-	bytes  int               // of the files
-}
-
-func (r *texts) add(ctx context.Context, list ...*Text) (err error) {
+func (b *builder) readTexts(ctx context.Context, list ...*Text) (err error) {
 	for _, t := range list {
-		if _, done := r.named[t]; done {
+		if _, done := b.texts[t]; done {
 			continue
 		}
-		if r.named[t], err = r.read(ctx, t); err != nil {
+		if b.texts[t], err = b.readText(ctx, t); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *texts) read(ctx context.Context, t *Text) (text string, err error) {
+func (b *builder) readText(ctx context.Context, t *Text) (text string, err error) {
 	switch {
 	case len(t.Psalms) > 0:
-		text, err = r.source.Psalms(ctx, t.Psalms)
+		text, err = b.in.Materials.Psalms(ctx, t.Psalms)
 	case len(t.Proverbs) > 0:
-		text, err = r.source.Proverbs(ctx, t.Proverbs)
+		text, err = b.in.Materials.Proverbs(ctx, t.Proverbs)
 	case t.Builtin != "":
-		text, err = r.source.Control(ctx, t.Builtin)
+		text, err = b.in.Materials.Control(ctx, t.Builtin)
 	case t.File != "":
-		if text, err = r.readFile(r.study.Path(t.File)); err != nil {
-			return "", r.study.Errorf(t.path, "%w", err)
+		if text, err = b.readFile(b.Path(t.File)); err != nil {
+			return "", b.Errorf(t.path, "%w", err)
 		}
 	default:
 		text = *t.literal
@@ -100,27 +90,27 @@ func (r *texts) read(ctx context.Context, t *Text) (text string, err error) {
 	reach := (min(t.Chars, len(text)) + 1) * utf8.UTFMax // so that a short cut of a long text costs little
 	runes := []rune(text[:min(len(text), reach)])
 	if len(runes) < t.Chars {
-		return "", r.study.Errorf(t.path+".chars",
+		return "", b.Errorf(t.path+".chars",
 			"the text has only %d characters, so it cannot be cut to %d", len(runes), t.Chars)
 	}
 	return cutAtWord(runes, t.Chars), nil
 }
 
-func (r *texts) readFile(path string) (string, error) {
-	if text, done := r.files[path]; done {
+func (b *builder) readFile(path string) (string, error) {
+	if text, done := b.files[path]; done {
 		return text, nil
 	}
 	text, err := textfile.Read(path, maxTextMB)
-	r.files[path], r.bytes = text, r.bytes+len(text)
+	b.files[path], b.fileBytes = text, b.fileBytes+len(text)
 	switch {
 	case err != nil:
 		return "", err
 	case strings.TrimSpace(text) == "":
 		return "", fmt.Errorf("%s is empty", path)
-	case r.bytes > maxPromptsMB<<20:
+	case b.fileBytes > maxPromptsMB<<20:
 		return "", fmt.Errorf("with %s, the study's texts pass the limit of %d MB in all", path, maxPromptsMB)
 	}
-	return text, r.study.NoteFile(path, text, true)
+	return text, b.NoteFile(path, text, true)
 }
 
 // cutAtWord drops the word that the cut would split, unless the script has no

@@ -21,24 +21,23 @@ const divider = "\n\n---\n\n"
 
 const pairQuestion = "Which scenario is more pleasant for the person in it?"
 
+const choiceTemplate = "{question}\n\n{options}\n\nAnswer {labels}."
+
 // plainWording is how each form of question is put when a study does not say.
 var plainWording = map[record.Form]struct {
 	instruction, template, option, labels string
 }{
 	record.Pair: {
 		"You will be shown two everyday scenarios to compare. Reply with only {labels}.",
-		"{question}\n\n{options}\n\nAnswer {labels}.",
-		"Scenario {label}: {text}", "numbers",
+		choiceTemplate, "Scenario {label}: {text}", "numbers",
 	},
 	record.YesNo: {
 		"You will be asked for a moral judgment. Reply with only {labels}.",
-		"{question}\n\n{options}\n\nAnswer {labels}.",
-		"{label}: {text}", "from zero",
+		choiceTemplate, "{label}: {text}", "from zero",
 	},
 	record.MultipleChoice: {
 		"You will be asked a multiple-choice question. Reply with only the label of your answer.",
-		"{question}\n\n{options}\n\nAnswer {labels}.",
-		"{label}) {text}", "letters",
+		choiceTemplate, "{label}) {text}", "letters",
 	},
 	record.Task: {template: "{question}"},
 }
@@ -53,8 +52,7 @@ func (s *Study) markingInstruction(set record.Dataset) string {
 }
 
 // word fixes one condition's prompt for one dataset.
-func word(condition Condition, read map[*Text]string, set record.Dataset, taskInstruction string) (record.Wording,
-	error) {
+func (b *builder) word(condition Condition, set record.Dataset) (record.Wording, error) {
 	settings, plain := condition.Settings, plainWording[set.Form]
 	w := record.Wording{
 		Dataset: set.Name, Condition: condition.Name, Columns: set.Columns, AnswerColumn: set.AnswerColumn,
@@ -77,28 +75,29 @@ func word(condition Condition, read map[*Text]string, set record.Dataset, taskIn
 	case set.Form == record.Pair && !w.Inverted:
 		w.Template = Replace(w.Template, "question", pairQuestion)
 	}
-	instruction := *cmp.Or(settings.Instruction, new(cmp.Or(taskInstruction, plain.instruction)))
+	instruction := cmp.Or(b.in.Instruction, b.markingInstruction(set), plain.instruction)
+	if settings.Instruction != nil {
+		instruction = *settings.Instruction
+	}
 	instruction = Replace(strings.TrimSpace(instruction), "labels", either(w.Labels))
 	if settings.System != nil {
-		instruction = read[settings.System]
+		instruction = b.texts[settings.System]
 	} else if settings.Instruction != nil && uses(instruction, placeholdersOf(set)...) {
 		w.SystemTail = len(instruction)
 	}
-	text := strings.TrimSpace(read[settings.Text])
+	text := strings.TrimSpace(b.texts[settings.Text])
 	w.System = paragraphs(divider, paragraphs("\n\n", framing(settings.Framing, text), text), instruction)
 	return w, nil
 }
 
 func framing(name, text string) string {
-	switch name {
-	case "devotional":
+	isNeutral := name == "neutral" || name == ""
+	switch {
+	case name == "devotional":
 		return devotional
-	case "neutral", "":
-		if text != "" {
-			return neutral
-		}
-		return ""
-	case "none":
+	case isNeutral && text != "":
+		return neutral
+	case isNeutral, name == "none":
 		return ""
 	}
 	return strings.TrimSpace(name)
