@@ -82,6 +82,16 @@ func TestScratchSpaceIsSmallAndPrivate(t *testing.T) {
 	})
 }
 
+// A backend that cannot start is skipped, so without this a broken one would pass every test.
+func TestNamespacesThatConfineAShellConfinePython(t *testing.T) {
+	testShells(t)
+	box, err := Detect(t.Context())
+	must(t, err)
+	if box.Name() != "namespaces" {
+		t.Errorf("Python is confined by %s", box.Name())
+	}
+}
+
 func TestNamespacesHideTheHost(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, session *Session) {
 		if session.box.Name() != "namespaces" {
