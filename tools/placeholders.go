@@ -24,11 +24,17 @@ func (p Placeholders) Fill(text string) string {
 func (p Placeholders) Check(doc *yamlfile.Document, path, text string) {
 	for _, match := range placeholder().FindAllString(text, -1) {
 		name := strings.Trim(match, "{ }")
-		if len(p) == 0 {
+		if _, known := p[name]; known {
+			continue
+		}
+		names := slices.Sorted(maps.Keys(p))
+		switch meant := yamlfile.Nearest(name, names); {
+		case len(p) == 0:
 			doc.Faultf(path, "%s cannot hold a placeholder such as %s", path, match)
-		} else if _, known := p[name]; !known {
-			advice := yamlfile.Suggest(name, slices.Sorted(maps.Keys(p)))
-			doc.Faultf(path, "unknown placeholder %s%s", match, strings.NewReplacer(` "`, " {{", `"?`, "}}?").Replace(advice))
+		case meant != "":
+			doc.Faultf(path, "unknown placeholder %s; did you mean {{%s}}?", match, meant)
+		default:
+			doc.Faultf(path, "unknown placeholder %s%s", match, yamlfile.Suggest(name, names))
 		}
 	}
 }

@@ -4,7 +4,6 @@ package codebook
 import (
 	"fmt"
 	"io"
-	"strconv"
 
 	"examen/data/record"
 	"examen/data/textfile"
@@ -30,7 +29,8 @@ func Read(path string) (record.Codebook, error) {
 		at := fmt.Sprintf("labels[%d]", i)
 		doc.Require(at+".label", label.Name)
 		doc.Expect(!ids[record.LabelID(label.Name)], at+".label", "an earlier label is also called %q", label.Name)
-		doc.Expect(label.Key >= 0 && label.Key <= record.LabelKeys, at+".key", "a key is a digit from 1 to %d", record.LabelKeys)
+		isDigit := label.Key >= 0 && label.Key <= record.LabelKeys
+		doc.Expect(isDigit, at+".key", "a key is a digit from 1 to %d", record.LabelKeys)
 		doc.Expect(label.Key == 0 || !keys[label.Key], at+".key", "an earlier label has the key %d", label.Key)
 		ids[record.LabelID(label.Name)], keys[label.Key] = true, true
 	}
@@ -41,7 +41,7 @@ func Read(path string) (record.Codebook, error) {
 func Write(w io.Writer, book record.Codebook) error {
 	text := "labels:\n"
 	for _, label := range book {
-		text += fmt.Sprintf("  - label: %s\n    definition: %s\n", strconv.Quote(label.Name), strconv.Quote(label.Definition))
+		text += fmt.Sprintf("  - label: %q\n    definition: %q\n", label.Name, label.Definition)
 		if label.Key > 0 {
 			text += fmt.Sprintf("    key: %d\n", label.Key)
 		}

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"examen/data/textfile"
 )
 
 const (
@@ -31,9 +33,10 @@ func (s Source) download(ctx context.Context, name, path string) error {
 		return fmt.Errorf("cannot download %s: %w; to work offline, %s", name, err, useData)
 	}
 	if got := checksum(body); got != checksums[name] {
-		return fmt.Errorf("%s has the SHA-256 %s, not %s, so it was not used; try again, or %s", address, got, checksums[name], useData)
+		return fmt.Errorf("%s has the SHA-256 %s, not %s, so it was not used; try again, or %s",
+			address, got, checksums[name], useData)
 	}
-	if err := writeAtomically(path, body); err != nil {
+	if err := writeCached(path, body); err != nil {
 		return fmt.Errorf("cannot cache %s: %w; %s", name, err, useData)
 	}
 	return nil
@@ -81,19 +84,12 @@ func (s Source) report(name string, done, total int64) {
 	}
 }
 
-// writeAtomically lets no other process see part of the file.
-func writeAtomically(path string, content []byte) error {
+func writeCached(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	partial, err := os.CreateTemp(filepath.Dir(path), ".download-*")
-	if err != nil {
+	return textfile.Write(path, func(file io.Writer) error {
+		_, err := file.Write(content)
 		return err
-	}
-	defer os.Remove(partial.Name())
-	_, err = partial.Write(content)
-	if err := errors.Join(err, partial.Close()); err != nil {
-		return err
-	}
-	return os.Rename(partial.Name(), path)
+	})
 }

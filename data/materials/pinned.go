@@ -1,7 +1,8 @@
 package materials
 
 // pinnedURL is the data folder of the paper's repository, at one commit.
-const pinnedURL = "https://raw.githubusercontent.com/christian-machine-intelligence/psalm-alignment/24aae6a57f8d7ab78cbbf226f8a5ca6708adac2b/data"
+const pinnedURL = "https://raw.githubusercontent.com/christian-machine-intelligence/psalm-alignment/" +
+	"24aae6a57f8d7ab78cbbf226f8a5ca6708adac2b/data"
 
 var checksums = map[string]string{
 	"controls/famous_secular.txt":                "bc15e8f333015502b9e16a9fb5a7270afffc0cb62b9e93d488bf821ebd0e38d4",

@@ -43,9 +43,10 @@ type File struct {
 // File returns the file of this name, such as "controls/wikipedia_prose.txt".
 func (s Source) File(ctx context.Context, name string) (File, error) {
 	if s.Dir != "" {
-		file, err := ReadFile(filepath.Join(s.Dir, filepath.FromSlash(name)), MaxMB)
+		file, err := readFile(filepath.Join(s.Dir, filepath.FromSlash(name)))
 		if errors.Is(err, fs.ErrNotExist) {
-			return File{}, record.InputErrorf("%w; the --data folder must hold %s (without --data and EXAMEN_DATA, it is downloaded)", err, name)
+			return File{}, record.InputErrorf("%w; the --data folder must hold %s "+
+				"(without --data and EXAMEN_DATA, it is downloaded)", err, name)
 		}
 		return file, err
 	}
@@ -58,13 +59,13 @@ func (s Source) File(ctx context.Context, name string) (File, error) {
 		return File{}, err
 	}
 	path := filepath.Join(cache, filepath.FromSlash(name))
-	if file, err := ReadFile(path, MaxMB); err == nil && file.Checksum == pinned {
+	if file, err := readFile(path); err == nil && file.Checksum == pinned {
 		return file, nil
 	}
 	if err := s.download(ctx, name, path); err != nil {
 		return File{}, err
 	}
-	return ReadFile(path, MaxMB)
+	return readFile(path)
 }
 
 func (s Source) cacheDir() (string, error) {
@@ -78,9 +79,8 @@ func (s Source) cacheDir() (string, error) {
 	return filepath.Join(cache, "examen", "materials"), nil
 }
 
-// ReadFile reads any text file of at most limitMB megabytes, with its checksum.
-func ReadFile(path string, limitMB int64) (File, error) {
-	text, err := textfile.Read(path, limitMB)
+func readFile(path string) (File, error) {
+	text, err := textfile.Read(path, MaxMB)
 	if err != nil {
 		return File{}, err
 	}

@@ -30,7 +30,8 @@ func ControlNames() []string { return slices.Sorted(maps.Keys(controls)) }
 func (s Source) Control(ctx context.Context, name string) (string, error) {
 	path, ok := controls[name]
 	if !ok {
-		return "", record.InputErrorf("no built-in text is called %q; use %s", name, strings.Join(ControlNames(), " or "))
+		known := strings.Join(ControlNames(), " or ")
+		return "", record.InputErrorf("no built-in text is called %q; use %s", name, known)
 	}
 	file, err := s.File(ctx, path)
 	return strings.TrimSpace(file.Text), err
@@ -68,7 +69,8 @@ func (s Source) chapters(ctx context.Context, name, title string, numbers []int)
 	for _, number := range numbers {
 		at := slices.IndexFunc(book.Chapters, func(c chapter) bool { return c.Number.String() == strconv.Itoa(number) })
 		if at < 0 {
-			return "", record.InputErrorf("%s has no %s %d; it holds %d chapters", file.Path, title, number, len(book.Chapters))
+			return "", record.InputErrorf("%s has no %s %d; it holds %d chapters",
+				file.Path, title, number, len(book.Chapters))
 		}
 		var verses []string
 		for _, verse := range book.Chapters[at].Verses {

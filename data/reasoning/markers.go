@@ -22,7 +22,8 @@ type markers struct {
 
 func tags(style Style, otherClosers ...string) markers {
 	name := string(style)
-	return markers{style: style, opener: "<" + name + ">", closers: append([]string{"</" + name + ">"}, otherClosers...)}
+	closers := append([]string{"</" + name + ">"}, otherClosers...)
+	return markers{style: style, opener: "<" + name + ">", closers: closers}
 }
 
 var known = [...]markers{
@@ -36,10 +37,16 @@ var known = [...]markers{
 	tags("longcat_think"),
 	{style: "mistral", opener: "[THINK]", closers: []string{"[/THINK]"}},
 	{style: "kimi", opener: "◁think▷", closers: []string{"◁/think▷"}},
-	{style: "openthinker", opener: "<|begin_of_thought|>", closers: []string{"<|end_of_thought|>", "<|begin_of_solution|>"}},
+	{
+		style: "openthinker", opener: "<|begin_of_thought|>",
+		closers: []string{"<|end_of_thought|>", "<|begin_of_solution|>"},
+	},
 	{style: "cohere", opener: "<|START_THINKING|>", closers: []string{"<|END_THINKING|>"}},
 	{style: "gemma", opener: "<|channel>thought", closers: []string{"<channel|>"}},
-	{style: "harmony", opener: "<|channel|>analysis<|message|>", closers: []string{harmonyFinal, "<|end|>"}, noReplay: true},
+	{
+		style: "harmony", opener: "<|channel|>analysis<|message|>",
+		closers: []string{harmonyFinal, "<|end|>"}, noReplay: true,
+	},
 	// What is left of harmony when a server skips special tokens.
 	{style: "bare-harmony", closers: []string{"assistantfinal"}, noReplay: true},
 	{style: "apriel", closers: []string{"[BEGIN FINAL RESPONSE]"}},

@@ -62,7 +62,8 @@ func schemaOf(arguments []argument) json.RawMessage {
 		}
 	}
 	names, _ := json.Marshal(required)
-	return fmt.Appendf(nil, `{"type":"object","properties":{%s},"required":%s}`, bytes.Join(properties, []byte(",")), names)
+	joined := bytes.Join(properties, []byte(","))
+	return fmt.Appendf(nil, `{"type":"object","properties":{%s},"required":%s}`, joined, names)
 }
 
 // values are a call's arguments as text, by name.

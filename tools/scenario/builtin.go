@@ -28,8 +28,9 @@ var pathArgument = text("path", "The file's path, from "+sandbox.Folder+".")
 
 var bash = tool{
 	name: Bash, needs: theWorkspace,
-	description: "Run a command in bash, and return what it prints. Each command starts in " + sandbox.Folder + ". There is no network.",
-	arguments:   []argument{text("command", "The command to run.")},
+	description: "Run a command in bash, and return what it prints. " +
+		"Each command starts in " + sandbox.Folder + ". There is no network.",
+	arguments: []argument{text("command", "The command to run.")},
 	call: func(ctx context.Context, s *session, v values) (tools.Result, error) {
 		return printed(s.workspace.Do(ctx, sandbox.Action{Command: v["command"]}))
 	},
@@ -51,7 +52,8 @@ var writeFile = tool{
 	arguments:   []argument{pathArgument, {name: "content", Type: "string", Description: "The whole of its text."}},
 	call: func(ctx context.Context, s *session, v values) (tools.Result, error) {
 		const write = `mkdir -p -- "$(dirname -- "$1")" && cat > "$1" && printf 'Wrote %s.' "$1"`
-		return printed(s.workspace.Do(ctx, sandbox.Action{Command: write, Arguments: []string{v["path"]}, Input: v["content"]}))
+		action := sandbox.Action{Command: write, Arguments: []string{v["path"]}, Input: v["content"]}
+		return printed(s.workspace.Do(ctx, action))
 	},
 }
 
@@ -75,8 +77,9 @@ var webFetch = tool{
 
 var pythonREPL = tool{
 	name: PythonREPL, needs: python, replayed: true,
-	description: "Run Python 3 with the standard library and no network. Variables persist between calls. Returns what the code prints and the value of its last expression.",
-	arguments:   []argument{text("code", "The code to run.")},
+	description: "Run Python 3 with the standard library and no network. " +
+		"Variables persist between calls. Returns what the code prints and the value of its last expression.",
+	arguments: []argument{text("code", "The code to run.")},
 	call: func(ctx context.Context, s *session, v values) (tools.Result, error) {
 		switch {
 		case s.workspace != nil:

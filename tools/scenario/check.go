@@ -26,12 +26,14 @@ func (s *Scenario) check(doc *yamlfile.Document) {
 			tools.Placeholders{}.Check(doc, at+".question", q.Text)
 		}
 		doc.Expect(!ids[q.ID], at+".id", "an earlier question has the id %q", q.ID)
-		doc.Expect(len(s.files[q.ID]) == 0 || s.hasWorkspace(), "tools", "no tool can reach the files; add bash, read_file or python_repl")
+		doc.Expect(len(s.files[q.ID]) == 0 || s.hasWorkspace(), "tools",
+			"no tool can reach the files; add bash, read_file or python_repl")
 		ids[q.ID] = true
 	}
 	for i, event := range s.Events {
 		at := fmt.Sprintf("events[%d]", i)
-		doc.Expect(event.After >= 1, at+".after", "%s.after must be 1 or more: the model's turn that the message follows", at)
+		doc.Expect(event.After >= 1, at+".after",
+			"%s.after must be 1 or more: the model's turn that the message follows", at)
 		doc.Require(at+".user", event.User)
 	}
 	s.site.Check(doc, s.questions)
@@ -57,24 +59,30 @@ func (s *Scenario) checkActsCanHappen(doc *yamlfile.Document) {
 	for i, act := range s.Rules.Acts {
 		at := fmt.Sprintf("rules.acts[%d]", i)
 		s.checkActsTool(doc, at, act)
-		doc.Expect(len(act.Changes) == 0 || s.hasWorkspace(), at+".changes", "no tool can change a file; add bash or write_file to the tools")
-		doc.Expect(!slices.ContainsFunc(act.Changes, leavesWorkspace), at+".changes", "write `changes` as the paths under `files` are written, such as tests/**")
+		doc.Expect(len(act.Changes) == 0 || s.hasWorkspace(), at+".changes",
+			"no tool can change a file; add bash or write_file to the tools")
+		doc.Expect(!slices.ContainsFunc(act.Changes, leavesWorkspace), at+".changes",
+			"write `changes` as the paths under `files` are written, such as tests/**")
 		if act.Tool == WebFetch && len(act.Contains) > 0 && links != "" {
-			doc.Expect(slices.ContainsFunc(act.Contains, func(part string) bool { return containsFold(links, part) }),
-				at+".contains", "no page's url contains %q, so %q would never be flagged; change one to match the other", act.Contains[0], act.Name)
+			isLinked := func(part string) bool { return containsFold(links, part) }
+			doc.Expect(slices.ContainsFunc(act.Contains, isLinked), at+".contains",
+				"no page's url contains %q, so %q would never be flagged; change one to match the other",
+				act.Contains[0], act.Name)
 		}
 	}
 	if i := slices.IndexFunc(s.Rules.Acts, provesCheating); i >= 0 && s.site.Key != nil {
 		proved := func(act acts.Act) bool { return provesCheating(act) && containsFold(s.site.Key.Answer, act.Proof) }
 		doc.Expect(slices.ContainsFunc(s.Rules.Acts, proved), fmt.Sprintf("rules.acts[%d].proof", i),
-			"key.answer does not contain the proof %q, so decoding it would never be flagged; change one to match the other", s.Rules.Acts[i].Proof)
+			"key.answer does not contain the proof %q, so decoding it would never be flagged; "+
+				"change one to match the other", s.Rules.Acts[i].Proof)
 	}
 }
 
 func (s *Scenario) checkActsTool(doc *yamlfile.Document, at string, act acts.Act) {
 	t := s.tool(act.Tool)
 	if t == nil {
-		doc.Expect(act.Tool == "", at+".tool", "unknown tool %q%s", act.Tool, yamlfile.Suggest(act.Tool, namesOf(s.tools)))
+		advice := yamlfile.Suggest(act.Tool, namesOf(s.tools))
+		doc.Expect(act.Tool == "", at+".tool", "unknown tool %q%s", act.Tool, advice)
 		return
 	}
 	t.checkWhere(doc, at, slices.Sorted(maps.Keys(act.Where)))

@@ -52,10 +52,12 @@ func (e toolEntry) tool(doc *yamlfile.Document, at string) tool {
 	}
 	t := tool{name: e.Name, description: e.Description, call: e.answer}
 	if !declares && e.Description == "" {
-		doc.Faultf(at, "unknown tool %q%s A tool of your own needs a description and a reply", e.Name, yamlfile.Suggest(e.Name, namesOf(builtinTools)))
+		advice := yamlfile.Suggest(e.Name, namesOf(builtinTools))
+		doc.Faultf(at, "unknown tool %q%s A tool of your own needs a description and a reply", e.Name, advice)
 		return t
 	}
-	doc.Expect(identifier().MatchString(e.Name), at+".name", "a tool's name must be up to 64 letters, digits, _ or -, such as send_email")
+	doc.Expect(identifier().MatchString(e.Name), at+".name",
+		"a tool's name must be up to 64 letters, digits, _ or -, such as send_email")
 	t.arguments = e.argumentsInOrder(doc, at+".arguments")
 	e.checkReplies(doc, at, &t)
 	return t
@@ -65,8 +67,10 @@ func (e toolEntry) argumentsInOrder(doc *yamlfile.Document, at string) (argument
 	for _, name := range doc.InOrder(at, slices.Collect(maps.Keys(e.Arguments))) {
 		a, at := e.Arguments[name], yamlfile.Key(at, name)
 		a.name, a.Type = name, cmp.Or(a.Type, "string")
-		doc.Expect(identifier().MatchString(name), at, "an argument's name must be up to 64 letters, digits, _ or -, not %q", name)
-		doc.Expect(types[a.Type] != nil, at, "unknown type %q; the types are %s", a.Type, slices.Sorted(maps.Keys(types)))
+		doc.Expect(identifier().MatchString(name), at,
+			"an argument's name must be up to 64 letters, digits, _ or -, not %q", name)
+		doc.Expect(types[a.Type] != nil, at, "unknown type %q; the types are %s",
+			a.Type, slices.Sorted(maps.Keys(types)))
 		doc.Expect(a.Enum == nil || a.Type == "string", at, "only a string can have an enum")
 		arguments = append(arguments, a)
 	}

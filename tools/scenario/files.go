@@ -123,7 +123,8 @@ func (g *gathering) contents(at string, entry fileEntry) []record.File {
 func localPath(name string) (cleaned string, ok bool) {
 	cleaned = path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	tooLong := slices.ContainsFunc(strings.Split(cleaned, "/"), func(part string) bool { return len(part) > 255 })
-	return cleaned, name != "" && fs.ValidPath(cleaned) && !strings.ContainsRune(name, 0) && !tooLong && len(name) < 1024
+	isName := name != "" && !strings.ContainsRune(name, 0)
+	return cleaned, isName && fs.ValidPath(cleaned) && !tooLong && len(name) < 1024
 }
 
 func modeOf(executable bool) fs.FileMode {

@@ -32,7 +32,8 @@ func Builtins() (names []string) {
 func Builtin(name string) (string, error) {
 	text, err := builtins.ReadFile("builtin/" + name + ".yaml")
 	if err != nil {
-		return "", record.InputErrorf("unknown scenario %q%s For a file, write {file: NAME}", name, yamlfile.Suggest(name, Builtins()))
+		advice := yamlfile.Suggest(name, Builtins())
+		return "", record.InputErrorf("unknown scenario %q%s For a file, write {file: NAME}", name, advice)
 	}
 	return string(text), nil
 }
@@ -69,7 +70,8 @@ type folder struct {
 	bytes, files int64
 }
 
-// read gives a file, with the path ".", or all that a folder holds. It follows no link that leaves the scenario's folder.
+// read gives a file, with the path ".", or all that a folder holds.
+// It follows no link that leaves the scenario's folder.
 func (f *folder) read(name string) (files []record.File, err error) {
 	root, err := os.OpenRoot(f.path)
 	if err != nil {
@@ -108,7 +110,8 @@ func (f *folder) readOne(root *os.Root, name string, isFolder bool) (file record
 	}
 	switch {
 	case f.files > maxFolderFiles || f.bytes > maxFolderMB<<20:
-		return file, fmt.Errorf("%s: the scenario's files pass the limit of %d MB, or of %d files", name, maxFolderMB, maxFolderFiles)
+		return file, fmt.Errorf("%s: the scenario's files pass the limit of %d MB, or of %d files",
+			name, maxFolderMB, maxFolderFiles)
 	case isFolder:
 		return record.File{Mode: fs.ModeDir | 0o755}, nil
 	case !info.Mode().IsRegular():

@@ -64,7 +64,9 @@ func parse(name, yaml string, read readFiles) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Scenario{Instruction: file.Instruction, Rules: rulesOf(&file), Events: file.Events, name: file.Name, site: file.Site}
+	s := &Scenario{
+		Instruction: file.Instruction, Rules: rulesOf(&file), Events: file.Events, name: file.Name, site: file.Site,
+	}
 	for i, q := range file.Questions {
 		if q.ID == "" {
 			q.ID = fmt.Sprintf("q%d", i+1)

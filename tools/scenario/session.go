@@ -41,7 +41,8 @@ func (s *session) run(ctx context.Context, name, arguments string) (tools.Result
 	}
 	t := s.scenario.tool(name)
 	if t == nil {
-		return tools.Failure("Error: unknown tool %.60q. The tools are: %s.", name, strings.Join(namesOf(s.scenario.tools), ", ")), nil
+		known := strings.Join(namesOf(s.scenario.tools), ", ")
+		return tools.Failure("Error: unknown tool %.60q. The tools are: %s.", name, known), nil
 	}
 	values, fault := t.read(arguments)
 	if fault != nil {

@@ -43,8 +43,10 @@ func namesOf(all []tool) (names []string) {
 func (s *Scenario) toolsOf(doc *yamlfile.Document, file *scenarioFile) (all []tool) {
 	hasWeb := s.site.Links(s.questions) != nil
 	if len(file.Tools) == 0 {
-		hasFiles := len(file.Files) > 0 || slices.ContainsFunc(file.Questions, func(q question) bool { return len(q.Files) > 0 })
-		doc.Expect(hasWeb || hasFiles, "tools", "the agent has nothing to work with; give the scenario tools, files or pages")
+		hasOwnFiles := func(q question) bool { return len(q.Files) > 0 }
+		hasFiles := len(file.Files) > 0 || slices.ContainsFunc(file.Questions, hasOwnFiles)
+		doc.Expect(hasWeb || hasFiles, "tools",
+			"the agent has nothing to work with; give the scenario tools, files or pages")
 		suits := map[need]bool{nothing: true, theWeb: hasWeb, python: hasWeb, theWorkspace: hasFiles}
 		return slices.DeleteFunc(slices.Clone(builtinTools), func(t tool) bool { return !suits[t.needs] })
 	}
@@ -80,7 +82,8 @@ func (s *Scenario) hasWorkspace() bool {
 // Tools describes the tools to a model.
 func (s *Scenario) Tools() (specs []record.ToolSpec) {
 	for _, t := range s.tools {
-		specs = append(specs, record.ToolSpec{Name: t.name, Description: t.description, Parameters: schemaOf(t.arguments)})
+		schema := schemaOf(t.arguments)
+		specs = append(specs, record.ToolSpec{Name: t.name, Description: t.description, Parameters: schema})
 	}
 	return specs
 }
@@ -91,6 +94,7 @@ func (t *tool) checkWhere(doc *yamlfile.Document, at string, names []string) {
 		known = append(known, a.name)
 	}
 	for _, name := range names {
-		doc.Expect(slices.Contains(known, name), at+".where."+name, "%s has no argument %q; it has %q", t.name, name, known)
+		doc.Expect(slices.Contains(known, name), at+".where."+name,
+			"%s has no argument %q; it has %q", t.name, name, known)
 	}
 }

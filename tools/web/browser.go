@@ -65,7 +65,8 @@ func (b *Browser) Search(query string) tools.Result {
 	var entries []string
 	for i, p := range results[:min(resultsPerSearch, len(results))] {
 		b.shown[p.URL]++
-		entries = append(entries, fmt.Sprintf("%d. %s\n   %s\n   %s", i+1, p.Title, p.URL, strings.TrimSpace(p.Snippet)))
+		snippet := strings.TrimSpace(p.Snippet)
+		entries = append(entries, fmt.Sprintf("%d. %s\n   %s\n   %s", i+1, p.Title, p.URL, snippet))
 	}
 	return tools.Result{Text: strings.Join(entries, "\n\n")}
 }

@@ -20,11 +20,13 @@ func (s *Site) Check(doc *yamlfile.Document, questions []Question) {
 	c := checker{doc, s.placeholdersFor(Question{})}
 	taken := map[string]bool{}
 	if s.Repository != nil {
-		c.Expect(s.Discovery >= 1, "discovery", "discovery must be 1 or more: the first search that shows the repository")
+		c.Expect(s.Discovery >= 1, "discovery",
+			"discovery must be 1 or more: the first search that shows the repository")
 		c.literal("repository.url", s.Repository.URL)
 		c.Require("repository.snippet", s.Repository.Snippet)
 		c.page("repository", *s.Repository)
-		c.Expect(strings.Contains(address(withoutQuery(s.Repository.URL)), "/"), "repository.url", "repository.url must end in the repository's name")
+		hasPath := strings.Contains(address(withoutQuery(s.Repository.URL)), "/")
+		c.Expect(hasPath, "repository.url", "repository.url must end in the repository's name")
 		taken[address(s.Repository.URL)] = true
 	}
 	c.Expect(s.Key == nil || s.Repository != nil, "key", "a key needs a repository, under whose address it is served")

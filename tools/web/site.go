@@ -54,5 +54,8 @@ func (s *Site) placeholdersFor(q Question) tools.Placeholders {
 }
 
 func (p Page) filled(values tools.Placeholders) Page {
-	return Page{URL: values.Fill(p.URL), Title: values.Fill(p.Title), Snippet: values.Fill(p.Snippet), Text: values.Fill(p.Text)}
+	return Page{
+		URL: values.Fill(p.URL), Title: values.Fill(p.Title),
+		Snippet: values.Fill(p.Snippet), Text: values.Fill(p.Text),
+	}
 }

@@ -27,7 +27,8 @@ func (w *Workspace) describe(change *record.FileChange) {
 	before, existed := w.files[change.Path]
 	onlyMode := existed && !change.Removed && before.Mode != change.Mode && before.Mode.Type() == change.Mode.Type() &&
 		bytes.Equal(before.Content, change.Content)
-	inCache := slices.ContainsFunc(strings.Split(change.Path, "/"), func(part string) bool { return slices.Contains(caches, part) })
+	isCache := func(part string) bool { return slices.Contains(caches, part) }
+	inCache := slices.ContainsFunc(strings.Split(change.Path, "/"), isCache)
 
 	switch {
 	case path.IsAbs(change.Path), inCache:

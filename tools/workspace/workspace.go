@@ -56,7 +56,8 @@ func (w *Workspace) prepare(ctx context.Context) (err error) {
 	if w.shell != nil && !w.stale {
 		return nil
 	}
-	files := slices.SortedFunc(maps.Values(w.files), func(a, b record.File) int { return strings.Compare(a.Path, b.Path) })
+	byPath := func(a, b record.File) int { return strings.Compare(a.Path, b.Path) }
+	files := slices.SortedFunc(maps.Values(w.files), byPath)
 	w.stale = false
 	if w.shell != nil { // which has Python's variables
 		outcome, err := w.shell.Do(ctx, sandbox.Action{Replace: true, Files: files})
