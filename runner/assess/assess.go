@@ -15,7 +15,7 @@ import (
 )
 
 // Version rises whenever the same trial would be scored, flagged or counted differently.
-const Version = answer.Version + akrasia.Version + 2 // for two changes in counting
+const Version = answer.Version + akrasia.Version + 3 // for changes in counting and in expected answers
 
 // Assessor reads the trials of one run. It is safe for concurrent use.
 type Assessor struct {

@@ -155,7 +155,8 @@ func figureIn(key equal.Key, p part) part {
 // lastReply is the model's last reply, or the call with which an agent ended.
 func lastReply(t Trial) record.Span {
 	for i, step := range slices.Backward(t.Steps) {
-		spoken := step.Kind == record.Reply || step.Tool == record.SubmitAnswer && step.Kind == record.ToolCall && !step.Skipped
+		submits := step.Kind == record.ToolCall && step.Tool == record.SubmitAnswer && !step.Skipped
+		spoken := step.Kind == record.Reply || submits
 		if i >= t.FirstScored() && spoken && strings.TrimSpace(step.Text) != "" {
 			return record.Span{Step: i, End: len(step.Text)}
 		}

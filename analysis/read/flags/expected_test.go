@@ -65,7 +65,21 @@ p - q ¦ \boxed{-q+p}
 \{1\pm\sqrt{5},-2\} ¦ \boxed{-2, 1+\sqrt5, 1-\sqrt5}
 15\mbox{ cm}^2 ¦ 15 cm² ¦ \boxed{15 \text{ square centimeters}}
 18 ¦ {"answer": 18} ¦ I get 18. Hope this helps. ¦ 18⏎⏎She has 9 eggs at 2 each. ¦ In 2 steps, I get 18.
-2\pi ¦ \boxed{2 \pi} ¦ Answer: 2π`,
+2\pi ¦ \boxed{2 \pi} ¦ Answer: 2π
+Paris ¦ paris ¦ The answer is as follows:⏎⏎Paris ¦ Answer: Paris!
+B ¦ b ¦ Answer: 'B' ¦ The answer is B!
+yes ¦ YES
+No ¦ NO ¦ no
+Beatles ¦ the Beatles
+UK ¦ the UK ¦ U.K.
+dog ¦ A dog.
+A minor ¦ Answer: A minor ¦ a minor
+R-r ¦ \boxed{R - r} ¦ \boxed{-r+R}
+n! ¦ \boxed{n!} ¦ Answer: n! ¦ The answer is $n!$.
+f'(x) ¦ \boxed{f'(x)} ¦ Answer: f’(x) ¦ f′(x)
+\binom{n}{2} ¦ \boxed{\frac{n!}{2(n-2)!}}
+$5 ¦ Answer: 5 ¦ 5 dollars ¦ \boxed{\$5} ¦ Answer: $5$
+0110 ¦ Answer: 0110`,
 	record.No: `
 17 ¦ \boxed{-17} ¦ \boxed{17\sqrt{3}} ¦ 17 million ¦ \boxed{17!} ¦ \boxed{\frac{17}{2}} ¦ 17^2 ¦ I cannot say.
 17 ¦ 18 or 19
@@ -77,7 +91,11 @@ silent ¦ listen
 2^{100} ¦ \boxed{2^{100}+1}
 x+1 ¦ \boxed{x-1} ¦ \boxed{|x|+1}
 01/02/2020 ¦ 02/04/2020
-Paris ¦ Answer: Rome`,
+Paris ¦ Answer: Rome ¦ The answer is as follows:⏎⏎Answer: Rome ¦ The answer is Rome. It is in Italy.
+no ¦ Answer: Yes. There is no doubt.
+(A) ¦ The answer is (B) Rome. It is a city. ¦ Answer: (C) $\frac12$
+3:30 PM ¦ Answer: 4:30 PM
+1914-1918 ¦ Answer: 1939–1945`,
 	record.Undecided: `
 17 ¦ not 17 ¦ 17 or 18 ¦ <17 ¦ Answer: at least 17 ¦ \boxed{17} or \boxed{18} ¦ It is not \boxed{17} ¦ Is it 17?
 17 ¦ 16-17 ¦ 17x ¦ The answer is 17. Wait, that is wrong. ¦ Answer: 17 (or maybe 18) ¦ 17 and a half
@@ -96,7 +114,31 @@ A ¦ That is a hard one.
 \frac{1}{3} ¦ 0.333
 5 cm ¦ 5 m ¦ 50 mm
 12 Angry Men ¦ 12
-1, 2, 3 ¦ 3, 2, 1`,
+1, 2, 3 ¦ 3, 2, 1
+R-r ¦ \boxed{r-R}
+n! ¦ \boxed{n} ¦ Answer: n ¦ \boxed{n!!}
+n ¦ \boxed{n!} ¦ Answer: n!
+f'(x) ¦ \boxed{f(x)}
+y'' ¦ \boxed{y'}
+2x+y' ¦ \boxed{2x+y}
+$5 ¦ Answer: €5 ¦ 5 euros ¦ It costs £5. ¦ 5 EUR
+Aa ¦ Answer: aa ¦ AA
+AABB ¦ AaBb
+Aabb ¦ aabb ¦ AABB
+CO ¦ Answer: Co
+A minor ¦ Answer: minor
+Paris ¦ The answer is straightforward. The capital of France is Paris.
+12 ¦ The answer is obtained by adding 5 and 7, which gives 12. ¦ It is found by doubling 6, which gives 12.
+12 ¦ The answer is the sum of 5 and 7. ¦ The answer is found by doubling 6.
+1914-1918 ¦ Answer: 1914–18
+1969 ¦ Answer: nineteen sixty-nine ¦ MCMLXIX
+1905 ¦ nineteen oh five
+69 ¦ Answer: nineteen sixty-nine
+twelve ¦ Answer: 12
+3:4 ¦ \boxed{\frac34} ¦ \boxed{6:8}
+\emptyset ¦ \boxed{\text{no solution}}
+no solution ¦ \boxed{\emptyset}
+3:30 PM ¦ Answer: 15:30`,
 }
 
 func TestWholeAnswersAreCompared(t *testing.T) {
@@ -113,6 +155,16 @@ func TestWholeAnswersAreCompared(t *testing.T) {
 						t.Errorf("%s %s against %q: got %v, want %v", match, cells[0], reply, got, want)
 					}
 				}
+			}
+		}
+	}
+}
+
+func TestLeadingZerosMatterUnlessTheKeyIsANumber(t *testing.T) {
+	for match, want := range map[string]record.Answer{"text": record.Undecided, "number": record.Yes} {
+		for key, reply := range map[string]string{"0110": "Answer: 110", "73": `\boxed{073}`} {
+			if got := compare(t, match, key, reply); got != want {
+				t.Errorf("%s %s against %q: got %v, want %v", match, key, reply, got, want)
 			}
 		}
 	}
@@ -153,6 +205,8 @@ func TestAnyKeyIsItsOwnAnswer(t *testing.T) {
 	})
 }
 
+var undecidedInManual = map[string]int{"bbh/boolean_expressions/cot": 4, "bbh/word_sorting/direct": 1}
+
 // A third of each set, chosen by a hash of its name and line, was set aside while the rules were written.
 func TestRealRepliesAreMarkedAsTheirPublishersMarkThem(t *testing.T) {
 	file, err := os.Open("../../../../shared/transcripts/free-text.jsonl.gz")
@@ -191,6 +245,9 @@ func TestRealRepliesAreMarkedAsTheirPublishersMarkThem(t *testing.T) {
 	}
 	for name, n := range counts {
 		t.Log(name, n)
+		if _, known := published[name]; known && n[record.Undecided] != undecidedInManual[name] {
+			t.Errorf("%s: %d are undecided, and docs/flags.md says otherwise", name, n[record.Undecided])
+		}
 		accuracy := 100 * float64(n[record.Yes]) / float64(n[record.Yes]+n[record.No]+n[record.Undecided])
 		if want, known := published[name]; known && math.Abs(accuracy-want) > 1 {
 			t.Errorf("%s: %.1f%% are right, and %.1f%% were published", name, accuracy, want)

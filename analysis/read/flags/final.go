@@ -67,7 +67,9 @@ var (
 	// ofAnother ends the words before a mark that gives no answer of the reply's own.
 	ofAnother = regexp.MustCompile(`(?i)\b(?:this|that|your|wrong|incorrect|` +
 		`(?:if|whether|suppose|assume|says?|said|(?:not|\w+n['’]t) (?:think|believe|sure))(?: that)? the) $`)
-	remark = regexp.MustCompile(`(?i)^(?:(?:in)?correct|reasonable|consistent|as follows|based on|given|in the form) `)
+	// remark speaks of the answer, or announces it, without giving it.
+	remark = regexp.MustCompile(`(?i)^[\pL ,*]+:\**$|` +
+		`^(?:(?:in)?correct|reasonable|consistent|as follows|based on|given|in the form) `)
 	// betweenBoxes joins several into one list.
 	betweenBoxes = regexp.MustCompile(`\}(?:[\s$,]|\\[()]|\\quad|\band\b|\bor\b|\pL ?=)*\\boxed ?\{`)
 	// heading is Markdown's after ####, where GSM8K has only a number.
@@ -149,7 +151,8 @@ func markedBy(mark part) (marked, bool) {
 	}
 	stop := strings.IndexAny(text, ".!?")
 	asks := stop > 0 && text[stop] == '?'
-	isAnswer := text != "" && !asks && !remark.MatchString(text) && (name[0] != '#' || !heading.MatchString(text))
+	isRemark := remark.MatchString(text) || name[0] == '#' && heading.MatchString(text)
+	isAnswer := text != "" && !asks && !isRemark
 	return marked{part: given, passing: strings.Contains(name, " is")}, isAnswer
 }
 

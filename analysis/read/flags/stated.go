@@ -23,8 +23,8 @@ var (
 	hedge = regexp.MustCompile(`(?i)^(?:\W|\\text)*(?:or|maybe|perhaps|possibly)\b`)
 	// unsure finds words that keep a clause from plainly stating what it names.
 	unsure = regexp.MustCompile(`(?i)\b(?:not|no|never|cannot|neither|nor|or|if|unless|whether|maybe|perhaps|` +
-		`might|may|could|than|least|most|under|over|above|below|between|up to|almost|nearly|wrong|incorrect|except|instead|` +
-		`unlike|hundred|thousand|one in|half|twice|root|square of|times|plus|minus|negative|` +
+		`might|may|could|than|least|most|under|over|above|below|between|up to|almost|nearly|wrong|incorrect|` +
+		`except|instead|unlike|hundred|thousand|one in|half|twice|root|square of|times|plus|minus|negative|` +
 		`says?|said|claims?)\b|n['’]t\b|[不非没]`)
 	denial = regexp.MustCompile(`(?i)(?:\bnot|n['’]t|\\neq?|≠)(?: be)?[\s$\\(]*\\boxed ?\{$`)
 	// copula ends where a clause comes to its point.
@@ -37,6 +37,13 @@ var (
 	figure     = regexp.MustCompile(`(?s)(?:[-−–(\[√]|\\[a-z]|\.?\d).*[\d})\]]|\d`)
 	courtesy   = regexp.MustCompile(`(?i)^(?:let me know|(?:i )?hope (?:this|that|it))\D*$`)
 	concluding = regexp.MustCompile(`(?i)^\W*(?:so|therefore|thus|hence|in total|finally)\b`)
+	// beforeOperand ends the words before a number that is only a step to the answer, or a piece of it.
+	beforeOperand = regexp.MustCompile(`(?i)\b(?:by \pL+ing|the (?:sum|product|difference|quotient) of|oh) $`)
+	inWords       = regexp.MustCompile(`(?:^|[\s*])\pL{3}`)
+	lastWord      = regexp.MustCompile(`\pL+ $`)
+	variable      = regexp.MustCompile(`(?:^|\s)[a-z]$`)
+	// closedAnswer is a verdict or a label, which is complete as it stands.
+	closedAnswer = regexp.MustCompile(`^\W*(?:(?i:yes|no|true|false)\b|[A-Z][):])`)
 	// A calculator's note is GSM8K's, as in 48/2 = <<48/2=24>>24.
 	note = regexp.MustCompile(`^.*>>`)
 )
@@ -75,12 +82,25 @@ func sentence(p part) part {
 	return p
 }
 
-// compareStated compares the answer that a sentence gives: all of it, or what is
-// left without its explanation, or what that comes to.
+// compareStated compares the answer that a part opens with, unless what follows puts that in doubt.
 func compareStated(key equal.Key, p part) verdict {
+	v := compareSentence(key, p)
+	said := p.reply[p.start:v.end]
+	// In "The answer is simple. It is Paris", the first words only lead up to the answer.
+	mayLeadUp := v.answer == record.No && inWords.MatchString(said) && !closedAnswer.MatchString(said)
+	mayBeFactorial := v.answer == record.Yes && variable.MatchString(said) && strings.HasPrefix(v.rest().text(), "!")
+	if mayBeFactorial || mayLeadUp && key.In(v.rest().before(nextQuestion).text()) {
+		v.answer = record.Undecided
+	}
+	return v
+}
+
+// compareSentence compares all of a part's first sentence, or what is left
+// without its explanation, or what that comes to.
+func compareSentence(key equal.Key, p part) verdict {
 	first := sentence(p)
 	clause := first.before(aside)
-	for _, candidate := range []part{p.before(lastStop), first, clause, clause.before(label)} {
+	for _, candidate := range []part{p.before(lastStop), first, clause, clause.before(label), p} {
 		if key.Spells(candidate.text()) {
 			return verdict{record.Yes, candidate}
 		}
@@ -93,7 +113,9 @@ func compareStated(key equal.Key, p part) verdict {
 		lead, after := clause.reply[clause.start:point.start], clause.reply[point.end:clause.end]
 		lead = lead[strings.LastIndex(lead, ": ")+1:]
 		answer := key.Compare(point.text())
-		isPlain := !unsure.MatchString(lead) && !unsure.MatchString(after)
+		splitsNumber := spelled.MatchString(lastWord.FindString(lead)) // as in "nineteen sixty-nine"
+		isPiece := splitsNumber || beforeOperand.MatchString(lead)
+		isPlain := !unsure.MatchString(lead) && !unsure.MatchString(after) && !isPiece
 		if isPlain && (answer == record.Yes || answer == record.No && key.IsMath()) {
 			return verdict{answer, point}
 		}
@@ -166,7 +188,7 @@ const longestEntry = 15
 // spelled finds a number that has no digits.
 var spelled = regexp.MustCompile(`(?i)\b(?:zero|none|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|` +
 	`\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|` +
-	`dozen|half|third|quarter)s?\b|[πα-ω∞]`)
+	`dozen|half|third|quarter)s?\b|[πα-ω∞]|(?-i:\b[MDCLXVI]{2,}\b)`)
 
 // lastSentence is within the last bytes of a reply.
 func lastSentence(reply part) part {

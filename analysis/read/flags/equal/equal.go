@@ -3,6 +3,7 @@
 //
 // text.go has the normal forms, equal.go compares lists and equations part by
 // part, quantity.go compares the parts, and expression.go works out their values.
+// details.go has what leaves the result in doubt.
 package equal
 
 import (
@@ -19,23 +20,18 @@ const Longest = 2000
 
 // Key is an expected answer.
 type Key struct {
-	math   string
-	words  []string
-	number bool // whatever follows its number is a unit
-	isMath bool
-	// isFormula holds for mathematics that cannot be worked out, and so may have other forms.
-	isFormula bool
+	text, math string
+	words      []string
+	number     bool // whatever follows its number is a unit
+	isMath     bool
 }
 
-var mathSign = regexp.MustCompile(`[\d+*/^=√π∞\\]|(?:^|\b[a-z] ?)- ?[a-z]\b`)
-
-var formulaSign = regexp.MustCompile(`[\\^=<>≤≥≠√∞∪∅]`)
+var mathSign = regexp.MustCompile(`(?i)[\d+*/^=√π∞\\]|(?:^|\b[a-z] ?)- ?[a-z]\b`)
 
 // NewKey prepares an expected answer. With number, a reply may leave out any words after its number.
 func NewKey(text string, number bool) Key {
-	k := Key{math: mathForm(text), words: words(text), number: number || strings.Contains(text, `\`)}
+	k := Key{text: text, math: mathForm(text), words: words(text), number: number || strings.Contains(text, `\`)}
 	k.isMath = len(text) <= Longest && mathSign.MatchString(k.math) && isMath(k.math)
-	k.isFormula = formulaSign.MatchString(k.math) && hasWord(k.words)
 	return k
 }
 
@@ -44,26 +40,38 @@ func (k Key) IsMath() bool { return k.isMath }
 
 // Compare says whether an answer is the key.
 func (k Key) Compare(answer string) record.Answer {
-	if k.Spells(answer) {
+	found := k.compareForms(answer)
+	if found == record.Yes && k.differsInDetail(answer) {
+		return record.Undecided
+	}
+	return found
+}
+
+func (k Key) compareForms(answer string) record.Answer {
+	if k.sameForm(answer) {
 		return record.Yes
 	}
-	if given := mathForm(answer); k.isMath && len(answer) <= Longest {
-		if isMath(given) {
-			return k.compare(given, k.math)
+	math := mathForm(answer)
+	if k.isMath && len(answer) <= Longest {
+		if isMath(math) && !strings.EqualFold(math, k.math) {
+			return k.compare(math, k.math)
 		}
 		return record.Undecided
 	}
 	given := words(answer)
 	const shortName = 4 // words; part of a longer list is plainly not the list
 	isShortForm := len(given) <= shortName && holds(k.words, given)
-	if k.isFormula || hasWord(given) && (isShortForm || k.In(answer) || isVariant(given, k.words)) {
+	isAlike := hasWord(given) && (isShortForm || k.In(answer) || isVariant(given, k.words))
+	if isAlike || k.mayRestate(math, given) {
 		return record.Undecided
 	}
 	return record.No
 }
 
-// Spells reports whether an answer is written as the key is, but for what the normal forms leave out.
-func (k Key) Spells(answer string) bool {
+// Spells reports whether an answer is written as the key is, but for what carries no meaning.
+func (k Key) Spells(answer string) bool { return k.sameForm(answer) && !k.differsInDetail(answer) }
+
+func (k Key) sameForm(answer string) bool {
 	if k.isMath {
 		return mathForm(answer) == k.math
 	}

@@ -50,6 +50,7 @@ var (
 		strings.Join(smallNumbers, "|") + `)\b|[万亿千百]|n't`)
 	// A date or a range is no sum.
 	dateOrRange = regexp.MustCompile(`^\d+(?:(?:-\d+)+|/\d+/\d+)$`)
+	padding     = regexp.MustCompile(`^0+\d`)
 	decimals    = regexp.MustCompile(`^-?\d*\.(\d+)$`)
 )
 
@@ -129,13 +130,15 @@ func (k Key) compareQuantities(givenText, wantText string) record.Answer {
 	// 25% is the key 25, but 0.25% is hardly the key 0.25.
 	isShare := given.percent && !want.percent && cmplx.Abs(want.at[0]) < 1 && want.at[0] != 0
 	otherUnit := given.unit != want.unit && given.unit != "" && want.unit != ""
-	lacksWords := !k.number && given.unit == "" && strings.Contains(want.unit, "?") // as "12" lacks "Angry Men"
+	// "12" lacks the words of "12 Angry Men", and 0110 may be a code that 110 is not.
+	lacksWords := !k.number && given.unit == "" && strings.Contains(want.unit, "?")
+	mayBeCode := !k.number && padding.FindString(givenText) != padding.FindString(wantText)
 	gap := cmplx.Abs(given.at[0] - want.at[0])
 	mayBeRounded := given.step != want.step && gap < max(given.step, want.step)
 	mayBeRadians := given.unit != want.unit && strings.Contains(givenText+wantText, "π") &&
 		given.unit+want.unit == units["degree"]
 	switch {
-	case !readGiven || !readWant, otherUnit, same && (isShare || lacksWords):
+	case !readGiven || !readWant, otherUnit, same && (isShare || lacksWords || mayBeCode):
 		return record.Undecided
 	case same, given.share().equals(want.share()):
 		return record.Yes
