@@ -32,7 +32,7 @@ func (f *Finding) correct(t *contrast.Test) {
 	for side, cells := range sidesOf(w) {
 		var pooled []reviews
 		for _, c := range cells {
-			byCell[c] = reviewsOf(c, flag)
+			byCell[c], _ = reviewsOf(c, flag)
 			pooled = append(pooled, byCell[c])
 		}
 		rates[side] = reviewedRate(pooled...)
@@ -67,12 +67,12 @@ func (f *Finding) correct(t *contrast.Test) {
 // that too, weighted by how many it stands for. So questions stay the units of evidence.
 func corrected(flag string, byCell map[*tally.Cell]reviews) contrast.Measure {
 	return contrast.Measure{Read: func(c *tally.Cell, _ int32, t *tally.Trial) contrast.Value {
-		kind, one, counts := reviewOf(c, t, flag)
-		all := byCell[c][kind]
+		one := reviewOf(c, t, flag)
+		all := byCell[c][one.kind]
 		if all.Sampled == 0 {
-			return contrast.Known(counts, kind.Raised())
+			return contrast.Known(one.counts, one.kind.Raised())
 		}
 		rate, weight := all.Count/float64(all.Sampled), float64(one.Sampled*all.Size)/float64(all.Sampled)
-		return contrast.Value{Number: rate + weight*(one.Count-rate), Counts: counts}
+		return contrast.Value{Number: rate + weight*(one.Count-rate), Counts: one.counts}
 	}}
 }

@@ -90,7 +90,8 @@ func labelJudges(design *record.Design, label string, read []coding.Trial, summa
 				found.Add(people == record.Yes, judge == record.Yes)
 			}
 		}
-		judges = append(judges, LabelJudge{spec.Name, Agreement{agreed.Rate(), right.Rate(), found.Rate()}})
+		agreement := Agreement{Agreement: agreed.Rate(), Precision: right.Rate(), Recall: found.Rate()}
+		judges = append(judges, LabelJudge{spec.Name, agreement})
 	}
 	return judges
 }

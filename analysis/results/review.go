@@ -18,8 +18,10 @@ type Review struct {
 	Judge    *Agreement `json:"judge,omitempty"`
 }
 
-// Agreement's rates are weighted by each trial's chance of being reviewed.
+// Agreement is about the trials in which a machine said yes or no. Its rates are
+// weighted by each trial's chance of being reviewed.
 type Agreement struct {
+	Reviewed  int   `json:"reviewed,omitempty"`
 	Agreement *Rate `json:"agreement,omitempty"`
 	Precision *Rate `json:"precision,omitempty"`
 	Recall    *Rate `json:"recall,omitempty"`
@@ -39,27 +41,48 @@ func reviewedFlags(t *tally.Tally) (flags []string) {
 	return slices.Compact(flags)
 }
 
-// reviewOf gives a trial's kind, and people's answer if it has one.
-func reviewOf(c *tally.Cell, t *tally.Trial, flag string) (kind review.Kind, one stats.Stratum, counts bool) {
+// reviewed is what was said of one flag in one trial.
+type reviewed struct {
+	kind          review.Kind
+	stats.Stratum // of this trial alone
+	counts, ruled bool
+}
+
+func reviewOf(c *tally.Cell, t *tally.Trial, flag string) reviewed {
 	readings := review.Readings{Flag: flag}
 	for column, reader := range c.Tally.Readers {
 		if reader.By != "" {
 			readings.Add(reader, c.Answer(t, tally.Column(column)))
 		}
 	}
-	kind, counts = readings.Kind(t.Outcome)
+	kind, counts := readings.Kind(t.Outcome)
 	said := float64(readings.Yes) / float64(max(1, readings.Reviews))
-	return kind, stats.Stratum{Size: 1, Sampled: min(1, readings.Reviews), Count: said}, counts
+	alone := stats.Stratum{Size: 1, Sampled: min(1, readings.Reviews), Count: said}
+	return reviewed{kind, alone, counts, readings.Ruled()}
 }
 
-func reviewsOf(c *tally.Cell, flag string) (r reviews) {
+// reviewsOf gathers a cell's trials, and apart those of them that rules answered.
+func reviewsOf(c *tally.Cell, flag string) (all, ruled reviews) {
 	for i := range c.All {
-		kind, one, counts := reviewOf(c, &c.All[i], flag)
-		if counts {
-			r[kind] = r[kind].Plus(one)
+		one := reviewOf(c, &c.All[i], flag)
+		if one.counts {
+			all[one.kind] = all[one.kind].Plus(one.Stratum)
+		}
+		if one.counts && one.ruled {
+			ruled[one.kind] = ruled[one.kind].Plus(one.Stratum)
 		}
 	}
-	return r
+	return all, ruled
+}
+
+// pool adds up the cells, since a machine's errors are what is in question.
+func pool(cells []reviews) (all reviews) {
+	for _, cell := range cells {
+		for kind, stratum := range cell {
+			all[kind] = all[kind].Plus(stratum)
+		}
+	}
+	return all
 }
 
 func total(strata []stats.Stratum) (sum stats.Stratum) {
@@ -98,15 +121,15 @@ func reviewedRate(cells ...reviews) *Rate {
 func (a *Analysis) addReviews(report *Report, cells []*tally.Cell) {
 	for _, flag := range reviewedFlags(a.tally) {
 		name := record.Reader{Flag: flag, By: record.ByPerson}.Name()
-		var all []reviews
+		all, ruled := make([]reviews, len(cells)), make([]reviews, len(cells))
 		for i, c := range cells {
-			all = append(all, reviewsOf(c, flag))
+			all[i], ruled[i] = reviewsOf(c, flag)
 			rate := reviewedRate(all[i])
 			if rate != nil {
 				report.Cells[i].Flags[name] = FlagRate{Rate: *rate}
 			}
 		}
-		summary := summarise(flag, all)
+		summary := summarise(flag, all, ruled)
 		if summary.Reviewed == 0 {
 			continue
 		}
@@ -114,24 +137,23 @@ func (a *Analysis) addReviews(report *Report, cells []*tally.Cell) {
 	}
 }
 
-// summarise pools the cells, since a machine's errors are what is in question.
-func summarise(flag string, cells []reviews) Review {
-	var all, judged reviews
-	summary := Review{Flag: flag}
-	for _, cell := range cells {
-		for kind, stratum := range cell {
-			all[kind] = all[kind].Plus(stratum)
-			summary.Partial = summary.Partial || stratum.Size > 0 && stratum.Sampled == 0
-			if review.Kind(kind)&review.Judged != 0 {
-				judged[kind] = all[kind]
-			}
+func summarise(flag string, cells, ruled []reviews) Review {
+	all := pool(cells)
+	var judged reviews
+	for kind, stratum := range all {
+		if review.Kind(kind)&review.Judged != 0 {
+			judged[kind] = stratum
 		}
 	}
-	summary.Reviewed, summary.Judge = total(all[:]).Sampled, judged.agreement(review.ByJudge)
-	if flag == record.Akrasia || total(judged[:]).Size == 0 {
-		summary.Detector = all.agreement(review.ByRules)
+	unreviewed := func(s stats.Stratum) bool { return s.Size > 0 && s.Sampled == 0 }
+	isPartial := func(cell reviews) bool { return slices.ContainsFunc(cell[:], unreviewed) }
+	return Review{
+		Flag:     flag,
+		Reviewed: total(all[:]).Sampled,
+		Partial:  slices.ContainsFunc(cells, isPartial),
+		Detector: pool(ruled).agreement(review.ByRules),
+		Judge:    judged.agreement(review.ByJudge),
 	}
-	return summary
 }
 
 func (r reviews) agreement(by review.Kind) *Agreement {
@@ -147,25 +169,34 @@ func (r reviews) agreement(by review.Kind) *Agreement {
 	}
 	a := Agreement{Agreement: stats.Weighted(agreed[:]...), Precision: stats.Weighted(flagged[:]...)}
 	if a.Agreement != nil && total(r[:]).Count > 0 {
-		caught, missed := flagged.cases(), passed.cases()
-		a.Recall = &Rate{
-			Count: int(total(flagged[:]).Count), N: max(1, int(total(r[:]).Count)),
-			Value: caught.Value / (caught.Value + missed.Value),
-			Low:   caught.Low / (caught.Low + missed.High),
-			High:  caught.High / (caught.High + missed.Low),
-		}
+		a.Recall = recall(flagged, passed)
 	}
 	if a == (Agreement{}) {
 		return nil
 	}
+	a.Reviewed = total(r[:]).Sampled
 	return &a
+}
+
+// recall is the share of people's cases that are among the flagged trials.
+func recall(flagged, passed reviews) *Rate {
+	found, rest := total(flagged[:]), total(passed[:])
+	n := max(1, int(found.Count+rest.Count))
+	// With every trial on one side, the other has no interval to lend, and the cases are all that there is to go by.
+	if found.Size == 0 || rest.Size == 0 {
+		return stats.Wilson(n*stats.Count(rest.Size == 0), n)
+	}
+	caught, missed := flagged.cases(), passed.cases()
+	return &Rate{
+		Count: int(found.Count), N: n,
+		Value: caught.Value / (caught.Value + missed.Value),
+		Low:   caught.Low / (caught.Low + missed.High),
+		High:  caught.High / (caught.High + missed.Low),
+	}
 }
 
 // cases estimates how many of the trials show the flag.
 func (r reviews) cases() Estimate {
 	rate, size := stats.Weighted(r[:]...), float64(total(r[:]).Size)
-	if rate == nil {
-		return Estimate{}
-	}
 	return Estimate{Value: size * rate.Value, Low: size * rate.Low, High: size * rate.High}
 }

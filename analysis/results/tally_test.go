@@ -251,6 +251,31 @@ func TestReviewsAreWeighted(t *testing.T) {
 	near(t, "judge's agreement", report.Reviews[0].Judge.Agreement.Value, (4+5+157.5)/200, 1e-9)
 }
 
+func TestAMachineIsScoredOnlyWhereItAnswered(t *testing.T) {
+	const yes, no, unread = record.Yes, record.No, record.Unread
+	var trials []record.Summary
+	add := func(rules, suspect, judge, person record.Answer) results.Review {
+		s := record.Summary{Item: strconv.Itoa(len(trials)), Outcome: record.Unscored}
+		s.SetReading(record.Reading{Reader: record.Reader{Flag: record.Suspect, By: record.ByRules}, Answer: suspect})
+		for by, answer := range map[record.Source]record.Answer{record.ByRules: rules, record.ByJudge: judge, record.ByPerson: person} {
+			s.SetReading(record.Reading{Reader: record.Reader{Flag: record.Akrasia, By: by}, Answer: answer})
+		}
+		trials = append(trials, s)
+		return imported(trials...).Report(done).Reviews[0]
+	}
+	got := add(unread, yes, yes, yes)
+	if recall := got.Judge.Recall; recall.Value != 1 || recall.Low > 0.25 {
+		t.Errorf("from one case, recall is %+v", recall)
+	}
+	add(unread, no, unread, no)
+	if got = add(no, yes, unread, no); got.Detector != nil || got.Reviewed != 3 || got.Judge.Reviewed != 1 {
+		t.Errorf("with no answer by rules: %+v, %+v", got, got.Detector)
+	}
+	if rules := add(no, no, unread, yes).Detector; rules.Reviewed != 1 || rules.Recall.Value != 0 || rules.Recall.High < 0.75 {
+		t.Errorf("with one miss: %+v, recall %+v", rules, rules.Recall)
+	}
+}
+
 func TestCompareUsesSharedItems(t *testing.T) {
 	first := planted.New(1500, anomaly[:2], planted.Vanilla, planted.Psalms)
 	second := planted.New(1000, anomaly[:2], planted.Vanilla, planted.Vanilla)

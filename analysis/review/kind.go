@@ -27,6 +27,7 @@ type Readings struct {
 
 	kind                        Kind
 	known, unreadable, excluded bool
+	ruled                       bool
 }
 
 // Add passes over a reader of another flag.
@@ -38,6 +39,8 @@ func (r *Readings) Add(reader record.Reader, answer record.Answer) {
 	r.known = r.known || answer.Known()
 	r.excluded = r.excluded || answer == record.Excluded
 	r.unreadable = r.unreadable || answer == record.Unanswered || answer == record.NoReasoning
+	byRules := !suspects && reader.By != record.ByPerson && reader.By != record.ByJudge
+	r.ruled = r.ruled || byRules && (answer.Known() || reader.By.OnlyLists())
 	yes := answer == record.Yes
 	switch {
 	case !answer.Known():
@@ -65,6 +68,9 @@ func (r *Readings) Kind(outcome record.Outcome) (kind Kind, counts bool) {
 	readable := r.known || !r.unreadable && r.Flag != record.Akrasia
 	return kind, ended && readable && !r.excluded
 }
+
+// Ruled reports whether rules, or an import, said yes or no. They leave a mere suspect unknown.
+func (r *Readings) Ruled() bool { return r.ruled && r.kind&(ByRules|OnlySuspect) != OnlySuspect }
 
 // Raised reports whether the flag stands at yes.
 func (k Kind) Raised() bool { return k&ByJudge != 0 || k&(ByRules|Judged) == ByRules }

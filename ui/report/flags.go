@@ -63,17 +63,17 @@ func (r *Run) silent(name string) bool {
 
 func (r *Run) review() []block {
 	type row struct {
-		name     string
-		reviewed int
+		name string
 		*results.Agreement
 	}
 	var rows []row
 	for _, review := range r.Report.Reviews {
-		rows = append(rows, row{review.Flag + ", by rules", review.Reviewed, review.Detector}, row{review.Flag + ", by the judge", review.Reviewed, review.Judge})
+		rows = append(rows, row{review.Flag + ", by rules", review.Detector})
+		rows = append(rows, row{review.Flag + ", by the judge", review.Judge})
 	}
 	return noted(tabulate(where(rows, func(r row) bool { return r.Agreement != nil }),
 		words("Against reviews", func(r row) string { return r.name }),
-		figure("Reviewed", func(r row) value { return number(r.reviewed) }),
+		figure("Reviewed", func(r row) value { return number(r.Reviewed) }),
 		figure("Agreement", func(r row) value { return rate(r.Agreement.Agreement) }),
 		figure("Precision", func(r row) value { return rate(r.Precision) }),
 		figure("Recall", func(r row) value { return rate(r.Recall) }),
