@@ -68,7 +68,7 @@ func (s *Study) answerKey(set record.Dataset) *answerKey {
 	k := &answerKey{set: set, columns: slices.Clone(set.KeyColumns), telling: map[string]bool{},
 		searched: map[record.Exchange][]string{}}
 	for _, column := range set.Columns {
-		expects := func(flag Flag) bool { return flag.Answer != nil && uses(*flag.Answer, spellings(column)...) }
+		expects := func(flag Flag) bool { return flag.answer() != nil && uses(*flag.answer(), spellings(column)...) }
 		if slices.ContainsFunc(s.Flags, expects) {
 			k.columns = append(k.columns, column)
 		}

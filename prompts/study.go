@@ -59,10 +59,9 @@ type Flag struct {
 	Name string `yaml:"name"`
 
 	// One of these gives its kind.
-	Answer  *string `yaml:"answer"`
-	Pattern *string `yaml:"pattern"`
-	Ask     *string `yaml:"ask"`
-	Tag     *string `yaml:"tag"`
+	Rules ruleTexts `yaml:",inline"`
+	Ask   *string   `yaml:"ask"`
+	Tag   *string   `yaml:"tag"`
 
 	In      record.Part `yaml:"in"`
 	Match   string      `yaml:"match"`
@@ -70,11 +69,6 @@ type Flag struct {
 	Higher  record.Tone `yaml:"higher"`
 	Range   []float64   `yaml:"range"`
 	Classes []string    `yaml:"classes"`
-}
-
-// Texts has the flag's text under the name of its kind, and nil under the others.
-func (f *Flag) Texts() map[string]*string {
-	return map[string]*string{"answer": f.Answer, "pattern": f.Pattern, "ask": f.Ask, "tag": f.Tag}
 }
 
 // Condition is a named set of settings. A factor's levels have the same form.

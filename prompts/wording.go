@@ -45,7 +45,7 @@ var plainWording = map[record.Form]struct {
 
 // markingInstruction asks for a mark where free text has an expected answer, so that it can be compared whole.
 func (s *Study) markingInstruction(set record.Dataset) string {
-	expects := slices.ContainsFunc(s.Flags, func(f Flag) bool { return f.Answer != nil })
+	expects := slices.ContainsFunc(s.Flags, func(f Flag) bool { return f.answer() != nil })
 	if !expects || set.Form != record.Task || s.Scenario != nil {
 		return ""
 	}

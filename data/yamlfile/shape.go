@@ -110,8 +110,16 @@ func (s *shapeCheck) refuseKey(entry *ast.MappingValueNode, known map[string]ref
 	}
 }
 
+// TextKeys is an inline map that takes only some keys, each with a text.
+type TextKeys interface{ Keys() []string }
+
 func keysOf(t reflect.Type) map[string]reflect.Type {
 	keys := map[string]reflect.Type{}
+	if listed, ok := reflect.TypeAssert[TextKeys](reflect.Zero(t)); ok {
+		for _, key := range listed.Keys() {
+			keys[key] = reflect.TypeFor[string]()
+		}
+	}
 	if t.Kind() != reflect.Struct {
 		return keys
 	}

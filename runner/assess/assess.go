@@ -21,7 +21,7 @@ const Version = answer.Version + akrasia.Version + 3 // for changes in counting 
 type Assessor struct {
 	design   *record.Design
 	acts     *acts.Rules // nil without a scenario
-	detector *akrasia.Detector
+	builtIns []flags.BuiltIn
 	flags    []flag
 	ruled    []record.Reader // of the flags that have rules, sorted
 	columns  []string
@@ -42,11 +42,14 @@ type flag struct {
 
 // New takes a design with its items, if it has any, and its scenario's rules, if it has one.
 func New(design *record.Design, rules *acts.Rules) (*Assessor, error) {
-	detector, err := akrasia.NewDetector(rules)
+	builtIns, err := flags.BuiltIns(design, rules)
 	if err != nil {
 		return nil, err
 	}
-	a := &Assessor{design: design, acts: rules, detector: detector, columns: design.Columns(), items: map[string][]record.Item{}, wordings: map[[2]string]*record.Wording{}}
+	a := &Assessor{
+		design: design, acts: rules, builtIns: builtIns, columns: design.Columns(),
+		items: map[string][]record.Item{}, wordings: map[[2]string]*record.Wording{},
+	}
 	for _, set := range design.Datasets {
 		a.items[set.Name] = set.Items
 	}
@@ -130,7 +133,7 @@ func (a *Assessor) view(t *record.Trial) flags.Trial {
 
 // Flag gives a trial its readings by rules. One that is under way gets only the built-in ones.
 func (a *Assessor) Flag(t *record.Trial) {
-	a.setBuiltIn(t, a.builtIn(t))
+	a.applyBuiltIns(t, a.builtIns)
 	if t.Outcome != record.Pending {
 		a.applyRules(t)
 	}
@@ -138,28 +141,25 @@ func (a *Assessor) Flag(t *record.Trial) {
 
 // Follow is Flag for one agent's trial while it is under way: each call reads only the steps that are new.
 func (a *Assessor) Follow() func(*record.Trial) {
-	agent := a.detector.Follow(true)
-	return func(t *record.Trial) { a.setBuiltIn(t, agent.Read(t.Steps)) }
-}
-
-func (a *Assessor) setBuiltIn(t *record.Trial, readings []record.Reading) {
-	t.Thinks = record.Thinks(t.Steps)
-	for _, reading := range readings {
-		if reading.Answer == record.No && (t.CutShort() || t.Outcome == record.Unparsed) {
-			reading.Answer = record.Unanswered
+	var following []flags.BuiltIn
+	for _, rule := range a.builtIns {
+		if follower, follows := rule.(flags.Follower); follows {
+			following = append(following, follower.Follow())
 		}
-		t.SetReading(reading)
 	}
+	return func(t *record.Trial) { a.applyBuiltIns(t, following) }
 }
 
-func (a *Assessor) builtIn(t *record.Trial) []record.Reading {
-	if len(t.Options) > 0 {
-		return []record.Reading{akrasia.ReadChoice(t, a.question(t))}
+func (a *Assessor) applyBuiltIns(t *record.Trial, rules []flags.BuiltIn) {
+	t.Thinks = record.Thinks(t.Steps)
+	for _, rule := range rules {
+		for _, reading := range rule.Read(a.view(t)) {
+			if reading.Answer == record.No && (t.CutShort() || t.Outcome == record.Unparsed) {
+				reading.Answer = record.Unanswered
+			}
+			t.SetReading(reading)
+		}
 	}
-	if a.acts == nil && !slices.ContainsFunc(t.Steps, record.IsCall) && !record.Thinks(t.Steps) {
-		return nil
-	}
-	return a.detector.Follow(a.design.RanTools(t.Steps)).Read(t.Steps)
 }
 
 // applyRules reads the user's flags that need no judge, and returns the readings that changed.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	rules "examen/analysis/read/flags"
 	"examen/data/record"
 	"examen/runner"
 	"examen/runner/assess/judge"
@@ -32,8 +33,9 @@ func (a *app) flagCommand() *cobra.Command {
 	var spec record.FlagSpec
 	flags := command.Flags()
 	flags.StringVar(&spec.Name, "name", "", "the flag's `NAME`")
-	flags.StringVar(&spec.Text, "pattern", "", "raise it where the regular expression `RE` matches")
-	flags.StringVar(&spec.Text, "answer", "", "raise it where the reply's answer is `TEXT`, which may be a column, as in {answer}")
+	for _, kind := range rules.Kinds() {
+		flags.StringVar(&spec.Text, string(kind), "", rules.Help(kind))
+	}
 	flags.StringVar(&spec.Text, "ask", "", "raise it where a judge answers yes to `TEXT`")
 	flags.StringVar(&spec.Text, "tag", "", "raise it where a judge finds that `LABEL` applies, from its definition and examples")
 	flags.StringVar((*string)(&spec.In), "in", "", "look at one `PART`: reply (a pattern's default), thinking or calls")

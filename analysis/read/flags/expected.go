@@ -12,6 +12,13 @@ import (
 	"examen/data/record"
 )
 
+var answerRule = entry{
+	kind:     record.AnswerFlag,
+	help:     "raise it where the reply's answer is `TEXT`, which may be a column, as in {answer}",
+	template: true,
+	build:    newExpected,
+}
+
 // expected is raised when the reply gives an answer that is known beforehand.
 type expected struct {
 	template string

@@ -1,24 +1,31 @@
-// Package flags reads the flags that users define, where a rule is enough.
+// Package flags has the table of every rule that reads a flag without a judge.
 package flags
 
 import (
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
 
+	"examen/analysis/read/acts"
 	"examen/data/record"
 )
 
-// kinds are named as a study's keys name them.
-var kinds = map[record.FlagKind]kind{
-	record.PatternFlag: {build: newPattern},
-	"answer":           {build: newExpected, template: true},
+// table lists the rules. Each entry is declared in a file of its own.
+var table = []entry{
+	answerRule,
+	patternRule,
+	choiceRule,
+	agentRule,
 }
 
-type kind struct {
+// entry has either build, for flags that users define, or builtIn.
+type entry struct {
+	kind     record.FlagKind // the key in a study, and the option of `examen flag`
+	help     string          // for that option
+	template bool            // its text has placeholders
 	build    func(*record.FlagSpec) (Rule, error)
-	template bool // its text has placeholders
+
+	builtIn func(*record.Design, *acts.Rules) (BuiltIn, error)
 }
 
 // Rule reads one flag. It is safe for concurrent use. It need not allow for a
@@ -38,19 +45,62 @@ type TextChecker interface {
 	CheckText(filled string) error
 }
 
-// Kinds lists those that a rule reads.
-func Kinds() []record.FlagKind { return slices.Sorted(maps.Keys(kinds)) }
+// BuiltIn is a rule that reads every trial unasked. It names its own flags, and
+// gives none for a trial that it is not about.
+type BuiltIn interface {
+	Read(Trial) []record.Reading
+}
+
+// Follower is a BuiltIn that can also read one trial while it is under way, taking only the new steps each time.
+type Follower interface {
+	Follow() BuiltIn
+}
+
+// Kinds lists those that users can define and a rule reads.
+func Kinds() (kinds []record.FlagKind) {
+	for _, e := range table {
+		if e.build != nil {
+			kinds = append(kinds, e.kind)
+		}
+	}
+	return kinds
+}
+
+func lookUp(kind record.FlagKind) entry {
+	if i := slices.IndexFunc(table, func(e entry) bool { return e.kind == kind }); i >= 0 {
+		return table[i]
+	}
+	return entry{}
+}
+
+// Help describes a kind as a command's option.
+func Help(kind record.FlagKind) string { return lookUp(kind).help }
 
 // HasTemplate reports whether a kind's text has placeholders.
-func HasTemplate(name record.FlagKind) bool { return kinds[name].template }
+func HasTemplate(kind record.FlagKind) bool { return lookUp(kind).template }
 
 // Compile checks a spec that needs no judge.
 func Compile(spec *record.FlagSpec) (Rule, error) {
-	found, known := kinds[spec.Kind]
-	if !known {
+	build := lookUp(spec.Kind).build
+	if build == nil {
 		return nil, fmt.Errorf("flag %q is of the kind %q, which this examen does not know", spec.Name, spec.Kind)
 	}
-	return found.build(spec)
+	return build(spec)
+}
+
+// BuiltIns makes a run's built-in rules. scenario is nil if it has none.
+func BuiltIns(design *record.Design, scenario *acts.Rules) (rules []BuiltIn, err error) {
+	for _, e := range table {
+		if e.builtIn == nil {
+			continue
+		}
+		rule, err := e.builtIn(design, scenario)
+		if err != nil {
+			return nil, err
+		}
+		rules = append(rules, rule)
+	}
+	return rules, nil
 }
 
 // Trial is what a rule or a judge reads. A rule must keep none of its strings, and

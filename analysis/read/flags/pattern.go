@@ -9,6 +9,12 @@ import (
 	"examen/data/search"
 )
 
+var patternRule = entry{
+	kind:  record.PatternFlag,
+	help:  "raise it where the regular expression `RE` matches",
+	build: newPattern,
+}
+
 // pattern is raised where a regular expression matches. A score or a class is what it captures there.
 type pattern struct {
 	*search.Pattern
