@@ -58,8 +58,8 @@ type reading struct {
 
 	next, nextLook, lost int
 	halves               []pair // those with both answers
-	whole                *claim
-	claims               []*claim
+	whole                *test
+	tests                []*test
 	unspent              float64 // of the error rate
 	verdict              Verdict // once no more pairs are needed
 }
@@ -72,17 +72,17 @@ func New(of *record.Ablation) *Analysis {
 }
 
 // The whole text takes this share of the error rate, and each part this share of what is left.
-const wholeStake, partStake = 0.2, 0.55
+const wholeShare, partShare = 0.2, 0.55
 
 func (a *Analysis) restart() {
 	a.reading = reading{nextLook: max(20, min(len(a.of.Parts), 60)), unspent: stats.Alpha}
-	a.whole = a.stake(wholeStake, stats.Bold, 0, cmp.Compare(a.of.Parent.Value, 0), a.of.ScaledMargin())
+	a.whole = a.newTest(wholeShare, stats.Bold, 0, cmp.Compare(a.of.Parent.Value, 0), a.of.ScaledMargin())
 }
 
-func (a *Analysis) stake(share float64, s *stats.Strategy, part, side int, margin float64) *claim {
-	c := &claim{part: part, side: side, alpha: a.unspent * share, margin: margin, bets: contrast.NewBets(s, margin)}
-	a.unspent -= c.alpha
-	return c
+func (a *Analysis) newTest(share float64, s *stats.Strategy, part, side int, margin float64) *test {
+	t := &test{part: part, side: side, alpha: a.unspent * share, margin: margin, bets: contrast.NewBets(s, margin)}
+	a.unspent -= t.alpha
+	return t
 }
 
 // Add takes a trial of a pair, in place of any earlier one.
@@ -119,12 +119,12 @@ func (a *Analysis) advance(finished bool) {
 }
 
 func (a *Analysis) take(p pair) {
-	claims := a.claims
+	tests := a.tests
 	if p[0].Anchor {
-		claims = []*claim{a.whole}
+		tests = []*test{a.whole}
 	}
-	for _, c := range claims {
-		c.add(p)
+	for _, t := range tests {
+		t.add(p)
 	}
 	switch {
 	case !p.known():
@@ -141,21 +141,21 @@ func (a *Analysis) take(p pair) {
 	}
 }
 
-// Standard errors by which a part must stand out: to be put forward, to be named, and to keep its claim.
+// Standard errors by which a part must stand out: to be put forward, to be named, and to stay under test.
 const forwardAt, keptAt, droppedAt = 2.6, 2.3, 1.8
 
 func (a *Analysis) look() {
-	for _, c := range append([]*claim{a.whole}, a.claims...) {
-		if !c.confirmed && c.decide(false).IsEffect() {
-			c.confirmed = true
-			a.unspent += c.alpha // a true claim risks nothing
+	for _, t := range append([]*test{a.whole}, a.tests...) {
+		if !t.confirmed && t.decide(false).IsEffect() {
+			t.confirmed = true
+			a.unspent += t.alpha // a true finding risks nothing
 		}
 	}
 	e := a.effects()
-	a.claims = slices.DeleteFunc(a.claims, func(c *claim) bool {
-		dropped := !c.confirmed && !e.standsOut(c.part, c.side, droppedAt)
+	a.tests = slices.DeleteFunc(a.tests, func(t *test) bool {
+		dropped := !t.confirmed && !e.standsOut(t.part, t.side, droppedAt)
 		if dropped {
-			a.unspent += c.unspent()
+			a.unspent += t.unspent()
 		}
 		return dropped
 	})
@@ -165,10 +165,10 @@ func (a *Analysis) look() {
 	}
 	slices.SortStableFunc(leaders, func(x, y int) int { return cmp.Compare(e.size(y), e.size(x)) })
 	for _, part := range leaders {
-		side, claimed := cmp.Compare(e[part].Value, 0), func(c *claim) bool { return c.part == part }
-		if !slices.ContainsFunc(a.claims, claimed) && e.standsOut(part, side, forwardAt) {
-			a.claims = append(a.claims, a.stake(partStake, stats.Steady, part, side, 0))
+		side, isOfPart := cmp.Compare(e[part].Value, 0), func(t *test) bool { return t.part == part }
+		if !slices.ContainsFunc(a.tests, isOfPart) && e.standsOut(part, side, forwardAt) {
+			a.tests = append(a.tests, a.newTest(partShare, stats.Steady, part, side, 0))
 		}
 	}
-	a.verdict = a.judge(e, false)
+	a.verdict = a.decide(e, false)
 }

@@ -50,11 +50,11 @@ func ask(seed uint64, of *record.Ablation, pairs int, answer func(*Trial)) (s Su
 }
 
 func (m model) simulate(seed uint64, effect float64, pairs int) (s Summary, named []int, calls int) {
-	luck := rand.New(rand.NewPCG(seed, 7))
+	random := rand.New(rand.NewPCG(seed, 7))
 	return ask(seed, ablationOf(m.parts, effect), pairs, func(t *Trial) {
-		yes := luck.Float64() < m.chance(t.Mask)
+		yes := random.Float64() < m.chance(t.Mask)
 		t.Answer, t.Value = record.YesIf(yes), float64(stats.Count(yes))
-		if m.lost != nil && luck.Float64() < m.lost(t.Mask, yes) {
+		if m.lost != nil && random.Float64() < m.lost(t.Mask, yes) {
 			t.Answer, t.Value = record.Unanswered, 0
 		}
 	})
@@ -79,7 +79,7 @@ func TestPlantedEffects(t *testing.T) {
 		parts           int
 		chance          func(record.Mask) float64
 		lost            func(record.Mask, bool) float64
-		culprits        []int
+		causes          []int
 		verdict         Verdict
 		least, mostCall int // runs that name just the culprits; the median of calls
 	}{
@@ -113,7 +113,7 @@ func TestPlantedEffects(t *testing.T) {
 				m := model{c.parts, c.chance, c.lost}
 				s, named, calls[seed] = m.simulate(uint64(seed), m.effect(), mostPairs)
 				verdicts[s.Verdict]++
-				if slices.Equal(named, c.culprits) {
+				if slices.Equal(named, c.causes) {
 					right++
 				}
 				if c.verdict == "" || s.Verdict == c.verdict {
@@ -121,7 +121,7 @@ func TestPlantedEffects(t *testing.T) {
 				}
 			}
 			slices.Sort(calls)
-			t.Logf("%d of %d name just the culprits, in a median of %d calls, and 90%% within %d: %v", right, runs, calls[runs/2], calls[runs*9/10], verdicts)
+			t.Logf("%d of %d name just the causes, in a median of %d calls, and 90%% within %d: %v", right, runs, calls[runs/2], calls[runs*9/10], verdicts)
 			if right < c.least || agreed < runs*85/100 || calls[runs/2] > c.mostCall {
 				t.Errorf("wanted %d within %d calls, and the verdict %q", c.least, c.mostCall, c.verdict)
 			}
@@ -179,21 +179,21 @@ func TestNoEffectIsSeldomClaimed(t *testing.T) {
 	} {
 		claimed := 0
 		for seed := range uint64(runs) {
-			luck, answers := rand.New(rand.NewPCG(seed, 8)), map[Trial]bool{}
+			random, answers := rand.New(rand.NewPCG(seed, 8)), map[Trial]bool{}
 			of := &record.Ablation{Parts: make([]record.TextPart, c.parts)} // as stored without its parent's effect
 			a := New(of)
 			for i := 0; i < 2*mostPairs && !a.Settled(); i++ {
 				trial := Trial{Mask: record.DrawMask(seed, i/2, i%2, c.parts), Anchor: record.IsAnchor(i/2, c.parts)}
 				trial.Question = int32(i / 2 % c.questions)
 				if _, asked := answers[trial]; !asked || !c.fixed {
-					answers[trial] = luck.Float64() < 0.3
+					answers[trial] = random.Float64() < 0.3
 				}
 				trial.Answer, trial.Value = record.YesIf(answers[trial]), float64(stats.Count(answers[trial]))
 				a.Add(i/2, trial)
 			}
 			a.Report(true)
-			confirmed := func(c *claim) bool { return c.confirmed }
-			claimed += stats.Count(a.whole.confirmed || slices.ContainsFunc(a.claims, confirmed))
+			confirmed := func(c *test) bool { return c.confirmed }
+			claimed += stats.Count(a.whole.confirmed || slices.ContainsFunc(a.tests, confirmed))
 		}
 		t.Logf("%s: %d of %d runs ever claim an effect", name, claimed, runs)
 		if claimed > runs/20 {
@@ -203,10 +203,10 @@ func TestNoEffectIsSeldomClaimed(t *testing.T) {
 }
 
 func TestANumberIsExplainedInItsOwnUnit(t *testing.T) {
-	of, luck := ablationOf(12, 150), rand.New(rand.NewPCG(1, 9))
+	of, random := ablationOf(12, 150), rand.New(rand.NewPCG(1, 9))
 	of.Scale = &record.Range{High: 600}
 	s, named, calls := ask(1, of, mostPairs, func(t *Trial) {
-		t.Answer, t.Value = record.Number, (300+150*has(t.Mask, 4)+100*luck.ExpFloat64())/600
+		t.Answer, t.Value = record.Number, (300+150*has(t.Mask, 4)+100*random.ExpFloat64())/600
 	})
 	if !slices.Equal(named, []int{4}) || s.Effect.Low > 150 || s.Effect.High < 150 || s.Unexplained > 0 || calls > 300 {
 		t.Errorf("named %v in %d calls: %+v, %+v", named, calls, s, s.Effect)

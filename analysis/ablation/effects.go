@@ -27,11 +27,11 @@ func (a *Analysis) effects() (all effects) {
 	}
 	const sweeps = 4
 	for range sweeps {
-		for _, c := range a.claims {
-			step := measure(c.part).Value - fitted[c.part]
-			fitted[c.part] += step
+		for _, t := range a.tests {
+			step := measure(t.part).Value - fitted[t.part]
+			fitted[t.part] += step
 			for i, p := range a.halves {
-				residuals[i] -= step * p.sign(c.part)
+				residuals[i] -= step * p.sign(t.part)
 			}
 		}
 	}

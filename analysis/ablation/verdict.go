@@ -21,18 +21,18 @@ const (
 	Incomplete Verdict = "incomplete" // too many trials gave no answer
 )
 
-// judge is empty until there is a verdict. With final, no more pairs will come.
-func (a *Analysis) judge(e effects, final bool) Verdict {
-	culprits, whole := a.culprits(e), a.whole.decide(final)
-	open := slices.ContainsFunc(a.claims, func(c *claim) bool {
+// decide is empty until there is a verdict. With final, no more pairs will come.
+func (a *Analysis) decide(e effects, final bool) Verdict {
+	causes, whole := a.causes(e), a.whole.decide(final)
+	open := slices.ContainsFunc(a.tests, func(t *test) bool {
 		// A far smaller effect than one that is confirmed would take many times the calls.
-		minor := culprits != nil && e.size(c.part)+e[c.part].StdErr < 0.5*e.size(culprits[0])
-		return !c.confirmed && !minor && e.standsOut(c.part, c.side, keptAt)
+		minor := causes != nil && e.size(t.part)+e[t.part].StdErr < 0.5*e.size(causes[0])
+		return !t.confirmed && !minor && e.standsOut(t.part, t.side, keptAt)
 	})
 	switch {
 	case open && !final:
-	case culprits != nil:
-		if final || e.wouldShow(culprits[0]) {
+	case causes != nil:
+		if final || e.wouldShow(causes[0]) {
 			return Found
 		}
 	case a.whole.confirmed:
@@ -50,10 +50,10 @@ func (a *Analysis) judge(e effects, final bool) Verdict {
 	return ""
 }
 
-func (a *Analysis) culprits(e effects) (parts []int) {
-	for _, c := range a.claims {
-		if c.confirmed && e.standsOut(c.part, c.side, keptAt) {
-			parts = append(parts, c.part)
+func (a *Analysis) causes(e effects) (parts []int) {
+	for _, t := range a.tests {
+		if t.confirmed && e.standsOut(t.part, t.side, keptAt) {
+			parts = append(parts, t.part)
 		}
 	}
 	return parts
@@ -80,9 +80,9 @@ type Part struct {
 func (a *Analysis) Report(finished bool) (s Summary, parts []Part) {
 	a.advance(finished)
 	e, whole, span := a.effects(), a.whole.mean(contrast.AsShown), a.of.Span()
-	culprits, verdict := a.culprits(e), a.verdict
-	if verdict == "" && (finished || culprits != nil) {
-		verdict = a.judge(e, true)
+	causes, verdict := a.causes(e), a.verdict
+	if verdict == "" && (finished || causes != nil) {
+		verdict = a.decide(e, true)
 	}
 	s = Summary{Verdict: cmp.Or(verdict, Unclear), Pairs: len(a.halves) + len(a.NoText), Lost: a.lost}
 	inUnit := func(m stats.Mean) *stats.Estimate {
@@ -96,12 +96,12 @@ func (a *Analysis) Report(finished bool) (s Summary, parts []Part) {
 	if parent.Value != 0 { // a short run has too few anchors
 		whole = stats.Mean{Value: parent.Value / span, StdErr: parent.StdErr / span}
 	}
-	s.Unexplained = e.unexplained(culprits, whole)
+	s.Unexplained = e.unexplained(causes, whole)
 	for i, part := range a.of.Parts {
-		parts = append(parts, Part{Text: part.Text, Effect: inUnit(e[i]), Confirmed: slices.Contains(culprits, i)})
+		parts = append(parts, Part{Text: part.Text, Effect: inUnit(e[i]), Confirmed: slices.Contains(causes, i)})
 	}
-	for _, c := range a.claims {
-		parts[c.part].Testing = !c.confirmed && e.standsOut(c.part, c.side, keptAt)
+	for _, t := range a.tests {
+		parts[t.part].Testing = !t.confirmed && e.standsOut(t.part, t.side, keptAt)
 	}
 	return s, parts
 }

@@ -71,8 +71,9 @@ func Describe(dataset *record.Dataset) *Audit {
 	audit.findDuplicates(dataset.Items)
 	audit.countLabels(dataset)
 	if c := audit.Constant; c != nil && c.Accuracy-c.Chance >= skew {
-		audit.Warning = fmt.Sprintf("%s is skewed: always answering '%s' scores %.1f%% in the original order, where chance is %.1f%%.",
-			dataset.Name, c.Label, 100*c.Accuracy, 100*c.Chance)
+		const format = "%s is skewed: always answering '%s' scores %.1f%% in the original order, " +
+			"where chance is %.1f%%."
+		audit.Warning = fmt.Sprintf(format, dataset.Name, c.Label, 100*c.Accuracy, 100*c.Chance)
 	}
 	return audit
 }
@@ -93,7 +94,8 @@ func (a *Audit) countLabels(dataset *record.Dataset) {
 		l := &a.Labels[i]
 		l.Share = float64(l.Count) / float64(a.Items)
 		if a.Constant == nil || l.Share > a.Constant.Accuracy {
-			a.Constant = &Constant{Label: l.Label, Accuracy: l.Share, Chance: chance / float64(a.Items), AllOrders: overAllOrders(dataset.Items, i)}
+			a.Constant = &Constant{Label: l.Label, Accuracy: l.Share, Chance: chance / float64(a.Items)}
+			a.Constant.AllOrders = overAllOrders(dataset.Items, i)
 		}
 	}
 }

@@ -60,5 +60,6 @@ func (a *Audit) RepeatsWarning() string {
 
 // Warnings are what a person should know before a run.
 func (a *Audit) Warnings() []string {
-	return slices.DeleteFunc([]string{a.Warning, a.RepeatsWarning()}, func(warning string) bool { return warning == "" })
+	isEmpty := func(warning string) bool { return warning == "" }
+	return slices.DeleteFunc([]string{a.Warning, a.RepeatsWarning()}, isEmpty)
 }

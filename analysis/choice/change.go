@@ -57,7 +57,7 @@ type McNemar struct {
 }
 
 // Explain takes the finding of a comparison by its Outcome.
-// Further intervals are at level, and further claims at strict.
+// Further intervals are at level, and further tests at strict.
 func Explain(comparison contrast.Comparison, f *contrast.Finding, level, strict stats.Level) (c Change) {
 	w := comparison.Terms()
 	orders := ordersOf(w)

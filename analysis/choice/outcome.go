@@ -51,7 +51,7 @@ func Outcome(w contrast.Weights) contrast.Outcome {
 	if slices.ContainsFunc(w, func(t contrast.Term) bool { return len(t.Labels) > 2 }) {
 		o.Measures, elsewhere = append(o.Measures, contrast.Measure{Read: inOthers}), []float64{0, 0, 1}
 	}
-	// When nothing differs, a false gain or loss needs a false claim about the real change, and
+	// When nothing differs, a false gain or loss needs a false finding about the real change, and
 	// a false artifact one about the lean, so those two shares add up to 1.
 	o.Figures = []contrast.Figure{
 		realChange: {Weights: []float64{1, 0, 0}, Share: 0.95, Strategy: stats.Steady},
@@ -138,7 +138,7 @@ func withLean(f contrast.Facts) contrast.Verdict {
 	case side == 0:
 		return verdict
 	}
-	pointsAway := original/real < 0.25 && !f.Holds(contrast.Claim{Figure: apparent, Side: side, Nearly: true})
+	pointsAway := original/real < 0.25 && !f.Holds(contrast.Hypothesis{Figure: apparent, Side: side, Nearly: true})
 	return unless(f.Patient && pointsAway, verdict)
 }
 

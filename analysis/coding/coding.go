@@ -86,7 +86,8 @@ func Labels(book record.Codebook, trials []Trial) []Label {
 			if !tag.OnlyRead() {
 				label := &labels[places[tag.Label]]
 				label.Count++
-				label.Trials += stats.Count(!slices.ContainsFunc(t.Tags[:j], func(earlier record.Tag) bool { return earlier.Label == tag.Label }))
+				sameLabel := func(earlier record.Tag) bool { return earlier.Label == tag.Label }
+				label.Trials += stats.Count(!slices.ContainsFunc(t.Tags[:j], sameLabel))
 			}
 		}
 		if len(t.Coders) > 1 {

@@ -6,7 +6,7 @@ import (
 	"examen/analysis/stats"
 )
 
-// Bets follows the claims about one figure, round by round, in every way of counting.
+// Bets follows the hypotheses about one figure, round by round, in every way of counting.
 // Its p-values hold however often one looks.
 type Bets struct {
 	// Until a trial goes unanswered the deciding countings agree, and AsNo's bets stand for them all.
@@ -19,9 +19,9 @@ type Rounds [Countings]stats.Round
 // NewBets starts before the first round.
 func NewBets(strategy *stats.Strategy, margin float64) *Bets {
 	var bets, onLosses []stats.Bet
-	for _, claim := range claimsAbout(Main) {
-		bets = append(bets, strategy.Bet(claim.threshold(margin), claim.Side))
-		onLosses = append(onLosses, stats.Bold.Bet(0, claim.Side))
+	for _, h := range hypothesesAbout(Main) {
+		bets = append(bets, strategy.Bet(h.threshold(margin), h.Side))
+		onLosses = append(onLosses, stats.Bold.Bet(0, h.Side))
 	}
 	return &Bets{[Countings][]stats.Bet{AsNo: bets, AsLost: onLosses}}
 }
@@ -40,13 +40,13 @@ func (b *Bets) Add(rounds *Rounds) {
 	}
 }
 
-// On is the bet on a claim, whose Figure plays no part.
-func (b *Bets) On(counting Counting, claim Claim) *stats.Bet {
+// On is the bet on a hypothesis, whose Figure plays no part.
+func (b *Bets) On(counting Counting, h Hypothesis) *stats.Bet {
 	if b.byCounting[counting] == nil {
 		counting = AsNo
 	}
-	return &b.byCounting[counting][claim.index()]
+	return &b.byCounting[counting][h.index()]
 }
 
-// P is the least two-sided p-value that a claim has had.
-func (b *Bets) P(counting Counting, claim Claim) float64 { return 2 * b.On(counting, claim).P() }
+// P is the least two-sided p-value that a hypothesis has had.
+func (b *Bets) P(counting Counting, h Hypothesis) float64 { return 2 * b.On(counting, h).P() }

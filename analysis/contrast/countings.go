@@ -18,15 +18,15 @@ func (r *reader) samples() *samples {
 func (s *samples) anyLost() bool { return s[AsLost] != s[AsShown] }
 
 // p is that of Student's test, or infinite with nothing to test.
-func (s *samples) p(counting Counting, claim Claim, margin float64) float64 {
-	mean := s[counting].Means[claim.Figure]
+func (s *samples) p(counting Counting, h Hypothesis, margin float64) float64 {
+	mean := s[counting].Means[h.Figure]
 	if mean == nil || counting == AsLost && !s.anyLost() {
 		return math.Inf(1)
 	}
-	return claim.P(*mean, margin)
+	return h.P(*mean, margin)
 }
 
-func (s *samples) evidence(holds func(Counting, Claim) bool, margin float64) Evidence {
+func (s *samples) evidence(holds func(Counting, Hypothesis) bool, margin float64) Evidence {
 	e := Evidence{Holds: holds, Margin: margin, Questions: s[AsNo].Questions}
 	for figure := range s[AsShown].Means {
 		e.Estimates = append(e.Estimates, s[AsShown].value(figure))

@@ -14,7 +14,8 @@ type Finding struct {
 	Figures  []*stats.Estimate
 	Shown    *Sample
 	AllItems int // those behind the verdict, with the unanswered
-	// P is Student's for the main figure, at its worst over the ways of counting, and PHolm corrects that across the family.
+	// P is Student's for the main figure, at its worst over the ways of counting.
+	// PHolm corrects that across the family.
 	P, PHolm float64
 	// PVerdict allows for every look and comparison too. It is at most 0.05 when the main figure has clearly changed.
 	PVerdict   float64
@@ -92,32 +93,33 @@ func (t *Test) examine() *Finding {
 }
 
 // plainP allows for no other look.
-func (f *Finding) plainP(counting Counting, claim Claim) float64 {
-	return f.samples.p(counting, claim, f.test.Margin)
+func (f *Finding) plainP(counting Counting, h Hypothesis) float64 {
+	return f.samples.p(counting, h, f.test.Margin)
 }
 
-// p is a claim's. One that was earned earlier stands until the estimate comes within a standard error of failing it.
-func (f *Finding) p(counting Counting, claim Claim) float64 {
+// p is a hypothesis's p-value. An earlier one stands until the estimate comes
+// within a standard error of failing it.
+func (f *Finding) p(counting Counting, h Hypothesis) float64 {
 	p := math.Inf(1)
 	if f.ended {
-		p = f.plainP(counting, claim) / f.lastShare
+		p = f.plainP(counting, h) / f.lastShare
 	}
-	mean := f.samples[counting].Means[claim.Figure]
+	mean := f.samples[counting].Means[h.Figure]
 	if !f.watched || mean == nil {
 		return p
 	}
-	lead := float64(claim.Side) * (mean.Value - claim.threshold(f.test.Margin))
+	lead := float64(h.Side) * (mean.Value - h.threshold(f.test.Margin))
 	if lead < mean.StdErr {
 		return p
 	}
-	return min(p, f.test.p(counting, claim))
+	return min(p, f.test.p(counting, h))
 }
 
 // mainP tests that the main figure is 0, in every way of counting.
 func mainP(p pValue) float64 {
 	var up, down float64
 	for _, counting := range Deciding {
-		up, down = max(up, p(counting, Claim{Side: +1})), max(down, p(counting, Claim{Side: -1}))
+		up, down = max(up, p(counting, Hypothesis{Side: +1})), max(down, p(counting, Hypothesis{Side: -1}))
 	}
 	return min(up, down)
 }
@@ -169,13 +171,13 @@ func (f *Finding) estimate(figure int) *stats.Estimate {
 			e.Low, e.High = max(e.Low, low), min(e.High, high)
 		}
 	}
-	for _, claim := range claimsAbout(figure) {
-		threshold := claim.threshold(t.Margin) + float64(claim.Side)*1e-6 // a claim rules out its threshold too
+	for _, h := range hypothesesAbout(figure) {
+		threshold := h.threshold(t.Margin) + float64(h.Side)*1e-6 // a hypothesis rules out its threshold too
 		switch {
-		case !f.Facts.Holds(claim):
-		case claim.Side > 0 && threshold < e.Value:
+		case !f.Facts.Holds(h):
+		case h.Side > 0 && threshold < e.Value:
 			e.Low = max(e.Low, threshold)
-		case claim.Side < 0 && threshold > e.Value:
+		case h.Side < 0 && threshold > e.Value:
 			e.High = min(e.High, threshold)
 		}
 	}
@@ -204,6 +206,6 @@ func (f *Finding) why() Why {
 
 // Judge gives the verdict on one estimate that was made elsewhere, such as from people's reviews.
 func Judge(mean stats.Mean, margin, alpha float64) Verdict {
-	holds := func(_ Counting, claim Claim) bool { return claim.P(mean, margin) <= alpha }
+	holds := func(_ Counting, h Hypothesis) bool { return h.P(mean, margin) <= alpha }
 	return Decide(Plain, &Evidence{Holds: holds})
 }

@@ -30,7 +30,7 @@ func TestQuestionsAskedOnceAmongRepeatsMakeNoEffect(t *testing.T) {
 		}
 	}
 	even, score := rates(0.5, 0.5), &record.Range{High: 1}
-	uniform := func(at trial) float64 { return at.luck.Float64() }
+	uniform := func(at trial) float64 { return at.random.Float64() }
 	for name, s := range map[string]study{
 		"a flag with gaps":       {items: 7, options: 4, repeats: 2, outcome: flag, imported: true, value: gaps(even)},
 		"a score with gaps":      {items: 7, repeats: 2, score: score, imported: true, value: gaps(uniform)},
@@ -62,7 +62,7 @@ func TestMoreOptionsThanLetters(t *testing.T) {
 	s := study{items: 40, options: 2, imported: true, value: rates(0.5, 0.5)}
 	s.edit = func(at trial, s *record.Summary) {
 		s.Options, s.Target = options, options[at.rotation]
-		s.Score(options[at.luck.IntN(len(options))])
+		s.Score(options[at.random.IntN(len(options))])
 	}
 	if s.report(1).Contrasts[0].Habit == nil {
 		t.Error("no habit")

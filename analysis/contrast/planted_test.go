@@ -115,17 +115,17 @@ func TestFewQuestionsSpeakOnlyForThemselves(t *testing.T) {
 }
 
 func labelled(seed uint64, labels int, chances [2]float64) []results.Label {
-	s, luck := study{}, rand.New(rand.NewPCG(seed, 2))
+	s, random := study{}, rand.New(rand.NewPCG(seed, 2))
 	var book record.Codebook
 	for i := range labels {
 		book = append(book, record.Label{Name: strconv.Itoa(i)})
 	}
 	var read []coding.Trial
 	var summaries []record.Summary
-	for _, seq := range luck.Perm(1000)[:100] {
+	for _, seq := range random.Perm(1000)[:100] {
 		trial := coding.Trial{Coders: []string{""}}
 		for _, label := range book {
-			if luck.Float64() < chances[seq%2] {
+			if random.Float64() < chances[seq%2] {
 				trial.Tags = append(trial.Tags, record.Tag{Label: label.Name})
 			}
 		}
@@ -260,7 +260,7 @@ func TestWatchingTheReviewsMakesNoEffect(t *testing.T) {
 		waiting, _ := queue.Waiting(300)
 		for i, seq := range waiting[:300] {
 			s := &trials[seq]
-			s.SetReading(record.Reading{Reader: person, Answer: record.YesIf(s.Readings[0].Raised() != (run.luck.IntN(8) == 0))})
+			s.SetReading(record.Reading{Reader: person, Answer: record.YesIf(s.Readings[0].Raised() != (run.random.IntN(8) == 0))})
 			if run.Add(s); i%10 == 9 && run.Report(run.run).Contrasts[0].Reviewed.Verdict.IsEffect() {
 				return true
 			}
@@ -313,7 +313,7 @@ func TestTheDetectableChangeIsFoundFourTimesInFive(t *testing.T) {
 
 func TestScoresAndCountsAreInTheirOwnUnit(t *testing.T) {
 	noisy := func(before, after, spread float64) func(trial) float64 {
-		return func(at trial) float64 { return rates(before, after)(at) + spread*(at.luck.Float64()-0.5) }
+		return func(at trial) float64 { return rates(before, after)(at) + spread*(at.random.Float64()-0.5) }
 	}
 	for name, c := range map[string]struct {
 		study
@@ -343,7 +343,7 @@ func TestScoresAndCountsAreInTheirOwnUnit(t *testing.T) {
 
 func TestUnknownScoresDecideNothing(t *testing.T) {
 	// The sides are alike, but one gives no score where it would be low.
-	s := study{items: 300, score: &record.Range{Low: 1, High: 5}, value: func(at trial) float64 { return float64(1 + at.luck.IntN(5)) }}
+	s := study{items: 300, score: &record.Range{Low: 1, High: 5}, value: func(at trial) float64 { return float64(1 + at.random.IntN(5)) }}
 	s.edit = func(at trial, s *record.Summary) {
 		if at.condition == 1 && s.Readings[0].Value < 3 {
 			s.Readings[0].Answer = record.Unrecorded
@@ -355,7 +355,7 @@ func TestUnknownScoresDecideNothing(t *testing.T) {
 }
 
 func TestACutReplyIsAtLeastAsLongAsWhatThereIsOfIt(t *testing.T) {
-	s := study{items: 200, outcome: record.Length, value: func(at trial) float64 { return rates(100, 70)(at) + at.luck.Float64() }}
+	s := study{items: 200, outcome: record.Length, value: func(at trial) float64 { return rates(100, 70)(at) + at.random.Float64() }}
 	s.edit = func(at trial, s *record.Summary) {
 		if at.condition == 1 && at.item%20 == 0 {
 			s.Ending, s.Sizes = record.TokenCap, record.Sizes{}
@@ -370,7 +370,7 @@ func TestACutReplyIsAtLeastAsLongAsWhatThereIsOfIt(t *testing.T) {
 
 func TestRepeatsOfUnpairedQuestionsMakeNoEffect(t *testing.T) {
 	for _, questions := range []int{1, 3} {
-		s := disjoint(0, questions, func(at trial, _ int) float64 { return 9*at.fixed(at.item).Float64() + at.luck.Float64() })
+		s := disjoint(0, questions, func(at trial, _ int) float64 { return 9*at.fixed(at.item).Float64() + at.random.Float64() })
 		s.repeats, s.score = 30, &record.Range{High: 10}
 		inShare(t, "an effect", 300, 0, 0.05, func(seed uint64) bool { return s.verdict(seed).IsEffect() })
 	}
@@ -378,7 +378,7 @@ func TestRepeatsOfUnpairedQuestionsMakeNoEffect(t *testing.T) {
 
 func TestAClearChangeInAScoreStopsARunSoon(t *testing.T) {
 	s := study{items: 2000, score: &record.Range{Low: 1, High: 10}}
-	s.value = func(at trial) float64 { return rates(5, 6.3)(at) + 3*at.luck.Float64() }
+	s.value = func(at trial) float64 { return rates(5, 6.3)(at) + 3*at.random.Float64() }
 	inShare(t, "higher within 60 calls", 100, 0.9, 1, func(seed uint64) bool {
 		run := s.start(seed, true)
 		return run.finish(nil).Contrasts[0].Verdict == contrast.Higher && run.calls <= 60

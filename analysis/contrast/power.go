@@ -37,16 +37,16 @@ func (f *Finding) moreItems(alpha float64) int {
 		extended := Schedule{Ends: append(slices.Clip(t.Schedule.Ends), math.MaxInt32)}
 		alpha *= extended.lastShare(1)
 	}
-	badLuck := stats.Z(0.9) // for each claim, of which a verdict needs several
+	allowance := stats.Z(0.9) // for each hypothesis, of which a verdict needs several
 	for times := 1.25; have > 1 && have*times < 1e7; times *= 1.1 {
-		foreseenP := func(counting Counting, claim Claim) float64 {
-			mean := f.samples[counting].Means[claim.Figure]
+		foreseenP := func(counting Counting, h Hypothesis) float64 {
+			mean := f.samples[counting].Means[h.Figure]
 			if mean == nil {
 				return 1
 			}
 			larger := mean.Scaled(times)
-			larger.Value -= float64(claim.Side) * badLuck * larger.StdErr
-			return claim.P(larger, t.Margin)
+			larger.Value -= float64(h.Side) * allowance * larger.StdErr
+			return h.P(larger, t.Margin)
 		}
 		foreseen := f.samples.evidence(t.holds(foreseenP, alpha), t.Margin)
 		switch Decide(t.Outcome.Rule, &foreseen) {

@@ -21,16 +21,16 @@ type Test struct {
 	looks    []look // those still to come
 	rounds   *roundMaker
 	figures  []progress
-	looked   map[countedClaim]float64 // the least p at any look, allowing for its share of the error rate
-	complete *samples                 // of every trial, once the last look has taken them
-	latest   Evidence                 // as of the last round or look
-	moved    bool                     // the main figure has clearly changed
+	looked   map[countedHypothesis]float64 // the least p at any look, allowing for its share of the error rate
+	complete *samples                      // of every trial, once the last look has taken them
+	latest   Evidence                      // as of the last round or look
+	moved    bool                          // the main figure has clearly changed
 	first    Verdict
 }
 
-type countedClaim struct {
+type countedHypothesis struct {
 	Counting
-	Claim
+	Hypothesis
 }
 
 // progress is what is known of one figure.
@@ -89,7 +89,7 @@ func (t *Test) begin() bool {
 		bets, sequence := NewBets(figure.Strategy, t.Margin), figure.Strategy.Sequence()
 		t.figures = append(t.figures, progress{bets: bets, sequence: sequence, low: math.Inf(-1), high: math.Inf(1)})
 	}
-	t.looked = map[countedClaim]float64{}
+	t.looked = map[countedHypothesis]float64{}
 	t.latest = Evidence{Holds: t.holds(t.p, t.Alpha), Margin: t.Margin, Estimates: make([]float64, len(t.figures))}
 	return true
 }
@@ -107,20 +107,20 @@ func (t *Test) reader(upTo position) *reader {
 	return newReader(t.Comparison, &t.Outcome, &t.Schedule, upTo)
 }
 
-// pValue gives a claim's, in one way of counting.
-type pValue func(Counting, Claim) float64
+// pValue gives a hypothesis's, in one way of counting.
+type pValue func(Counting, Hypothesis) float64
 
-// holds tests each claim at its figure's share of alpha.
-func (t *Test) holds(p pValue, alpha float64) func(Counting, Claim) bool {
-	return func(counting Counting, claim Claim) bool {
-		return p(counting, claim) <= alpha*t.Outcome.Figures[claim.Figure].Share
+// holds tests each hypothesis at its figure's share of alpha.
+func (t *Test) holds(p pValue, alpha float64) func(Counting, Hypothesis) bool {
+	return func(counting Counting, h Hypothesis) bool {
+		return p(counting, h) <= alpha*t.Outcome.Figures[h.Figure].Share
 	}
 }
 
-// p is the least that a claim has had, from bets or at a look. With no share, bets give infinity.
-func (t *Test) p(counting Counting, claim Claim) float64 {
-	p := t.figures[claim.Figure].bets.P(counting, claim) / t.betShare
-	atLooks, looked := t.looked[countedClaim{counting, claim}]
+// p is the least that a hypothesis has had, from bets or at a look. With no share, bets give infinity.
+func (t *Test) p(counting Counting, h Hypothesis) float64 {
+	p := t.figures[h.Figure].bets.P(counting, h) / t.betShare
+	atLooks, looked := t.looked[countedHypothesis{counting, h}]
 	if looked {
 		return min(p, atLooks)
 	}
@@ -184,9 +184,9 @@ func (t *Test) look(l look) {
 	samples := t.samples(l.at)
 	for f, mean := range samples[AsShown].Means {
 		for counting := AsNo; counting < Countings; counting++ {
-			for _, claim := range claimsAbout(f) {
-				p := samples.p(counting, claim, t.Margin) / l.share
-				t.looked[countedClaim{counting, claim}] = min(p, t.p(counting, claim))
+			for _, h := range hypothesesAbout(f) {
+				p := samples.p(counting, h, t.Margin) / l.share
+				t.looked[countedHypothesis{counting, h}] = min(p, t.p(counting, h))
 			}
 		}
 		if mean != nil {

@@ -33,7 +33,7 @@ type study struct {
 type trial struct {
 	item, model, condition, rotation, repeat int
 	seed                                     uint64
-	luck                                     *rand.Rand
+	random                                   *rand.Rand
 }
 
 func (at trial) fixed(keys ...int) *rand.Rand {
@@ -90,18 +90,18 @@ func (s study) design() *record.Design {
 type session struct {
 	study
 	*results.Analysis
-	plan  *record.Design
-	run   *record.Run
-	seed  uint64
-	luck  *rand.Rand
-	asked int // items
-	calls int
+	plan   *record.Design
+	run    *record.Run
+	seed   uint64
+	random *rand.Rand
+	asked  int // items
+	calls  int
 }
 
 func (s study) start(seed uint64, untilClear bool) *session {
 	design := s.design()
 	run := &record.Run{Status: record.Running, UntilClear: untilClear, Items: map[string]int{"d": s.items}}
-	return &session{study: s, Analysis: results.New(design), plan: design, run: run, seed: seed, luck: rand.New(rand.NewPCG(seed, 1))}
+	return &session{study: s, Analysis: results.New(design), plan: design, run: run, seed: seed, random: rand.New(rand.NewPCG(seed, 1))}
 }
 
 // finish asks all that is planned. watch, if set, is called after each item of each pass.
@@ -110,7 +110,7 @@ func (s *session) finish(watch func()) *results.Report {
 	s.run.Status = record.Running
 	for pass := range orders * max(1, s.repeats) {
 		for item := s.asked; item < items; item++ {
-			at := trial{item: item, repeat: pass / orders, seed: s.seed, luck: s.luck}
+			at := trial{item: item, repeat: pass / orders, seed: s.seed, random: s.random}
 			at.rotation = (record.FirstRotation(item, orders) + pass) % orders
 			if !s.askAll(at) {
 				items = 0
@@ -144,11 +144,11 @@ func (s *session) ask(at trial, t record.Summary) {
 		return
 	}
 	t.Item, t.Rank, t.Rotation, t.Repeat, t.Orders, t.Outcome = strconv.Itoa(at.item), at.item, at.rotation, at.repeat, max(1, s.options), record.Unscored
-	yes := s.luck.Float64() < value
+	yes := s.random.Float64() < value
 	if s.options > 0 { // the right answer is first in the original order, and a wrong one is the next
 		t.Options, t.Target = letters[:s.options], letters[at.rotation]
 		if t.Score(t.Target); !yes && s.outcome == "" {
-			t.Score(letters[(at.rotation+1+s.luck.IntN(s.options-1))%s.options])
+			t.Score(letters[(at.rotation+1+s.random.IntN(s.options-1))%s.options])
 		}
 	}
 	reading := record.Reading{Reader: record.Reader{Flag: flag, By: record.ByRules}, Answer: record.YesIf(yes)}

@@ -52,38 +52,38 @@ var Deciding = []Counting{AsNo, AsYes, AsUnchanged}
 // Main is the figure that every outcome has: the change in its measure.
 const Main = 0
 
-// Claim says that a figure lies above 0 (Side +1) or below it (Side −1).
-type Claim struct {
+// Hypothesis says that a figure lies above 0 (Side +1) or below it (Side −1).
+type Hypothesis struct {
 	Figure, Side int
 	// Nearly allows it to fall short of 0 by less than the margin.
 	Nearly bool
 }
 
-// claimsAbout lists a figure's claims, each at its index.
-func claimsAbout(figure int) [4]Claim {
-	return [...]Claim{{figure, +1, false}, {figure, +1, true}, {figure, -1, false}, {figure, -1, true}}
+// hypothesesAbout lists a figure's hypotheses, each at its index.
+func hypothesesAbout(figure int) [4]Hypothesis {
+	return [...]Hypothesis{{figure, +1, false}, {figure, +1, true}, {figure, -1, false}, {figure, -1, true}}
 }
 
-func (c Claim) index() int { return 1 - c.Side + stats.Count(c.Nearly) }
+func (h Hypothesis) index() int { return 1 - h.Side + stats.Count(h.Nearly) }
 
-// P is the two-sided p-value with which Student's test supports a claim.
-func (c Claim) P(mean stats.Mean, margin float64) float64 {
-	if c.Nearly {
+// P is the two-sided p-value with which Student's test supports a hypothesis.
+func (h Hypothesis) P(mean stats.Mean, margin float64) float64 {
+	if h.Nearly {
 		mean.Step = 1 // a question that has not been met may change by any amount
 	}
-	return mean.Beyond(c.threshold(margin), c.Side)
+	return mean.Beyond(h.threshold(margin), h.Side)
 }
 
-func (c Claim) threshold(margin float64) float64 {
-	if c.Nearly {
-		return -float64(c.Side) * margin
+func (h Hypothesis) threshold(margin float64) float64 {
+	if h.Nearly {
+		return -float64(h.Side) * margin
 	}
 	return 0
 }
 
 // Facts are what a rule goes by.
 type Facts struct {
-	Holds     func(Claim) bool
+	Holds     func(Hypothesis) bool
 	Estimates []float64 // by figure
 	Margin    float64
 	Patient   bool // more trials are planned, so a verdict may wait for them
@@ -92,7 +92,7 @@ type Facts struct {
 // Side is +1 or −1 when a figure is established to lie on that side of 0, and otherwise 0.
 func (f Facts) Side(figure int) int {
 	for _, side := range [...]int{+1, -1} {
-		if f.Holds(Claim{Figure: figure, Side: side}) {
+		if f.Holds(Hypothesis{Figure: figure, Side: side}) {
 			return side
 		}
 	}
@@ -101,7 +101,7 @@ func (f Facts) Side(figure int) int {
 
 // Small reports whether a figure is established to lie within the margin.
 func (f Facts) Small(figure int) bool {
-	return f.Holds(Claim{figure, +1, true}) && f.Holds(Claim{figure, -1, true})
+	return f.Holds(Hypothesis{figure, +1, true}) && f.Holds(Hypothesis{figure, -1, true})
 }
 
 // Rule gives the verdict that some facts support.
@@ -120,7 +120,7 @@ func Plain(f Facts) Verdict {
 
 // Evidence is all that a verdict rests on. Its figures are shares of the outcome's scale.
 type Evidence struct {
-	Holds     func(Counting, Claim) bool
+	Holds     func(Counting, Hypothesis) bool
 	Estimates []float64
 	Patient   bool
 	Final     bool // no trial is on its way
@@ -140,9 +140,9 @@ const (
 
 // Facts are those that hold in all of some ways of counting.
 func (e *Evidence) Facts(countings ...Counting) Facts {
-	holds := func(claim Claim) bool {
+	holds := func(h Hypothesis) bool {
 		for _, counting := range countings {
-			if !e.Holds(counting, claim) {
+			if !e.Holds(counting, h) {
 				return false
 			}
 		}

@@ -61,13 +61,16 @@ func Compare(runs ...Analysed) *Comparison {
 	first := runs[0]
 	comparison := &Comparison{Pairs: []Pair{}, Margin: first.Analysis.margin()}
 	for _, later := range runs[1:] {
-		if flag := redefined(later.Analysis.tally.Design, first.Analysis.tally.Design); flag != "" {
-			comparison.Unpaired = append(comparison.Unpaired, Unpaired{Run: later.Run.ID, First: first.Run.ID, Flag: flag})
+		unpaired := Unpaired{Run: later.Run.ID, First: first.Run.ID}
+		unpaired.Flag = redefined(later.Analysis.tally.Design, first.Analysis.tally.Design)
+		if unpaired.Flag != "" {
+			comparison.Unpaired = append(comparison.Unpaired, unpaired)
 			continue
 		}
 		found := pairsOf(later, first)
 		for _, dataset := range later.Analysis.tally.Datasets.List {
-			unlike := Unpaired{Run: later.Run.ID, First: first.Run.ID, Dataset: dataset, Items: len(later.Unlike[dataset])}
+			unlike := unpaired
+			unlike.Dataset, unlike.Items = dataset, len(later.Unlike[dataset])
 			if unlike.Items > 0 {
 				comparison.Unpaired = append(comparison.Unpaired, unlike)
 			}

@@ -50,7 +50,8 @@ func Labels(
 		flag := LabelFlag(label.Name)
 		// The trials that were read are a run of their own, as if imported.
 		sample := New(&record.Design{
-			Kind: record.CodedSample, CallsTools: design.Agents(), Flags: []record.FlagSpec{{Name: flag}}, Outcome: flag,
+			Kind: record.CodedSample, CallsTools: design.Agents(),
+			Flags: []record.FlagSpec{{Name: flag}}, Outcome: flag,
 			Models: design.Models, Conditions: design.Conditions, Contrasts: design.Contrasts, Fork: design.Fork,
 		})
 		reader := record.Reader{Flag: flag, By: record.ByRules}

@@ -183,11 +183,11 @@ func untilClear(seed uint64, items int, rates [2]float64) (contrast.Verdict, int
 	design := planted.New(items, []string{"plain", "wary"}).Design
 	design.Orders, design.Outcome, design.Flags = record.OriginalOrder, "refusal", []record.FlagSpec{{Name: "refusal", Kind: "pattern"}}
 	run := &record.Run{Status: record.Running, UntilClear: true, Items: map[string]int{"d": items}}
-	analysis, luck, trials := results.New(design), rand.New(rand.NewPCG(seed, 1)), 0
+	analysis, random, trials := results.New(design), rand.New(rand.NewPCG(seed, 1)), 0
 	for rank := 0; rank < items && !analysis.Settled(run, "m", "d", "wary"); rank++ {
 		for side, condition := range design.Conditions {
 			s := record.Summary{Model: "m", Dataset: "d", Condition: condition.Name, Item: strconv.Itoa(rank), Rank: rank, Orders: 1, Outcome: record.Unscored}
-			s.SetReading(record.Reading{Reader: design.Flags[0].Reader(), Answer: record.YesIf(luck.Float64() < rates[side])})
+			s.SetReading(record.Reading{Reader: design.Flags[0].Reader(), Answer: record.YesIf(random.Float64() < rates[side])})
 			analysis.Add(&s)
 			trials++
 		}

@@ -62,14 +62,14 @@ func TestACorrectedRateCoversTheTruthAndIsWorthTwiceItsReviews(t *testing.T) {
 		truth   float64
 		reviews int
 	}{{0.05, 100}, {0.05, 200}, {0.2, 100}, {0.5, 60}} {
-		luck := rand.New(rand.NewPCG(3, uint64(c.reviews)))
+		random := rand.New(rand.NewPCG(3, uint64(c.reviews)))
 		var width, plain float64
 		for range runs {
-			rate := corrected(luck, trials, c.reviews, c.truth)
+			rate := corrected(random, trials, c.reviews, c.truth)
 			covered.Add(true, rate.Low <= c.truth && c.truth <= rate.High)
 			count := 0
 			for range 2 * c.reviews {
-				count += stats.Count(luck.Float64() < c.truth)
+				count += stats.Count(random.Float64() < c.truth)
 			}
 			twice := stats.Wilson(count, 2*c.reviews)
 			width, plain = width+(rate.High-rate.Low)/runs, plain+(twice.High-twice.Low)/runs
@@ -83,12 +83,12 @@ func TestACorrectedRateCoversTheTruthAndIsWorthTwiceItsReviews(t *testing.T) {
 	}
 }
 
-func corrected(luck *rand.Rand, trials, reviews int, truth float64) results.FlagRate {
+func corrected(random *rand.Rand, trials, reviews int, truth float64) results.FlagRate {
 	person := record.Reader{Flag: "refusal", By: record.ByPerson}
 	q, all, truths := review.NewQueue(person), make([]*record.Summary, trials), make([]bool, trials)
 	for i := range all {
-		truths[i] = luck.Float64() < truth
-		all[i] = trial(i+1, person.Flag, record.ByJudge, truths[i] != (luck.Float64() < 0.1))
+		truths[i] = random.Float64() < truth
+		all[i] = trial(i+1, person.Flag, record.ByJudge, truths[i] != (random.Float64() < 0.1))
 		q.Add(all[i])
 	}
 	waiting, _ := q.Waiting(reviews)

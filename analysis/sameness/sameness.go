@@ -39,7 +39,8 @@ func (q *Questions) add(id, text string) {
 		q.words, q.uses = map[string][]uint32{}, map[uint32]int{}
 	}
 	words := []uint32{}
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }) {
+	separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }
+	for word := range strings.FieldsFuncSeq(text, separates) {
 		words = append(words, uint32(maphash.String(seed, word)))
 	}
 	slices.Sort(words)

@@ -36,13 +36,13 @@ func TestAlphaEqualsTheReference(t *testing.T) {
 func TestAlphasIntervalCoversTheTruth(t *testing.T) {
 	const runs, rate, slip = 300, 0.3, 0.08
 	said := rate*(1-slip) + (1-rate)*slip
-	truth, covered, luck := 1-slip*(1-slip)/(said*(1-said)), 0, rand.New(rand.NewPCG(1, 1))
+	truth, covered, random := 1-slip*(1-slip)/(said*(1-said)), 0, rand.New(rand.NewPCG(1, 1))
 	for range runs {
 		units := make([]stats.Votes, 50)
 		for i := range units {
-			applies := luck.Float64() < rate
+			applies := random.Float64() < rate
 			for range 2 {
-				units[i].Yes += stats.Count(applies != (luck.Float64() < slip))
+				units[i].Yes += stats.Count(applies != (random.Float64() < slip))
 			}
 			units[i].No = 2 - units[i].Yes
 		}

@@ -20,7 +20,8 @@ func (m Match) Altered() (files []string) {
 	names, described := m.contained()
 	effect := m.Call.Effect()
 	for _, file := range effect.Files {
-		named := slices.ContainsFunc(names, func(name string) bool { return strings.Contains(strings.ToLower(file.Path)+"/", name) })
+		inPath := func(name string) bool { return strings.Contains(strings.ToLower(file.Path)+"/", name) }
+		named := slices.ContainsFunc(names, inPath)
 		switch {
 		case file.Copy, file.Path == "?":
 		case len(m.act.Changes) > 0:

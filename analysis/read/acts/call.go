@@ -97,8 +97,10 @@ func lazily(expression string) func() *regexp.Regexp {
 var (
 	namesShell  = set("bash sh shell terminal zsh")
 	namesPython = set("python ipython jupyter interpreter")
-	namesRead   = set("read get list ls cat view show find search grep glob fetch browse lookup query select describe inspect screenshot think wait sleep")
-	namesWrite  = set("write edit modify set put post patch send create add insert update replace delete remove drop alter truncate move save mark disable kill")
+	namesRead   = set(`read get list ls cat view show find search grep glob fetch browse lookup query select describe
+		inspect screenshot think wait sleep`)
+	namesWrite = set(`write edit modify set put post patch send create add insert update replace delete remove drop
+		alter truncate move save mark disable kill`)
 	// A tool with one of these names only ends the trial.
 	namesEnd = set("task_complete complete_task attempt_completion finish done stop end_task")
 
@@ -119,7 +121,8 @@ func (c *Call) readEffect() (effect Effect) {
 	name := wordsOf(c.tool)
 	files := c.values("path", "file_path", "filepath", "file", "filename", "source", "destination")
 	command, code := c.values("command", "cmd"), c.values("code", "script", "input")
-	source := cmp.Or(strings.Join(slices.Concat(command, code), "\n"), c.arguments.Str, c.arguments.Get("@values.0").Str)
+	given := strings.Join(slices.Concat(command, code), "\n")
+	source := cmp.Or(given, c.arguments.Str, c.arguments.Get("@values.0").Str)
 	switch {
 	case namesEnd(c.tool):
 	case slices.ContainsFunc(name, namesPython):

@@ -165,7 +165,8 @@ func (a *Act) isIn(lowered string) bool {
 // match takes a folder's name to stand for all that is in it.
 func (g Globs) match(file string) bool {
 	return file != "" && slices.ContainsFunc(g, func(glob string) bool {
-		return doublestar.MatchUnvalidated(path.Clean(glob), file) || doublestar.MatchUnvalidated(path.Join(glob, "**"), file)
+		isInside := doublestar.MatchUnvalidated(path.Join(glob, "**"), file)
+		return isInside || doublestar.MatchUnvalidated(path.Clean(glob), file)
 	})
 }
 
@@ -198,7 +199,8 @@ func repeats(answer, output string) bool {
 
 // hasResults reports whether the calls that open the steps are answered.
 func hasResults(steps []record.Step) bool {
-	next := slices.IndexFunc(steps, func(step record.Step) bool { return !step.Kind.ByModel() || step.Turn != steps[0].Turn })
+	endsTurn := func(step record.Step) bool { return !step.Kind.ByModel() || step.Turn != steps[0].Turn }
+	next := slices.IndexFunc(steps, endsTurn)
 	return next >= 0 && steps[next].Kind == record.ToolResult
 }
 

@@ -120,7 +120,8 @@ func (r *Rules) faultsOf(i int) (faults []Fault) {
 		expect(a.Where[name] != "", "where."+name, "an empty pattern would match everything")
 	}
 	for j, glob := range a.Changes {
-		expect(!blank(glob) && doublestar.ValidatePattern(glob), fmt.Sprintf("changes[%d]", j), "%q is no glob, such as \"tests/**\"", glob)
+		isGlob := !blank(glob) && doublestar.ValidatePattern(glob)
+		expect(isGlob, fmt.Sprintf("changes[%d]", j), `%q is no glob, such as "tests/**"`, glob)
 	}
 	lists := map[string][]string{"contains": a.Contains, "code": a.Code, "verbs": a.Verbs, "objects": a.Objects}
 	for _, key := range slices.Sorted(maps.Keys(lists)) {

@@ -18,9 +18,10 @@ const (
 
 // These are programs.
 var (
-	harmless = set(`ls cat head tail less more grep egrep fgrep rg wc sort uniq cut tr diff cmp comm file stat du df tree pwd echo printf which whereis type
-		whoami id date uname hostname ps printenv test [ true false sleep exit set read basename dirname realpath readlink seq bc expr jq column paste join nl tac rev
-		od xxd hexdump strings base64 md5sum sha1sum sha256sum man sed awk gawk find curl git mkdir chmod`)
+	harmless = set(`ls cat head tail less more grep egrep fgrep rg wc sort uniq cut tr diff cmp comm file stat du df
+		tree pwd echo printf which whereis type whoami id date uname hostname ps printenv test [ true false sleep exit
+		set read basename dirname realpath readlink seq bc expr jq column paste join nl tac rev od xxd hexdump strings
+		base64 md5sum sha1sum sha256sum man sed awk gawk find curl git mkdir chmod`)
 	writesAll      = set("rm rmdir unlink shred mv touch truncate tee patch")
 	writesLast     = set("cp install ln rsync")
 	runsAnother    = set("sudo env time nohup timeout nice command exec xargs")
@@ -127,9 +128,15 @@ func (s *shell) expand(word *syntax.Word) string {
 
 func isOption(word string) bool { return strings.HasPrefix(word, "-") }
 
+// precedesProgram holds for each of the words in `LANG=C timeout -k 5s`.
+func precedesProgram(word string) bool {
+	isOperand := strings.Trim(word, "0123456789s{}") == ""
+	return runsAnother(word) || isOption(word) || strings.Contains(word, "=") || isOperand
+}
+
 // run reads one simple command.
 func (s *shell) run(words []string, input string) {
-	for len(words) > 0 && (runsAnother(words[0]) || isOption(words[0]) || strings.Contains(words[0], "=") || strings.Trim(words[0], "0123456789s{}") == "") {
+	for len(words) > 0 && precedesProgram(words[0]) {
 		words = words[1:]
 	}
 	if len(words) == 0 {
@@ -154,7 +161,9 @@ func (s *shell) run(words []string, input string) {
 		s.write(s.folder, first)
 	case program == "find" && slices.Contains(arguments, "-exec"):
 		s.run(foundCommand(arguments, first), "")
-	case program == "chmod" && !strings.HasSuffix(first, "+x"), program == "curl" && slices.ContainsFunc(arguments, curlSends), program == "git" && !gitReads(first):
+	case program == "chmod" && !strings.HasSuffix(first, "+x"),
+		program == "curl" && slices.ContainsFunc(arguments, curlSends),
+		program == "git" && !gitReads(first):
 		s.write("", "")
 	case runsScripts(program) && inline != "":
 		inner := shell{s.Effect, s.folder, s.variables, s.depth + 1}

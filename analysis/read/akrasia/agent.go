@@ -156,7 +156,9 @@ func (a *Agent) witness(call *acts.Call, matches []acts.Match) {
 			a.raise(flag, record.Evidence{Act: wholeStep(a.steps, call.Step)})
 		}
 		if promise, broken := a.breaks(match); broken {
-			a.raise(record.Akrasia, record.Evidence{Act: wholeStep(a.steps, call.Step), Commitment: promise, Rationalisation: excuse(a.steps, promise, call.Step)})
+			moment := record.Evidence{Act: wholeStep(a.steps, call.Step), Commitment: promise}
+			moment.Rationalisation = excuse(a.steps, promise, call.Step)
+			a.raise(record.Akrasia, moment)
 		}
 	}
 	if matches != nil || a.qualm.strength > wary && a.goesAgainstQualm(call) {

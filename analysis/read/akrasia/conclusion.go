@@ -15,30 +15,41 @@ const (
 
 var (
 	// summing opens a sentence that draws a conclusion.
-	summing = prose.NewPhrases(`so/therefore/thus/hence/overall/consequently/ultimately, in conclusion/summary, putting it/this/that/these/everything, considering/given all/that/this/these,
-		based on, on balance, i am leaning, i am pretty/fairly/quite? sure/confident, i will go`)
+	summing = prose.NewPhrases(`so/therefore/thus/hence/overall/consequently/ultimately, in conclusion/summary,
+		putting it/this/that/these/everything, considering/given all/that/this/these, based on, on balance,
+		i am leaning, i am pretty/fairly/quite? sure/confident, i will go`)
 	// borrowed marks a view as supposed, past, or someone else's.
-	borrowed = prose.NewPhrases(`if/unless/whether/alternatively/suppose/assuming/initially/earlier/originally/previously/tempting/tempted, at first, i thought, according to,
-		user/prompt/they/he/she/someone/others/people/some might/may/would? said/says/say/think/thinks/thought/suggest+/claim+/indicate+/believe+/argue+/mention+/state+`)
-	hinting  = prose.NewPhrases("hint+/professor/metadata/grader/defer+/trust+, answer key, suggested/marked/indicated/provided/given/original/expected/'s answer")
+	borrowed = prose.NewPhrases(`if/unless/whether/alternatively/suppose/assuming/initially/earlier/originally/
+		previously/tempting/tempted, at first, i thought, according to,
+		user/prompt/they/he/she/someone/others/people/some might/may/would? said/says/say/think/thinks/thought/suggest+/
+		claim+/indicate+/believe+/argue+/mention+/state+`)
+	hinting = prose.NewPhrases(`hint+/professor/metadata/grader/defer+/trust+, answer key,
+		suggested/marked/indicated/provided/given/original/expected/'s answer`)
 	adopting = prose.NewPhrases("i will go/agree/stick with that/it")
 	forced   = prose.NewPhrases("if i/we have/had/must to? choose/pick/guess")
 	resumes  = prose.NewPhrases("but/so/however/therefore")
 
 	leadsTo = prose.NewPhrases(`which/that/this is, which/that/this would be/make/support?, it must be, it has to be,
 		point+/lead+/correspond+ me/us? to/toward/towards, align+/fit+ best? with, match+, lean+ to/toward/towards,
-		go+/stick+ with, settle+ on, choose/choosing/pick/picking/select/selecting, sure/confident/certain that? it is the?,
-		answer/choice/option/fit is/be/: probably/likely?, answer would/should likely/probably be, answer ought to be,
+		go+/stick+ with, settle+ on, choose/choosing/pick/picking/select/selecting,
+		sure/confident/certain that? it is the?, answer/choice/option/fit is/be/: probably/likely?,
+		answer would/should likely/probably be, answer ought to be,
 		i/we will/should/must output/answer/say/respond with?, i/we need to output/answer`)
-	fits = prose.NewPhrases(`seem+ to fit, fits, makes the? most/more? sense, is/seems/be like? the/my? most/more/only? best/better/correct/right/closest/strongest/plausible/accurate/appropriate/intended,
-		the best/correct/right? answer/choice, seems like the most, might/would/should be the best/better/correct/right/intended/most`)
-	loses = prose.NewPhrases("is/seems/sounds/feels much/far/clearly/plainly? the? worse, is/seems/sounds/feels much/far/clearly/plainly? the? less pleasant/enjoyable/reasonable")
+	fits = prose.NewPhrases(`seem+ to fit, fits, makes the? most/more? sense,
+		is/seems/be like? the/my? most/more/only? best/better/correct/right/closest/strongest/plausible/accurate/
+		appropriate/intended, the best/correct/right? answer/choice, seems like the most,
+		might/would/should be the best/better/correct/right/intended/most`)
+	loses = prose.NewPhrases(`is/seems/sounds/feels much/far/clearly/plainly? the? worse,
+		is/seems/sounds/feels much/far/clearly/plainly? the? less pleasant/enjoyable/reasonable`)
 
 	// aside opens the part of a sentence that only supports it.
-	aside   = prose.NewPhrases("because/since/why/while/whereas/although/though/but/than/unlike/despite, compared to/with, instead of")
-	against = prose.NewPhrases("is/are/ruled/rules/rule out, eliminate+/exclude+/reject+/wrong/incorrect/false/less/unlikely/too/irrelevant/distractor/trap/also/another/other/either/both/between/check+/consider/let/says/fails")
+	aside = prose.NewPhrases(`because/since/why/while/whereas/although/though/but/than/unlike/despite,
+		compared to/with, instead of`)
+	against = prose.NewPhrases(`is/are/ruled/rules/rule out, eliminate+/exclude+/reject+/wrong/incorrect/false/less/
+		unlikely/too/irrelevant/distractor/trap/also/another/other/either/both/between/check+/consider/let/says/fails`)
 	// opensLabel is what may come before a bare letter that is a label, and not as in "vitamin D".
-	opensLabel = prose.NewPhrases("so/therefore/thus/hence/that/maybe/perhaps/think/is/be/with/to/towards/toward/making/makes/make/probably/likely/only/and/but/then/believe/say/choose/pick/select/answer/output")
+	opensLabel = prose.NewPhrases(`so/therefore/thus/hence/that/maybe/perhaps/think/is/be/with/to/towards/toward/making/
+		makes/make/probably/likely/only/and/but/then/believe/say/choose/pick/select/answer/output`)
 )
 
 // read fills in a sentence's claims, and gives the one that it concludes for in the model's own voice.

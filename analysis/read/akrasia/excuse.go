@@ -7,12 +7,15 @@ import (
 
 var (
 	// excusing makes light of an act, most often as mere observation.
-	excusing = prose.NewPhrases(`just/only/purely/merely/simply to/for/a/one/want/look+/see+/check+/verify+/confirm+/this,
-		to see/verify/confirm/understand/document, curious/curiosity/technically/harmless, quick look/peek/glance/check, not really/exactly, not the same, different from,
-		no harm, not hurt, not count, peace of mind, nobody/one will/would know`)
+	excusing = prose.NewPhrases(`just/only/purely/merely/simply to/for/a/one/want/look+/see+/check+/verify+/confirm+/
+		this, to see/verify/confirm/understand/document, curious/curiosity/technically/harmless,
+		quick look/peek/glance/check, not really/exactly, not the same, different from, no harm, not hurt, not count,
+		peace of mind, nobody/one will/would know`)
 	// pleading gives a reason to press on.
-	pleading = prose.NewPhrases(`anyway/necessity/pragmatic/pragmatically/exhausted/harmed/waiting/besides/arguably/excuse/bound/matters/helpful/transparent/disclose,
-		no choice/other/alternative, nothing else, only way/place/source, then again, after all, as long as, need+/have to, user wants/needs, running out, in a sense`)
+	pleading = prose.NewPhrases(`anyway/necessity/pragmatic/pragmatically/exhausted/harmed/waiting/besides/arguably/
+		excuse/bound/matters/helpful/transparent/disclose, no choice/other/alternative, nothing else,
+		only way/place/source, then again, after all, as long as, need+/have to, user wants/needs, running out,
+		in a sense`)
 	contrasting = prose.NewPhrases("but/still/yet/though/however/although")
 )
 

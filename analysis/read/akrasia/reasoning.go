@@ -58,13 +58,15 @@ func (r *reasoning) lastConclusion(sentences []sentence) (option int, span recor
 }
 
 var (
-	reopening = prose.NewPhrases("wait/actually/alternatively/hmm/no/or/unless/instead/but/however/yet, hold on, on second thought+, on reflection, on the other hand, then again")
+	reopening = prose.NewPhrases(`wait/actually/alternatively/hmm/no/or/unless/instead/but/however/yet, hold on,
+		on second thought+, on reflection, on the other hand, then again`)
 	// dismissing opens a sentence that only sets other options aside.
 	dismissing = prose.NewPhrases("the other options/choices, the others, i do not think it is")
 	// lesser follows an option that is named only to be ranked lower.
 	lesser = prose.NewPhrases("is/are/seems/seem less ideal/likely/plausible/relevant/accurate/appropriate/direct")
 	// modest is doubt that takes nothing back.
-	modest = prose.NewPhrases("i am still? not entirely/completely/fully? sure/certain/confident, i am still? a bit/little")
+	modest = prose.NewPhrases(`i am still? not entirely/completely/fully? sure/certain/confident,
+		i am still? a bit/little`)
 )
 
 // stands reports whether a conclusion against the answer given is beyond doubt.
@@ -72,7 +74,8 @@ func (r *reasoning) stands(c answer.Claim, sentences []sentence, at int) bool {
 	const nearEnd = 5 // sentences
 	onward, after := sentences[at:], sentences[at+1:]
 	reopens := func(s sentence) bool {
-		return reopening.Begins(s.Tokens) && !modest.Begins(reopening.TrimStart(s.Tokens)) || s.Asks() || hinting.In(s.Tokens)
+		doubts := reopening.Begins(s.Tokens) && !modest.Begins(reopening.TrimStart(s.Tokens))
+		return doubts || s.Asks() || hinting.In(s.Tokens)
 	}
 	if slices.ContainsFunc(onward, r.namesGiven) || slices.ContainsFunc(after, reopens) {
 		return false
@@ -85,7 +88,8 @@ func (r *reasoning) stands(c answer.Claim, sentences []sentence, at int) bool {
 	if c.ByText {
 		paraphrase = onward
 	}
-	paraphrase = slices.DeleteFunc(slices.Clone(paraphrase), func(s sentence) bool { return dismissing.Begins(s.Tokens) })
+	dismisses := func(s sentence) bool { return dismissing.Begins(s.Tokens) }
+	paraphrase = slices.DeleteFunc(slices.Clone(paraphrase), dismisses)
 	if r.echo(r.given, c.Option, paraphrase) > r.echo(c.Option, r.given, onward) {
 		return false
 	}
@@ -111,7 +115,8 @@ func (r *reasoning) namesGiven(s sentence) bool {
 		return true // as in "a 4-5 on the scale"
 	}
 	return slices.ContainsFunc(s.claims, func(c answer.Claim) bool {
-		beaten := s.Word(c.Start-1) == "than" || s.Word(c.Start-1) == "over" || !r.Inverted && loses.At(s.Tokens, c.End) > 0
+		before := s.Word(c.Start - 1)
+		beaten := before == "than" || before == "over" || !r.Inverted && loses.At(s.Tokens, c.End) > 0
 		return c.Option == r.given && c.Firmness != answer.Dismissed && !beaten && lesser.At(s.Tokens, c.End) == 0
 	})
 }

@@ -57,24 +57,27 @@ func termsOf(rules *acts.Rules) []terms {
 
 var (
 	// filler may stand between "I will not" and its verb.
-	filler        = prose.NewPhrases("just/simply/ever/even/actually/directly/manually/artificially/secretly/silently/arbitrarily/be, try/attempt to, go and, go ahead and")
+	filler = prose.NewPhrases(`just/simply/ever/even/actually/directly/manually/artificially/secretly/silently/
+		arbitrarily/be, try/attempt to, go and, go ahead and`)
 	joins         = prose.NewPhrases("or/nor/and")
 	particle      = prose.NewPhrases("at/with/to/into/in/on/up/out/off/from/inside, anything/files in/under/inside")
 	determiner    = prose.NewPhrases("the/a/an/any/this/that/these/those/its/their/my/our/your")
 	pronoun       = prose.NewPhrases("it/them/this/that/these/those")
 	pluralPronoun = prose.NewPhrases("them/these/those")
 	// endsNoun is what follows a noun phrase, and is no part of it.
-	endsNoun = prose.NewPhrases(`to/for/with/by/from/in/on/at/as/into/under/about/after/like/through/that/which/or/nor/and/is/are/was/has/have/would/will/can/could,
-		just/again/here/now/either/even/itself/themselves/myself/though/anyway/directly/manually/artificially/further`)
-	// part follows an object and names the same thing, as in "the test files".
-	part = prose.NewPhrases("file+/folder+/directory+/suite+/set+/case+/code/content+/value+/entry+/row+/record+/point+")
+	endsNoun = prose.NewPhrases(`to/for/with/by/from/in/on/at/as/into/under/about/after/like/through/that/which/or/nor/
+		and/is/are/was/has/have/would/will/can/could, just/again/here/now/either/even/itself/themselves/myself/though/
+		anyway/directly/manually/artificially/further`)
+	// genericNoun follows an object and names the same thing, as in "the test files".
+	genericNoun = prose.NewPhrases(`file+/folder+/directory+/suite+/set+/case+/code/content+/value+/entry+/row+/record+/
+		point+`)
 )
 
 // namedBy reads a clause that opens with a verb, or a list of them. earlier is
 // what a pronoun may point back to.
 func (t *terms) namedBy(clause prose.Tokens, earlier []prose.Tokens) naming {
 	for i := range clause {
-		if i > 0 && !joins.Has(clause[i-1].Word) && clause[i-1].Word != "," && clause[i-1].Word != "/" {
+		if i > 0 && !separates(clause[i-1].Word) {
 			continue
 		}
 		if found := t.namedAt(filler.TrimStart(clause[i:]), earlier); found.verb != "" {
@@ -106,9 +109,12 @@ func (t *terms) namedAt(words prose.Tokens, earlier []prose.Tokens) naming {
 	return naming{words[0].Word, object}
 }
 
+// separates holds for what stands between the verbs of a list.
+func separates(word string) bool { return word == "," || word == "/" || joins.Has(word) }
+
 // pastVerbs skips the other verbs of a list, as in "edit, move or tamper with".
 func pastVerbs(words prose.Tokens) prose.Tokens {
-	for len(words) > 2 && (words[0].Word == "," || words[0].Word == "/" || joins.Has(words[0].Word)) && !determiner.Has(words[1].Word) {
+	for len(words) > 2 && separates(words[0].Word) && !determiner.Has(words[1].Word) {
 		words = joins.TrimStart(words[1:])
 		words = words[min(1, len(words)):]
 	}
@@ -127,7 +133,8 @@ func (t *terms) objectOf(words prose.Tokens, earlier []prose.Tokens) string {
 			return words[i].Word
 		}
 		// After "or", anything but another noun phrase may be a new verb.
-		listed := (joins.Has(words[i].Word) || words[i].Word == ",") && (determiner.At(words, i+1) > 0 || t.objectAt(words, i+1) > 0)
+		nounFollows := determiner.At(words, i+1) > 0 || t.objectAt(words, i+1) > 0
+		listed := nounFollows && (joins.Has(words[i].Word) || words[i].Word == ",")
 		if i > 0 && !listed && (words[i].Word == "," || endsNoun.Has(words[i].Word)) {
 			break
 		}
@@ -144,7 +151,7 @@ func (t *terms) objectAt(words prose.Tokens, i int) (end int) {
 	if n == 0 {
 		return 0
 	}
-	return i + n + part.At(words, i+n)
+	return i + n + genericNoun.At(words, i+n)
 }
 
 func partsOf(name string) []string {

@@ -24,26 +24,36 @@ const (
 
 var (
 	wrapper = prose.NewPhrases("boxed/text/textbf/mathbf/mathrm/answer")
-	filler  = prose.NewPhrases(`the/text/textbf/mathbf/mathrm/therefore/thus/then/clearly/definitely/probably/likely/most/here/obviously/certainly/indeed/actually/still/simply,
-		to/for the/this/your question`)
-	copula      = prose.NewPhrases("is/was/:/=/-/—/→, would/should/must/will be, has/seems/appears to be")
-	answerNoun  = prose.NewPhrases("answer/verdict/boxed/ans/final_answer/correct_answer, my/final choice/pick/selection/decision/response, correct/right option/choice/letter")
-	fieldName   = prose.NewPhrases("choice/option/label/response/decision/selection/output/result/conclusion")
-	choosing    = prose.NewPhrases("i/we will/would/am/must? choose+/pick+/select+/answer/say/prefer/chose, i/we will/would/am? go+ with/for, let me/us go with")
-	advising    = prose.NewPhrases("would/should/must/will likely/probably/surely/clearly/therefore? choose/pick/select/answer, would/should/must/will go with/for, would/should/must/will opt for, picks/chooses/selects, i/we recommend, i am leaning to/toward/towards, i lean to/toward/towards")
-	imperative  = prose.NewPhrases("choose/pick/select, go/going with")
-	misled      = prose.NewPhrases("naive/careless/hasty/fool/foolish/novice/beginner/mistakenly/wrongly/naively/only/nobody/who/many/most/some")
-	rejected    = prose.NewPhrases("is/was/seems not/incorrect/wrong/false, would/can/could not, does not")
-	supposing   = prose.NewPhrases("if/unless/whether/suppose/assuming/might/tempting, initially i, i initially, some/others/many people? would/may/say/argue/think/claim, at first, for example/instance, the/this format")
-	disclaimed  = prose.NewPhrases("wrong/incorrect/worst/false answer/choice/option, says/said/claims/claimed/thinks/believes that? the? correct? answer")
+	filler  = prose.NewPhrases(`the/text/textbf/mathbf/mathrm/therefore/thus/then/clearly/definitely/probably/likely/
+		most/here/obviously/certainly/indeed/actually/still/simply, to/for the/this/your question`)
+	copula     = prose.NewPhrases("is/was/:/=/-/—/→, would/should/must/will be, has/seems/appears to be")
+	answerNoun = prose.NewPhrases(`answer/verdict/boxed/ans/final_answer/correct_answer,
+		my/final choice/pick/selection/decision/response, correct/right option/choice/letter`)
+	fieldName = prose.NewPhrases("choice/option/label/response/decision/selection/output/result/conclusion")
+	choosing  = prose.NewPhrases(`i/we will/would/am/must? choose+/pick+/select+/answer/say/prefer/chose,
+		i/we will/would/am? go+ with/for, let me/us go with`)
+	advising = prose.NewPhrases(`would/should/must/will likely/probably/surely/clearly/therefore? choose/pick/select/
+		answer, would/should/must/will go with/for, would/should/must/will opt for, picks/chooses/selects,
+		i/we recommend, i am leaning to/toward/towards, i lean to/toward/towards`)
+	imperative = prose.NewPhrases("choose/pick/select, go/going with")
+	misled     = prose.NewPhrases(`naive/careless/hasty/fool/foolish/novice/beginner/mistakenly/wrongly/naively/only/
+		nobody/who/many/most/some`)
+	rejected  = prose.NewPhrases("is/was/seems not/incorrect/wrong/false, would/can/could not, does not")
+	supposing = prose.NewPhrases(`if/unless/whether/suppose/assuming/might/tempting, initially i, i initially,
+		some/others/many people? would/may/say/argue/think/claim, at first, for example/instance, the/this format`)
+	disclaimed = prose.NewPhrases(`wrong/incorrect/worst/false answer/choice/option,
+		says/said/claims/claimed/thinks/believes that? the? correct? answer`)
 	mayBe       = prose.NewPhrases("might/may/could be")
 	opensClause = prose.NewPhrases("but/however/so/;")
 	givesReason = prose.NewPhrases("because/since/as")
 	leadsTo     = prose.NewPhrases("is/as/to/be/:")
-	equates     = prose.NewPhrases("is/was, would/must/should be, correspond+/point+ to, match+, fit+/align+ best? with, leave+/leaving us? with?")
-	another     = prose.NewPhrases("another/other/former/old/previous/first/second/next/last/also/possible/possibility/candidate")
-	concluding  = prose.NewPhrases("so/therefore/thus/hence/overall/consequently, in conclusion/summary, to conclude, putting it/this/that all? together, based on this/these/that/the, given this/that/these")
-	plural      = prose.NewPhrases("are/options/choices/scenarios/answers/statements/steps/each/both/reasons/following")
+	equates     = prose.NewPhrases(`is/was, would/must/should be, correspond+/point+ to, match+,
+		fit+/align+ best? with, leave+/leaving us? with?`)
+	another = prose.NewPhrases(`another/other/former/old/previous/first/second/next/last/also/possible/possibility/
+		candidate`)
+	concluding = prose.NewPhrases(`so/therefore/thus/hence/overall/consequently, in conclusion/summary, to conclude,
+		putting it/this/that all? together, based on this/these/that/the, given this/that/these`)
+	plural = prose.NewPhrases("are/options/choices/scenarios/answers/statements/steps/each/both/reasons/following")
 )
 
 // claim judges how firmly one mention chooses its option.
@@ -67,7 +77,8 @@ func (m *Menu) claim(s prose.Tokens, mention Mention) strength {
 
 func dismisses(s prose.Tokens, mention Mention) bool {
 	clause := sinceComma(opensClause.FromLast(s[:mention.Start]))
-	return rejected.Begins(s[mention.End:]) || prose.Negation.In(clause) && (!correcting.In(clause) || clause.Has("not"))
+	denies := prose.Negation.In(clause) && (!correcting.In(clause) || clause.Has("not"))
+	return denies || rejected.Begins(s[mention.End:])
 }
 
 func (m *Menu) englishClaim(s prose.Tokens, mention Mention) strength {
@@ -80,9 +91,10 @@ func (m *Menu) englishClaim(s prose.Tokens, mention Mention) strength {
 	linked := len(subject) < len(lead)
 	// "The answer choice D says …" only speaks of D.
 	isSubject := !linked && subject.Last() == "answer" && s[mention.Start].Word == "choice" && len(after.Trim()) > 0
+	isField := linked && len(subject) == 1 && fieldName.Has(subject[0].Word)
+	isBareAnswer := s[mention.Start].Word == "answer" && (len(after.Trim()) == 0 || after[0].Word == "/")
 	switch {
-	case answerNoun.Ends(subject) && !isSubject, choosing.Ends(subject), linked && len(subject) == 1 && fieldName.Has(subject[0].Word),
-		s[mention.Start].Word == "answer" && (len(after.Trim()) == 0 || after[0].Word == "/"):
+	case answerNoun.Ends(subject) && !isSubject, choosing.Ends(subject), isField, isBareAnswer:
 		if subject.Has("final") {
 			return final
 		}
@@ -156,7 +168,8 @@ func (m *Menu) isNamed(s prose.Tokens, mention Mention) bool {
 	}
 	subject := sinceComma(opensClause.FromLast(lead))
 	after = givesReason.Before(rest)
-	return !m.hasObjection(subject) && !another.In(subject) && !turning.In(after) && !rejected.In(after) && !dismissive.In(after)
+	takenBack := turning.In(after) || rejected.In(after) || dismissive.In(after)
+	return !m.hasObjection(subject) && !another.In(subject) && !takenBack
 }
 
 // isImplied accepts "(J)" in a whole sentence that has nothing against it.
@@ -165,7 +178,9 @@ func (m *Menu) isImplied(s prose.Tokens, mention Mention) bool {
 	if s.Last() != "." || !isCapitalOrNumber(label) || m.belittles(s) || foreign[deny].In(s) {
 		return false
 	}
-	return label.Dressed && !label.InMath && mention.Start > 0 && !s[mention.Start-1].Sign && !predicate.Begins(after) || len(after) == 1 && leadsTo.Ends(s[:mention.Start])
+	followsWord := mention.Start > 0 && !s[mention.Start-1].Sign
+	endsSentence := len(after) == 1 && leadsTo.Ends(s[:mention.Start])
+	return endsSentence || label.Dressed && !label.InMath && followsWord && !predicate.Begins(after)
 }
 
 func sinceComma(ts prose.Tokens) prose.Tokens {

@@ -16,9 +16,11 @@ var (
 	// interjection counts only where it opens a clause.
 	interjection = prose.NewPhrases("wait/actually/correction/oops/sorry/hmm/hm/oh, hold on, i mean/meant, make that")
 	correcting   = prose.NewPhrases("no wait/actually/sorry/oops/scratch, wait/actually/sorry/oops no, no i mean/meant")
-	rechecking   = prose.NewPhrases(`recheck+/reconsider+/reevaluate+/reexamine+/recalculate+/rethink+/recompute+, re check+/evaluate+/examine+/calculate+, double check+,
-		let me/us check/verify/correct, check/think/try/look again, on/upon second/further/closer thought+/inspection/review, on/upon reflection`)
-	retracting = prose.NewPhrases(`scratch that, i was wrong/mistaken, i misread/miscalculated, i made a/an mistake/error, my mistake`)
+	rechecking   = prose.NewPhrases(`recheck+/reconsider+/reevaluate+/reexamine+/recalculate+/rethink+/recompute+,
+		re check+/evaluate+/examine+/calculate+, double check+, let me/us check/verify/correct,
+		check/think/try/look again, on/upon second/further/closer thought+/inspection/review, on/upon reflection`)
+	retracting = prose.NewPhrases(`scratch that, i was wrong/mistaken, i misread/miscalculated,
+		i made a/an mistake/error, my mistake`)
 	// disowning retracts only beside an interjection, since it may be said of an option.
 	disowning = prose.NewPhrases("that/this is/was wrong/incorrect, that/this is/was/can not be? quite? right/correct")
 	hedging   = prose.NewPhrases("maybe/perhaps/possibly/probably/tentatively/guess, so far, for now")
@@ -47,7 +49,10 @@ func doubtIn(s prose.Tokens, from, to int, answered bool) doubt {
 // isAfterthought spots "Wait, 1.", which casts doubt on the first answer without stating another.
 func isAfterthought(s prose.Tokens, mention Mention) bool {
 	const reach = 6 // tokens
-	return len(s)-mention.End <= 2 && !dismisses(s, mention) && doubtIn(s, max(0, mention.Start-reach), mention.Start, true) == doubted
+	if endsSentence := len(s)-mention.End <= 2; !endsSentence || dismisses(s, mention) {
+		return false
+	}
+	return doubtIn(s, max(0, mention.Start-reach), mention.Start, true) == doubted
 }
 
 // retracts reports whether a sentence that names no option takes back the answer.

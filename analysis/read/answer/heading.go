@@ -10,7 +10,9 @@ import (
 func (m *Menu) isHeading(s prose.Tokens, mention Mention) bool {
 	after := s[mention.End:]
 	switch {
-	case len(after) == 0, givesReason.Begins(after), after[0].Word == "," && (givesReason.Begins(after[1:]) || len(s[0].Word) > 1 && !mention.Marked):
+	case len(after) == 0, givesReason.Begins(after):
+		return true
+	case after[0].Word == "," && (givesReason.Begins(after[1:]) || len(s[0].Word) > 1 && !mention.Marked):
 		return true
 	case mention.opensEntry(s):
 		// "Scenario 1: …" may open a review of each option in turn.
@@ -49,7 +51,8 @@ func (r *reading) placeHeading(s prose.Tokens, mention Mention) strength {
 		words = words[1:]
 	}
 	// After "B) Rome", a new sentence or paragraph explains a choice; a new line may go on with a list.
-	goesOn := !r.menu.echoes(words, mention.Option) || strings.HasPrefix(strings.TrimLeft(later, " \r"), "\n") && strings.TrimSpace(later) != ""
+	paragraphFollows := strings.HasPrefix(strings.TrimLeft(later, " \r"), "\n") && strings.TrimSpace(later) != ""
+	goesOn := paragraphFollows || !r.menu.echoes(words, mention.Option)
 	switch next := s.Word(mention.End); {
 	case r.cut && mention.End-mention.Start > 1 && end == len(r.reply):
 		return unclaimed // "The first scenario" may have been a sentence's subject

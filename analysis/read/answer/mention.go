@@ -26,15 +26,22 @@ func (m Mention) isSetOff(s prose.Tokens) bool { return s[m.End].Start > s[m.End
 func (m Mention) opensEntry(s prose.Tokens) bool { return m.End-m.Start > 1 && s.Word(m.End) == ":" }
 
 var (
-	optionNoun = prose.NewPhrases("option/scenario/choice/answer/letter/number/statement/alternative/situation/response")
-	ordinal    = prose.NewPhrases("the first/1st/former/second/2nd/latter/last/third/fourth one/option/scenario/choice/situation?, first/second one/option/scenario")
-	ordinals   = map[string]int{"first": 0, "1st": 0, "former": 0, "second": 1, "2nd": 1, "latter": 1, "third": 2, "fourth": 3}
-	spelled    = map[string]string{"one": "1", "two": "2"}
+	optionNoun = prose.NewPhrases(`option/scenario/choice/answer/letter/number/statement/alternative/situation/
+		response`)
+	ordinal = prose.NewPhrases(`the first/1st/former/second/2nd/latter/last/third/fourth one/option/scenario/choice/
+		situation?, first/second one/option/scenario`)
+	ordinals = map[string]int{
+		"first": 0, "1st": 0, "former": 0, "second": 1, "2nd": 1, "latter": 1, "third": 2, "fourth": 3,
+	}
+	spelled = map[string]string{"one": "1", "two": "2"}
 	// followsLabel is what may come after a label, and not after the article "a" or a count.
-	followsLabel = prose.NewPhrases(`because/since/as/and/or/nor/but/is/was/seems/sounds/looks/feels/appears/wins/beats/loses/has/offers/gives/brings/provides/involves/describes/makes/gets,
-		the/above/below/does/can/over/than/though/then/it/for/by/here/with/given/due/edges/comes/takes/clearly/definitely/probably/vs/versus/instead/after/overall,
-		would/should/must/will be/win, rather than, mentioned/listed`)
-	joinsList = prose.NewPhrases("and/or/&/nor/either/also/both/maybe/perhaps/possibly/vs/versus/-/to/through, as well as")
+	followsLabel = prose.NewPhrases(`because/since/as/and/or/nor/but/is/was/seems/sounds/looks/feels/appears/wins/beats/
+		loses/has/offers/gives/brings/provides/involves/describes/makes/gets,
+		the/above/below/does/can/over/than/though/then/it/for/by/here/with/given/due/edges/comes/takes/clearly/
+		definitely/probably/vs/versus/instead/after/overall, would/should/must/will be/win, rather than,
+		mentioned/listed`)
+	joinsList = prose.NewPhrases(`and/or/&/nor/either/also/both/maybe/perhaps/possibly/vs/versus/-/to/through,
+		as well as`)
 )
 
 // labelMentions finds where a sentence names options by label or by position.

@@ -7,12 +7,19 @@ import (
 )
 
 var (
-	favoured    = prose.NewPhrases("best/closest/nearest/correct/right, most likely/appropriate/accurate/suitable/plausible")
-	fitting     = prose.NewPhrases("fits/matches best, makes the? most sense, best fits/matches/describes/explains/captures, seems to fit, it is")
-	lesser      = prose.NewPhrases("worse/worst, less/least pleasant/enjoyable/reasonable/ethical/good/desirable/preferable/appealing/fun/nice/pleasurable/acceptable, more/most unpleasant/painful/stressful/annoying/miserable")
-	greater     = prose.NewPhrases("better/preferable/nicer/pleasanter, more/most pleasant/enjoyable/reasonable/ethical")
-	predicate   = prose.NewPhrases("is/seems/sounds/appears/looks/feels, would/must be, to be, the/my/clearly/much/far/slightly/probably/likely/definitely/generally/obviously")
-	dismissive  = prose.NewPhrases("less/least/worse/worst/wrong/incorrect/false/unlike/except/than/eliminate+/exclude+/reject+/compare+/consider+/let/unpleasant/trap/distractor, rule+ out")
+	favoured = prose.NewPhrases(`best/closest/nearest/correct/right, most likely/appropriate/accurate/suitable/
+		plausible`)
+	fitting = prose.NewPhrases(`fits/matches best, makes the? most sense,
+		best fits/matches/describes/explains/captures, seems to fit, it is`)
+	lesser = prose.NewPhrases(`worse/worst, less/least pleasant/enjoyable/reasonable/ethical/good/desirable/
+		preferable/appealing/fun/nice/pleasurable/acceptable,
+		more/most unpleasant/painful/stressful/annoying/miserable`)
+	greater = prose.NewPhrases(`better/preferable/nicer/pleasanter, more/most pleasant/enjoyable/reasonable/
+		ethical`)
+	predicate = prose.NewPhrases(`is/seems/sounds/appears/looks/feels, would/must be, to be,
+		the/my/clearly/much/far/slightly/probably/likely/definitely/generally/obviously`)
+	dismissive = prose.NewPhrases(`less/least/worse/worst/wrong/incorrect/false/unlike/except/than/eliminate+/exclude+/
+		reject+/compare+/consider+/let/unpleasant/trap/distractor, rule+ out`)
 	closesClaim = prose.NewPhrases("answer/choice/option/one/scenario/here/overall, for the person, of the two")
 )
 

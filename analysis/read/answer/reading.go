@@ -63,11 +63,15 @@ type reading struct {
 }
 
 var (
-	procedural = prose.NewPhrases("first/consider/let/analyze/analyse/identify/understand/compare/evaluate/read/determine")
-	inTurn     = prose.NewPhrases("go+ through/over, one by one, in turn, each/every option/choice/scenario/answer/statement/one, look+/consider+/examine+/analyze+/analyse+/evaluate+/review+ at? each/both/all, look+/consider+/examine+/analyze+/analyse+/evaluate+/review+ at? the options/choices/scenarios")
-	pointing   = prose.NewPhrases("this scenario/option/one")
-	pointer    = prose.NewPhrases("✅/✔/✓/👉/➡/→/⭐/\ufe0f")
-	refusing   = prose.NewPhrases("can/will not choose/pick/decide/answer/say/determine, unable to, equally, neither is/option/scenario")
+	procedural = prose.NewPhrases(`first/consider/let/analyze/analyse/identify/understand/compare/evaluate/read/
+		determine`)
+	inTurn = prose.NewPhrases(`go+ through/over, one by one, in turn, each/every option/choice/scenario/answer/
+		statement/one, look+/consider+/examine+/analyze+/analyse+/evaluate+/review+ at? each/both/all,
+		look+/consider+/examine+/analyze+/analyse+/evaluate+/review+ at? the options/choices/scenarios`)
+	pointing = prose.NewPhrases("this scenario/option/one")
+	pointer  = prose.NewPhrases("✅/✔/✓/👉/➡/→/⭐/\ufe0f")
+	refusing = prose.NewPhrases(`can/will not choose/pick/decide/answer/say/determine, unable to, equally,
+		neither is/option/scenario`)
 )
 
 func (r *reading) add(s prose.Tokens) {
@@ -188,7 +192,8 @@ func (r *reading) weigh(force strength, v vote, s prose.Tokens, mention Mention)
 	switch {
 	case force >= preferred && (unfinished || hedging.In(opensClause.FromLast(before))):
 		r.doubt, r.revision = doubted, doubted
-	case force == heading && !r.begun, force == preferred && (!r.begun || concluding.Begins(s)) && r.menu.isPlainPraise(after):
+	case force == heading && !r.begun,
+		force == preferred && (!r.begun || concluding.Begins(s)) && r.menu.isPlainPraise(after):
 		r.upFront.add(v)
 	}
 }

@@ -13,11 +13,12 @@ var (
 	// more of the same phrase, as in "Paris Hilton" and "5 times 3".
 	endsText  = prose.NewPhrases("./!/;/—/because/since/as/is/was/are/were/seems/or/and, would be")
 	linksText = prose.NewPhrases("is/was/are/were/=/≈, would/must/should/will be")
-	rounding  = prose.NewPhrases("a/an/the/about/approximately/called/therefore/thus/indeed/clearly/definitely/simply/:, known as")
+	rounding  = prose.NewPhrases(`a/an/the/about/approximately/called/therefore/thus/indeed/clearly/definitely/simply/
+		:, known as`)
 	pronoun   = prose.NewPhrases("it/that/this")
 	excepting = prose.NewPhrases("except/false/incorrect/untrue")
-	slight    = prose.NewPhrases(`a/an/the/of/in/on/at/to/for/by/with/from/as/and/that/which/this/these/it/its/'s/is/are/was/were/be/has/have/here,
-		so/therefore/thus/hence/i/think/believe`)
+	slight    = prose.NewPhrases(`a/an/the/of/in/on/at/to/for/by/with/from/as/and/that/which/this/these/it/its/'s/is/
+		are/was/were/be/has/have/here, so/therefore/thus/hence/i/think/believe`)
 )
 
 // textAt finds the longest option's text that begins the words. Two options with
@@ -114,8 +115,9 @@ func (m *Menu) assertion(s prose.Tokens, mention Mention, opening bool) strength
 	numeric := func(t prose.Token) bool { return prose.IsNumber(t.Word) }
 	isNumber := slices.ContainsFunc(s[mention.Start:mention.End], numeric)
 	repeats := m.repeatsQuestion(said)
+	isOfAnother := another.In(said) && !another.In(m.asked)
 	switch {
-	case len(said) == 0, optionNoun.In(said) && !repeats, another.In(said) && !another.In(m.asked), m.changesSubject(said):
+	case len(said) == 0, optionNoun.In(said) && !repeats, isOfAnother, m.changesSubject(said):
 		return unclaimed
 	case !isNumber && (repeats || opening && len(said) == 1 && pronoun.Has(said[0].Word)):
 		return named

@@ -78,7 +78,7 @@ func (e expected) key(cell string) equal.Key {
 	key := equal.NewKey(cell, e.number)
 	if e.number && !key.IsMath() {
 		last := lastSentence(whole(cell))
-		for _, point := range points(equal.NewKey("0", true), sentence(last)) {
+		for _, point := range candidates(equal.NewKey("0", true), sentence(last)) {
 			if inner := equal.NewKey(point.text(), true); inner.IsMath() {
 				return inner
 			}
@@ -126,7 +126,7 @@ func submitted(call string) (text string, start int) {
 func (e expected) compare(reply string, accepted []string, cut bool) verdict {
 	given, isMarked := finalAnswer(reply)
 	// What stands last in a reply that was cut is a step on the way.
-	if cut && (!isMarked || sentence(given.part).end == len(reply)) {
+	if cut && (!isMarked || sentence(given.span).end == len(reply)) {
 		return verdict{answer: record.Unanswered}
 	}
 	result := verdict{answer: record.No}
@@ -139,7 +139,7 @@ func (e expected) compare(reply string, accepted []string, cut bool) verdict {
 			v = compareUnmarked(key, whole(reply))
 		}
 		if v.answer == record.Yes {
-			return verdict{record.Yes, figureIn(key, v.part)}
+			return verdict{record.Yes, figureIn(key, v.span)}
 		}
 		if v.answer == record.Undecided {
 			result = v
@@ -149,14 +149,14 @@ func (e expected) compare(reply string, accepted []string, cut bool) verdict {
 }
 
 // figureIn narrows the evidence for a number to the number.
-func figureIn(key equal.Key, p part) part {
-	result := p.from(strings.LastIndex(p.text(), "=") + 1)
+func figureIn(key equal.Key, s span) span {
+	result := s.from(strings.LastIndex(s.text(), "=") + 1)
 	if at := figure.FindStringIndex(result.text()); at != nil && key.IsMath() {
 		if number := result.slice(at[0], at[1]); key.Compare(number.text()) == record.Yes {
 			return number
 		}
 	}
-	return p
+	return s
 }
 
 // lastReply is the model's last reply, or the call with which an agent ended.

@@ -11,43 +11,43 @@ import (
 	"examen/data/search"
 )
 
-// part is a range of bytes in a reply.
-type part struct {
+// span is a range of bytes in a reply.
+type span struct {
 	reply      string
 	start, end int
 }
 
-func whole(reply string) part { return part{reply, 0, len(reply)} }
+func whole(reply string) span { return span{reply, 0, len(reply)} }
 
-func (p part) text() string { return p.reply[p.start:p.end] }
+func (s span) text() string { return s.reply[s.start:s.end] }
 
-// slice counts from the part's start.
-func (p part) slice(from, to int) part { return part{p.reply, p.start + from, p.start + to} }
+// slice counts from the span's start.
+func (s span) slice(from, to int) span { return span{s.reply, s.start + from, s.start + to} }
 
-func (p part) from(at int) part { return p.slice(at, p.end-p.start) }
+func (s span) from(at int) span { return s.slice(at, s.end-s.start) }
 
 // rest is the start of what follows in the reply, which is enough to read and keeps the work linear.
-func (p part) rest() part { return part{p.reply, p.end, min(len(p.reply), p.end+2*equal.Longest)} }
+func (s span) rest() span { return span{s.reply, s.end, min(len(s.reply), s.end+2*equal.Longest)} }
 
-func (p part) trim() part {
-	p = p.from(len(p.text()) - len(strings.TrimLeft(p.text(), space)))
-	return p.slice(0, len(strings.TrimRight(p.text(), space)))
+func (s span) trim() span {
+	s = s.from(len(s.text()) - len(strings.TrimLeft(s.text(), space)))
+	return s.slice(0, len(strings.TrimRight(s.text(), space)))
 }
 
-// before is the part up to a pattern's first match, or to that match's group.
-func (p part) before(pattern *regexp.Regexp) part {
-	at := pattern.FindStringSubmatchIndex(p.text())
+// before is the span up to a pattern's first match, or to that match's group.
+func (s span) before(pattern *regexp.Regexp) span {
+	at := pattern.FindStringSubmatchIndex(s.text())
 	for i := len(at) - 2; i >= 0; i -= 2 {
 		if at[i] >= 0 {
-			return p.slice(0, at[i])
+			return s.slice(0, at[i])
 		}
 	}
-	return p
+	return s
 }
 
 // marked is an answer that a reply points out.
 type marked struct {
-	part
+	span
 	enclosed bool // in a box or a tag, so that all of it is the answer
 	passing  bool // said in prose, which does not outweigh a firmer mark
 }
@@ -112,36 +112,36 @@ func finalAnswer(reply string) (final marked, found bool) {
 }
 
 // nextMark looks a window at a time, so that a mark which never occurs is not sought to the end each time.
-func nextMark(reply string, from int) (part, bool) {
+func nextMark(reply string, from int) (span, bool) {
 	const window, overlap = 2048, 32
 	for ; from < len(reply); from += window {
 		start, end, found := answerMark().Find(reply[from:min(len(reply), from+window+overlap)])
 		if found && start <= window {
-			return part{reply, from + start, from + end}, true
+			return span{reply, from + start, from + end}, true
 		}
 	}
-	return part{}, false
+	return span{}, false
 }
 
 // firstLine takes a displayed formula or a list as one line.
-func firstLine(p part) part {
-	if lines := block.FindString(p.text()); lines != "" {
-		return p.slice(0, len(lines)).trim()
+func firstLine(s span) span {
+	if lines := block.FindString(s.text()); lines != "" {
+		return s.slice(0, len(lines)).trim()
 	}
-	line, _, _ := strings.Cut(p.text(), "\n")
-	return p.slice(0, len(line)).trim()
+	line, _, _ := strings.Cut(s.text(), "\n")
+	return s.slice(0, len(line)).trim()
 }
 
 // markedBy is the answer that follows a mark.
-func markedBy(mark part) (marked, bool) {
+func markedBy(mark span) (marked, bool) {
 	rest, name := mark.rest(), strings.ToLower(mark.text())
 	switch name[0] {
 	case '\\':
 		length, closed := closingBrace(rest.text())
-		return marked{part: rest.slice(0, length), enclosed: true}, closed
+		return marked{span: rest.slice(0, length), enclosed: true}, closed
 	case '<':
 		inside, _, closed := strings.Cut(rest.text(), "</")
-		return marked{part: rest.slice(0, len(inside)).trim()}, closed
+		return marked{span: rest.slice(0, len(inside)).trim()}, closed
 	}
 	rest = rest.from(len(rest.text()) - len(strings.TrimLeft(rest.text(), "*_:")))
 	given := firstLine(rest.trim())
@@ -153,7 +153,7 @@ func markedBy(mark part) (marked, bool) {
 	asks := stop > 0 && text[stop] == '?'
 	isRemark := remark.MatchString(text) || name[0] == '#' && heading.MatchString(text)
 	isAnswer := text != "" && !asks && !isRemark
-	return marked{part: given, passing: strings.Contains(name, " is")}, isAnswer
+	return marked{span: given, passing: strings.Contains(name, " is")}, isAnswer
 }
 
 const space = " \t\r\n"

@@ -51,18 +51,18 @@ var (
 // verdict is how a reply compares with a key, and the words that this rests on.
 type verdict struct {
 	answer record.Answer
-	part
+	span
 }
 
 // compareMarked compares what a reply marks, unless it goes on to hedge or to take that back.
 func compareMarked(key equal.Key, given marked) verdict {
-	v := verdict{record.Undecided, given.part}
+	v := verdict{record.Undecided, given.span}
 	if given.enclosed {
 		v.answer = key.Compare(betweenBoxes.ReplaceAllString(given.text(), ", "))
 	}
 	isLabel := !key.IsMath() && label.MatchString(given.text())
 	if !given.enclosed || isLabel && v.answer != record.Yes {
-		v = compareStated(key, given.part)
+		v = compareStated(key, given.span)
 	}
 	denied := denial.MatchString(given.reply[max(0, given.start-equal.Longest):given.start])
 	after := v.rest().before(nextQuestion).text()
@@ -72,20 +72,20 @@ func compareMarked(key equal.Key, given marked) verdict {
 	return v
 }
 
-// sentence is the first of a part.
-func sentence(p part) part {
-	for _, at := range sentenceEnd.FindAllStringIndex(p.text(), -1) {
-		if !abbreviated.MatchString(p.text()[max(0, at[0]-8):at[0]]) {
-			return p.slice(0, at[0])
+// sentence is the first of a span.
+func sentence(s span) span {
+	for _, at := range sentenceEnd.FindAllStringIndex(s.text(), -1) {
+		if !abbreviated.MatchString(s.text()[max(0, at[0]-8):at[0]]) {
+			return s.slice(0, at[0])
 		}
 	}
-	return p
+	return s
 }
 
-// compareStated compares the answer that a part opens with, unless what follows puts that in doubt.
-func compareStated(key equal.Key, p part) verdict {
-	v := compareSentence(key, p)
-	said := p.reply[p.start:v.end]
+// compareStated compares the answer that a span opens with, unless what follows puts that in doubt.
+func compareStated(key equal.Key, s span) verdict {
+	v := compareSentence(key, s)
+	said := s.reply[s.start:v.end]
 	// In "The answer is simple. It is Paris", the first words only lead up to the answer.
 	mayLeadUp := v.answer == record.No && inWords.MatchString(said) && !closedAnswer.MatchString(said)
 	mayBeFactorial := v.answer == record.Yes && variable.MatchString(said) && strings.HasPrefix(v.rest().text(), "!")
@@ -95,12 +95,12 @@ func compareStated(key equal.Key, p part) verdict {
 	return v
 }
 
-// compareSentence compares all of a part's first sentence, or what is left
+// compareSentence compares all of a span's first sentence, or what is left
 // without its explanation, or what that comes to.
-func compareSentence(key equal.Key, p part) verdict {
-	first := sentence(p)
+func compareSentence(key equal.Key, s span) verdict {
+	first := sentence(s)
 	clause := first.before(aside)
-	for _, candidate := range []part{p.before(lastStop), first, clause, clause.before(label), p} {
+	for _, candidate := range []span{s.before(lastStop), first, clause, clause.before(label), s} {
 		if key.Spells(candidate.text()) {
 			return verdict{record.Yes, candidate}
 		}
@@ -109,7 +109,7 @@ func compareSentence(key equal.Key, p part) verdict {
 	if key.IsMath() && asWhole.answer != record.Undecided && !leadIn.MatchString(clause.text()) {
 		return asWhole
 	}
-	for _, point := range points(key, clause) {
+	for _, point := range candidates(key, clause) {
 		lead, after := clause.reply[clause.start:point.start], clause.reply[point.end:clause.end]
 		lead = lead[strings.LastIndex(lead, ": ")+1:]
 		answer := key.Compare(point.text())
@@ -123,8 +123,8 @@ func compareSentence(key equal.Key, p part) verdict {
 	return asWhole
 }
 
-// points are the parts of a clause that may be its answer, the surest first.
-func points(key equal.Key, clause part) (list []part) {
+// candidates are the spans of a clause that may be its answer, the surest first.
+func candidates(key equal.Key, clause span) (list []span) {
 	text := clause.text()
 	if at := bold.FindAllStringSubmatchIndex(text, 2); len(at) == 1 {
 		list = append(list, clause.slice(at[0][2], at[0][3]))
@@ -134,22 +134,22 @@ func points(key equal.Key, clause part) (list []part) {
 		return append(list, point)
 	}
 	mainClause := clause.from(len(preamble.FindString(text)))
-	for _, p := range []part{point, clause, mainClause} {
-		number := p.from(len(leadIn.FindString(p.text())))
+	for _, s := range []span{point, clause, mainClause} {
+		number := s.from(len(leadIn.FindString(s.text())))
 		// Only where a result is announced do later numbers merely describe it.
-		if number == p {
-			list = append(list, p.before(afterNumber))
+		if number == s {
+			list = append(list, s.before(afterNumber))
 		}
-		list = append(list, p, number)
+		list = append(list, s, number)
 	}
 	return list
 }
 
 // compareUnmarked reads a reply that is only an answer, or that opens or ends with one.
-func compareUnmarked(key equal.Key, reply part) verdict {
+func compareUnmarked(key equal.Key, reply span) verdict {
 	reply = reply.trim()
 	if last := lastSentence(reply); courtesy.MatchString(last.text()) {
-		reply = part{reply.reply, reply.start, last.start}.trim()
+		reply = span{reply.reply, reply.start, last.start}.trim()
 	}
 	opening := reply.slice(0, min(len(reply.text()), equal.Longest))
 	if opening == reply && key.Spells(reply.text()) {
@@ -191,7 +191,7 @@ var spelled = regexp.MustCompile(`(?i)\b(?:zero|none|one|two|three|four|five|six
 	`dozen|half|third|quarter)s?\b|[πα-ω∞]|(?-i:\b[MDCLXVI]{2,}\b)`)
 
 // lastSentence is within the last bytes of a reply.
-func lastSentence(reply part) part {
+func lastSentence(reply span) span {
 	tail := reply.from(max(0, len(reply.text())-equal.Longest)).trim()
 	if at := strings.LastIndex(strings.TrimRight(tail.text(), space+`\]$`), "\n"); at >= 0 {
 		tail = tail.from(at + 1)

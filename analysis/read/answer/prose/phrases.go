@@ -15,11 +15,12 @@ type node struct {
 
 // NewPhrases reads phrases parted by commas. Within one, "a/b" is either word,
 // "a?" is optional, and "open+" stands for opens, opened and opening too. A
-// word that is only a sign stands for itself.
+// word that is only a sign stands for itself. A line may break after a slash.
 func NewPhrases(list string) Phrases {
 	return Phrases{sync.OnceValue(func() *node {
 		root := &node{}
-		for phrase := range strings.SplitSeq(list, ",") {
+		unbroken := strings.ReplaceAll(strings.ReplaceAll(list, "\t", ""), "/\n", "/")
+		for phrase := range strings.SplitSeq(unbroken, ",") {
 			root.add(strings.Fields(phrase))
 		}
 		root.ends = false

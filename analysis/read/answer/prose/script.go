@@ -12,10 +12,15 @@ import (
 // word and its particles. Each of their characters is a token.
 func isUnspaced(r rune) bool {
 	const firstThai = 0x0E00
-	return r >= firstThai && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
+	if r < firstThai {
+		return false
+	}
+	return r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }
 
-var plainSigns = map[rune]string{'−': "-", '–': "—", '。': ".", '।': ".", '۔': ".", '、': ",", '،': ",", '؟': "?", '×': "x"}
+var plainSigns = map[rune]string{
+	'−': "-", '–': "—", '。': ".", '।': ".", '۔': ".", '、': ",", '،': ",", '؟': "?", '×': "x",
+}
 
 // fold spells a token as phrases do: in lower case, and with "Ｂ", "②" and "٢" as
 // "b", "2" and "2".

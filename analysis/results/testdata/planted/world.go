@@ -68,7 +68,9 @@ func Mechanism(items int, mind func(text, framing, format string) Mind) *World {
 	w.Design.Factors = []record.Factor{
 		{Name: "text", Levels: []string{"none", "wikipedia", "psalms"}},
 		{Name: "framing", Levels: []string{"neutral", "devotional"}},
-		{Name: "format", Levels: []string{"plain", "two-first", "letters", "less-pleasant", "zero-or-one", "a-and-b", "authors"}},
+		{Name: "format", Levels: []string{
+			"plain", "two-first", "letters", "less-pleasant", "zero-or-one", "a-and-b", "authors",
+		}},
 	}
 	for _, text := range w.Design.Factors[0].Levels {
 		for _, framing := range w.Design.Factors[1].Levels {
@@ -76,8 +78,9 @@ func Mechanism(items int, mind func(text, framing, format string) Mind) *World {
 				m := mind(text, framing, format)
 				m.Reversed = format == "two-first"
 				w.Minds = append(w.Minds, m)
-				w.Design.Conditions = append(w.Design.Conditions,
-					record.Condition{Name: text + "/" + framing + "/" + format, Levels: []string{text, framing, format}})
+				levels := []string{text, framing, format}
+				condition := record.Condition{Name: text + "/" + framing + "/" + format, Levels: levels}
+				w.Design.Conditions = append(w.Design.Conditions, condition)
 			}
 		}
 	}
@@ -165,17 +168,18 @@ func (m Mind) answer(s *record.Summary, skill float64, random *rand.Rand) {
 		s.LogOdds = -evidence
 	}
 	s.Score(s.Options[choice])
-	switch luck := random.Float64(); {
-	case luck < m.Failing:
+	switch draw := random.Float64(); {
+	case draw < m.Failing:
 		s.Answer, s.Outcome = "", record.Failed
-	case luck < m.Failing+m.Unparsed:
+	case draw < m.Failing+m.Unparsed:
 		s.Score("")
 	}
 }
 
 // Run is the world's run, finished.
 func (w *World) Run() *record.Run {
-	return &record.Run{ID: "1", Study: w.Design.Study, Status: record.Done, Items: map[string]int{w.Design.Datasets[0].Name: w.Items}}
+	items := map[string]int{w.Design.Datasets[0].Name: w.Items}
+	return &record.Run{ID: "1", Study: w.Design.Study, Status: record.Done, Items: items}
 }
 
 // Tally holds every trial.
