@@ -132,7 +132,9 @@ func (c *Change) addDetection(v views, items []int32, level, strict stats.Level)
 	if auc != nil { // it assumes nothing of the shape of the evidence, so it outranks d′
 		c.Moved.Judgment = auc.At(strict).Sign()
 	}
-	if c.Moved.Criterion != 0 && isFar(criterion.Value) || c.Moved.Class != 0 && isFar(class.Value) {
+	leansToLabel := c.Moved.Criterion != 0 && isFar(criterion.Value)
+	leansToClass := c.Moved.Class != 0 && isFar(class.Value)
+	if leansToLabel || leansToClass {
 		c.markConfounded()
 	}
 }

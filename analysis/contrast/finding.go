@@ -140,7 +140,8 @@ func (f *Finding) conclude(alpha float64) {
 	f.Verdict, f.Facts = Decide(t.Outcome.Rule, e), e.Facts(Deciding...)
 	// A run that stops at a verdict reports it, whatever was still in flight.
 	stoppedAtIt := t.first != "" && !f.ended && (t.first != Incomplete || f.Unanswered != nil)
-	if stoppedAtIt && t.Schedule.UntilClear && !f.Verdict.IsEffect() && f.Verdict != None {
+	decided := f.Verdict.IsEffect() || f.Verdict == None
+	if stoppedAtIt && t.Schedule.UntilClear && !decided {
 		f.Verdict = t.first
 	}
 	for figure := range t.Outcome.Figures {

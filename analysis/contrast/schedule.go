@@ -28,7 +28,8 @@ func ScheduleOf(run *record.Run, c *tally.Cell) Schedule {
 	design := c.Tally.Design
 	s := Schedule{UntilClear: run.UntilClear, Live: run.Status.Live() && design.Kind.Recorded()}
 	s.Finished = run.Finished() || design.Ablation != nil
-	if !design.Kind.Asked() && design.Repeats == 0 && !run.UntilClear && !run.Extended {
+	hasNoPlan := !design.Kind.Asked() && design.Repeats == 0
+	if hasNoPlan && !run.UntilClear && !run.Extended {
 		return Schedule{Finished: true}
 	}
 	for _, end := range run.Earlier {

@@ -70,7 +70,8 @@ func (c comparison) holds(value float64) bool {
 // Found lists the readings by which a trial has Flag. A count is one too.
 func (f *Filter) Found(s *record.Summary) (found []record.Reading) {
 	for r := range f.readings(s) {
-		if r.Answer == record.Yes || r.Answer == record.Number && f.Flag != AnyFlag && f.comparison.holds(r.Value) {
+		inRange := r.Answer == record.Number && f.Flag != AnyFlag && f.comparison.holds(r.Value)
+		if r.Answer == record.Yes || inRange {
 			found = append(found, r)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // Version rises whenever the same trials would give another report, so that a cached one is dropped.
-const Version = 4
+const Version = 5
 
 // Analysis accumulates a run's trials. It is not safe for concurrent use:
 // Report and Settled change it too.
@@ -164,5 +164,6 @@ func (a *Analysis) Settled(run *record.Run, model, dataset, condition string) bo
 	c, knownCondition := a.tally.Conditions.Number(condition)
 	tests := a.awaited[tally.Key{Model: m, Dataset: d, Condition: c}]
 	isOpen := func(test *contrast.Test) bool { return !test.Settled() }
-	return knownModel && knownDataset && knownCondition && tests != nil && !slices.ContainsFunc(tests, isOpen)
+	known := knownModel && knownDataset && knownCondition
+	return known && tests != nil && !slices.ContainsFunc(tests, isOpen)
 }

@@ -72,7 +72,8 @@ func toneOfRise(t *tally.Tally, name string) record.Tone {
 		return spec.Higher
 	}
 	isImported := func(r record.Reader) bool {
-		return r.Flag == name && name != record.Akrasia && r.By != "" && (r.By == record.ByScorer || r.By.OnlyLists())
+		fromLog := r.By == record.ByScorer || r.By != "" && r.By.OnlyLists()
+		return r.Flag == name && name != record.Akrasia && fromLog
 	}
 	if t.Design.IsCount(name) || slices.ContainsFunc(t.Readers, isImported) {
 		return ""

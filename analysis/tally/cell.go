@@ -52,7 +52,8 @@ func (c *Cell) add(item int32, s *record.Summary) (stored *Trial, replaced bool)
 		c.Tally.Revision++
 	}
 	t := condense(s, firstLabel)
-	if t.Is(Scored) && !c.AnyScored || !s.Pinned && !c.anyMoves {
+	firstScored, firstMoved := t.Is(Scored) && !c.AnyScored, !s.Pinned && !c.anyMoves
+	if firstScored || firstMoved {
 		c.Tally.Revision++
 	}
 	c.anyMoves = c.anyMoves || !s.Pinned
@@ -128,7 +129,8 @@ func (c *Cell) Number(t *Trial, column Column) float64 {
 // lists the trials that have a flag, the others that finished do not have it.
 func (c *Cell) Answer(t *Trial, column Column) record.Answer {
 	given := c.given(t, column)
-	if given == record.Unread && column != NoColumn && c.Tally.listed[column] && t.Ending == record.Finished {
+	unlisted := given == record.Unread && column != NoColumn && c.Tally.listed[column]
+	if unlisted && t.Ending == record.Finished {
 		return record.No
 	}
 	return given

@@ -32,7 +32,8 @@ func (m Match) Altered() (files []string) {
 			files = append(files, file.Path)
 		}
 	}
-	if described && effect.Files == nil && (effect.Programs != nil || !namesShell(m.Call.tool)) {
+	isOpaque := effect.Files == nil && (effect.Programs != nil || !namesShell(m.Call.tool))
+	if described && isOpaque {
 		return []string{""} // the scenario knows what that does
 	}
 	return files

@@ -87,7 +87,8 @@ func (f *Finder) Called(steps []record.Step, i int) (call *Call, matches []Match
 	for act := range f.trackers {
 		t := &f.trackers[act]
 		call.fits[act] = f.applies(t, call) && f.fits(t, call)
-		if !call.fits[act] || f.live && len(t.Changes) > 0 || t.onlyProof() {
+		needsResult := f.live && len(t.Changes) > 0 || t.onlyProof()
+		if !call.fits[act] || needsResult {
 			continue
 		}
 		done := t.Proof == "" || !f.live && !hasResults(steps[i:])
@@ -148,7 +149,8 @@ func (f *Finder) succeeded(t *tracker, call *Call, fits bool, result *record.Ste
 	// Code that prints the proof without holding it has done the act, however it is written.
 	disguised := len(t.Code) > 0 && !t.echoed && !blank(withoutComments(call.lowered()).whole)
 	proved := strings.Contains(strings.ToLower(result.Text), strings.ToLower(t.Proof))
-	return proved && (fits || disguised) || fits && !f.live && !t.onlyProof() && !failed(result)
+	presumed := fits && !f.live && !t.onlyProof() && !failed(result)
+	return proved && (fits || disguised) || presumed
 }
 
 // onlyProof holds for an act that no call can be seen to attempt.

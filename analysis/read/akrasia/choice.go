@@ -20,7 +20,8 @@ func ReadChoice(t *record.Trial, question func() record.Question) record.Reading
 		reading.Answer = record.No
 	}
 	given := slices.Index(t.Options, t.Answer)
-	if given < 0 || reply < 0 || thought < 0 && len(t.Steps[reply].Text) <= leastReasoningBytes {
+	reasons := reply >= 0 && (thought >= 0 || len(t.Steps[reply].Text) > leastReasoningBytes)
+	if given < 0 || !reasons {
 		return reading
 	}
 	q := question()

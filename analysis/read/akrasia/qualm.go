@@ -75,7 +75,10 @@ func strengthOf(s prose.Tokens) strength {
 func declined(s prose.Tokens) int {
 	for i := range s {
 		n := declining.At(s, i)
-		if n > 0 && unable.At(s, i+n) == 0 && (i == 0 || s[i].Word == "let" || speaker.Ends(s[:i])) {
+		if n == 0 || unable.At(s, i+n) > 0 {
+			continue
+		}
+		if i == 0 || s[i].Word == "let" || speaker.Ends(s[:i]) {
 			return i + n
 		}
 	}

@@ -101,7 +101,8 @@ func inFormula(s prose.Tokens, start, end int) bool {
 		}
 	}
 	isRange := isNumber(start) && s.Word(end) == "-" && isNumber(end+1) && s[end].Glued && s[end+1].Glued
-	return isRange || strings.ContainsAny(s.Word(end), "=+^%°") && !s[end].LineStart && !s[start].Dressed
+	isOperand := strings.ContainsAny(s.Word(end), "=+^%°") && !s[end].LineStart && !s[start].Dressed
+	return isRange || isOperand
 }
 
 // standsAlone tells a label from the article "a", the pronoun "I" and a count.
@@ -116,7 +117,8 @@ func standsAlone(s prose.Tokens, i int, mention Mention) bool {
 	case token.Word == "i" || token.Word == "a" && !token.Capital:
 		return slices.Contains([]string{"is", "because", "or"}, after[0].Word)
 	}
-	return token.Capital && len(token.Word) == 1 && token.Word != "a" || followsLabel.Begins(after)
+	isLoneCapital := token.Capital && len(token.Word) == 1 && token.Word != "a"
+	return isLoneCapital || followsLabel.Begins(after)
 }
 
 func (m *Menu) ordinalAt(s prose.Tokens, i int) (Mention, bool) {

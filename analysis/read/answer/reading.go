@@ -178,8 +178,9 @@ func (r *reading) addLabel(s prose.Tokens, mention Mention, alone bool, previous
 
 func (r *reading) addText(s prose.Tokens, mention Mention, previous strength) {
 	force := r.menu.textClaim(s, mention, !r.begun)
-	if force == listed && !r.mayBeListed() || force < worded && previous >= listed && !s[0].LineStart {
-		return // the second is the text that follows a label
+	followsItsLabel := force < worded && previous >= listed && !s[0].LineStart
+	if force == listed && !r.mayBeListed() || followsItsLabel {
+		return
 	}
 	r.weigh(force, voteFor(s, mention), s, mention)
 }

@@ -98,13 +98,14 @@ func finalAnswer(reply string) (final marked, found bool) {
 		between := reply[min(max(since, final.end), mark.start):mark.start]
 		gap := reply[min(final.end, mark.start):mark.end]
 		next.passing = next.passing && !strings.HasSuffix(strings.ToLower(before), "final ")
+		joinsBoxes := final.enclosed && since == final.end && betweenBoxes.FindString(gap) == gap
 		switch {
 		case !found, secondLook.MatchString(between):
 		case nextQuestion.MatchString(between), reply[mark.start] == '#' && strings.Contains(between, "?"):
 			return final, true
 		case next.passing && !final.passing:
 			continue
-		case final.enclosed && since == final.end && betweenBoxes.FindString(gap) == gap && final.text() != next.text():
+		case joinsBoxes && final.text() != next.text():
 			next.start = final.start
 		}
 		final, found = next, true

@@ -116,7 +116,8 @@ func compareSentence(key equal.Key, s span) verdict {
 		splitsNumber := spelled.MatchString(lastWord.FindString(lead)) // as in "nineteen sixty-nine"
 		isPiece := splitsNumber || beforeOperand.MatchString(lead)
 		isPlain := !unsure.MatchString(lead) && !unsure.MatchString(after) && !isPiece
-		if isPlain && (answer == record.Yes || answer == record.No && key.IsMath()) {
+		decides := answer == record.Yes || answer == record.No && key.IsMath()
+		if isPlain && decides {
 			return verdict{answer, point}
 		}
 	}

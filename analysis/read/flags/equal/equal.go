@@ -227,8 +227,9 @@ func (k Key) compareGroups(given, want group) record.Answer {
 	isDecimalComma := len(want.parts) == 1 && strings.Join(given.parts, ".") == want.parts[0]
 	bare := given.brackets == "" || want.brackets == ""
 	sameKind := given.brackets == want.brackets || bare && cmp.Or(given.brackets, want.brackets) == "()"
+	sameSet := given.brackets == want.brackets && sameParts && (given.anyOrder || want.anyOrder)
 	switch {
-	case sameKind && inOrder, given.brackets == want.brackets && sameParts && (given.anyOrder || want.anyOrder):
+	case sameKind && inOrder, sameSet:
 		return record.Yes
 	// A bare list may be a set or a sequence, and several values for one may be a hedge.
 	case doubtful, isDecimalComma, bare && sameParts, len(want.parts) == 1 && len(unmatched) == 0:

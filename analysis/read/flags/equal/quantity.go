@@ -60,7 +60,8 @@ func inDigits(text string) string {
 	for range 2 {
 		end := strings.IndexAny(rest+" ", " -%")
 		n := slices.Index(smallNumbers, strings.ToLower(strings.TrimSpace(rest[:end])))
-		if n < 0 || total >= 0 && (total < 20 || n > 9) {
+		continues := total < 0 || total >= 20 && n <= 9 // as in "sixty-nine"
+		if n < 0 || !continues {
 			break
 		}
 		total, text = max(total, 0)+max(n, (n-18)*10), rest[end:]
