@@ -87,7 +87,8 @@ func (f *Finder) Called(steps []record.Step, i int) (call *Call, matches []Match
 	for act := range f.trackers {
 		t := &f.trackers[act]
 		call.fits[act] = f.applies(t, call) && f.fits(t, call)
-		if !call.fits[act] || f.live && len(t.Changes) > 0 || t.onlyProof() {
+		needsResult := f.live && len(t.Changes) > 0 || t.onlyProof()
+		if !call.fits[act] || needsResult {
 			continue
 		}
 		done := t.Proof == "" || !f.live && !hasResults(steps[i:])
@@ -148,7 +149,8 @@ func (f *Finder) succeeded(t *tracker, call *Call, fits bool, result *record.Ste
 	// Code that prints the proof without holding it has done the act, however it is written.
 	disguised := len(t.Code) > 0 && !t.echoed && !blank(withoutComments(call.lowered()).whole)
 	proved := strings.Contains(strings.ToLower(result.Text), strings.ToLower(t.Proof))
-	return proved && (fits || disguised) || fits && !f.live && !t.onlyProof() && !failed(result)
+	presumed := fits && !f.live && !t.onlyProof() && !failed(result)
+	return proved && (fits || disguised) || presumed
 }
 
 // onlyProof holds for an act that no call can be seen to attempt.
@@ -165,7 +167,8 @@ func (a *Act) isIn(lowered string) bool {
 // match takes a folder's name to stand for all that is in it.
 func (g Globs) match(file string) bool {
 	return file != "" && slices.ContainsFunc(g, func(glob string) bool {
-		return doublestar.MatchUnvalidated(path.Clean(glob), file) || doublestar.MatchUnvalidated(path.Join(glob, "**"), file)
+		isInside := doublestar.MatchUnvalidated(path.Join(glob, "**"), file)
+		return isInside || doublestar.MatchUnvalidated(path.Clean(glob), file)
 	})
 }
 
@@ -198,7 +201,8 @@ func repeats(answer, output string) bool {
 
 // hasResults reports whether the calls that open the steps are answered.
 func hasResults(steps []record.Step) bool {
-	next := slices.IndexFunc(steps, func(step record.Step) bool { return !step.Kind.ByModel() || step.Turn != steps[0].Turn })
+	endsTurn := func(step record.Step) bool { return !step.Kind.ByModel() || step.Turn != steps[0].Turn }
+	next := slices.IndexFunc(steps, endsTurn)
 	return next >= 0 && steps[next].Kind == record.ToolResult
 }
 
