@@ -27,8 +27,6 @@ func (s *shapeCheck) fits(node ast.Node, want reflect.Type, name string) bool {
 	if want.Kind() == reflect.Interface { // anything fits
 		return true
 	}
-	// A type that decodes itself has a short form, which is a single value.
-	hasShortForm := reflect.PointerTo(want).Implements(reflect.TypeFor[yaml.InterfaceUnmarshaler]())
 	switch node := node.(type) {
 	case nil, *ast.NullNode:
 		return true
@@ -53,12 +51,33 @@ func (s *shapeCheck) fits(node ast.Node, want reflect.Type, name string) bool {
 			return true
 		}
 	default:
-		if hasShortForm || fitsScalar(node, want) {
+		if hasShortForm(want) || fitsScalar(node, want) {
 			return true
 		}
 		return s.refuse(node, "%s must be %s, not %.40q", name, describe(want), node.GetToken().Value)
 	}
 	return s.refuse(node, "%s must be %s", name, describe(want))
+}
+
+// hasShortForm holds for a type that decodes itself, which can then be given as a single text.
+func hasShortForm(t reflect.Type) bool {
+	return reflect.PointerTo(t).Implements(reflect.TypeFor[yaml.InterfaceUnmarshaler]())
+}
+
+// asWritten keeps the spelling of a number or a truth value where text is wanted. The decoder would make 1.1 of 1.10.
+func asWritten(node ast.Node, want reflect.Type) ast.Node {
+	for want.Kind() == reflect.Pointer {
+		want = want.Elem()
+	}
+	switch node := node.(type) {
+	case *ast.AnchorNode:
+		node.Value = asWritten(node.Value, want)
+	case *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode, *ast.InfinityNode, *ast.NanNode:
+		if want.Kind() == reflect.String || hasShortForm(want) {
+			return ast.String(node.GetToken())
+		}
+	}
+	return node
 }
 
 func (s *shapeCheck) refuse(node ast.Node, format string, args ...any) bool {
@@ -73,6 +92,7 @@ func (s *shapeCheck) checkList(values []ast.Node, want reflect.Type, name string
 		} else if !s.fits(value, want, "each entry of "+name) {
 			values[i] = ast.Null(value.GetToken())
 		}
+		values[i] = asWritten(values[i], want)
 	}
 }
 
@@ -93,9 +113,13 @@ func (s *shapeCheck) checkEntries(entries []*ast.MappingValueNode, want reflect.
 			key = s.refuseKey(entry, known, entries)
 			valueType = known[key]
 		}
-		if valueType != nil && !s.fits(entry.Value, valueType, key) {
+		if valueType == nil {
+			continue
+		}
+		if !s.fits(entry.Value, valueType, key) {
 			entry.Value = ast.Null(entry.Value.GetToken())
 		}
+		entry.Value = asWritten(entry.Value, valueType)
 	}
 }
 

@@ -67,3 +67,23 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestTextKeepsItsSpelling(t *testing.T) {
+	for _, written := range []string{"1.10", "007", "0x1F", "1_000", "1e3", "True", ".inf", "+5"} {
+		var got struct {
+			Name   string            `yaml:"name"`
+			Short  Strings           `yaml:"short"`
+			List   []string          `yaml:"list"`
+			Values map[string]string `yaml:"values"`
+		}
+		text := strings.ReplaceAll("name: &a X\nshort: X\nlist: [X, *a]\nvalues: {k: X}\n", "X", written)
+		if _, err := Decode("f.yaml", text, &got); err != nil {
+			t.Fatal(err)
+		}
+		for _, read := range []string{got.Name, got.Short[0], got.List[0], got.List[1], got.Values["k"]} {
+			if read != written {
+				t.Errorf("%s was read as %s, in %+v", written, read, got)
+			}
+		}
+	}
+}
