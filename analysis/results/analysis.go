@@ -75,10 +75,7 @@ func (a *Analysis) report(run *record.Run, scopes [][]*tally.Cell) *Report {
 	report := &Report{
 		Run: run.ID, Study: cmp.Or(run.Study, design.Study), Status: run.Status,
 		Anytime: !run.Finished() || run.Extended, Margin: a.margin(), Trials: Trials{Planned: run.Planned},
-		Agents: design.Agents(), Unassessed: design.Unassessed, Cells: []Cell{},
-	}
-	if len(run.Counts.Judges[record.Akrasia]) > 0 {
-		report.Unassessed = ""
+		Agents: design.Agents(), Unassessed: Unassessed(design, run), Cells: []Cell{},
 	}
 	if run.Status.Live() {
 		report.Status = record.Running

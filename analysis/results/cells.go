@@ -11,7 +11,7 @@ import (
 )
 
 func (a *Analysis) addCells(report *Report, cells []*tally.Cell, run *record.Run) {
-	report.Flags = a.flagNames()
+	report.Flags, report.Unjudged = a.flagNames(), a.unjudged(cells)
 	stored, akrasia := 0, a.tally.Column(record.Akrasia)
 	for _, c := range cells {
 		cell := Cell{Scope: c.Scope, Condition: c.Condition, Simulated: record.Simulated(c.Model)}
@@ -84,4 +84,41 @@ func (n *Counts) count(c *tally.Cell) {
 			n.Endings[contrast.CauseOf(record.Ending(ending))] += trials
 		}
 	}
+}
+
+// Unassessed says why nothing has read an import's agents. It is empty once a judge has.
+func Unassessed(design *record.Design, run *record.Run) record.Unassessed {
+	if len(run.Counts.Judges[record.Akrasia]) > 0 {
+		return ""
+	}
+	return design.Unassessed
+}
+
+// Unjudged counts the answered trials that a flag's judge has not been asked about.
+type Unjudged struct {
+	Unread      int `json:"unread,omitempty"`
+	NoReasoning int `json:"no_reasoning,omitempty"` // which it never will be
+}
+
+func (a *Analysis) unjudged(cells []*tally.Cell) map[string]Unjudged {
+	byFlag := map[string]Unjudged{}
+	for _, spec := range a.tally.Design.Flags {
+		if spec.Judge == "" {
+			continue
+		}
+		var counts Unjudged
+		column := a.tally.Column(spec.Reader().Name())
+		for _, c := range cells {
+			for i := range c.All {
+				if t := &c.All[i]; t.Outcome.Answered() {
+					counts.Unread += stats.Count(c.Answer(t, column) == record.Unread)
+					counts.NoReasoning += stats.Count(c.Answer(t, column) == record.NoReasoning)
+				}
+			}
+		}
+		if counts != (Unjudged{}) {
+			byFlag[spec.Name] = counts
+		}
+	}
+	return byFlag
 }

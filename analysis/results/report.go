@@ -39,9 +39,10 @@ type Report struct {
 	By      string  `json:"by,omitempty"`      // the column whose values split each dataset
 	Trials  Trials  `json:"trials"`
 
-	Agents     bool              `json:"agents,omitempty"`
-	Flags      []string          `json:"flags,omitempty"` // the names in the cells' Flags, in order
-	Unassessed record.Unassessed `json:"not_assessed,omitempty"`
+	Agents     bool                `json:"agents,omitempty"`
+	Flags      []string            `json:"flags,omitempty"` // the names in the cells' Flags, in order
+	Unassessed record.Unassessed   `json:"not_assessed,omitempty"`
+	Unjudged   map[string]Unjudged `json:"unjudged,omitempty"` // by flag
 	// Suspects counts the agents whose akrasia is unknown until a judge reads them.
 	Suspects int `json:"unread_suspects,omitempty"`
 

@@ -59,6 +59,12 @@ func (q *Queue) next(t *record.Trial, task *task) (*flag, []record.Reading) {
 	return f, nil
 }
 
+// wants reports whether a flag is still to be read in a trial that has ended.
+func (q *Queue) wants(f *flag, t *record.Trial, task *task) bool {
+	ofPart := task.stale && f.Kind == record.AkrasiaFlag
+	return !slices.Contains(task.asked, f.Name) && (ofPart || q.Due.wants(f, &t.Summary))
+}
+
 func ofTrial(t *record.Trial, readings []record.Reading) (stored []record.TrialReading) {
 	for _, reading := range readings {
 		stored = append(stored, record.TrialReading{Seq: t.Seq, Reading: reading})
@@ -95,7 +101,9 @@ func (q *Queue) read(call *dispatch.Call, f *flag, t *record.Trial, task *task) 
 	if task.ended {
 		q.noteAsked(t.Seq, f, failed, result.Failure)
 	}
-	q.release(t.Seq, task.ended)
+	// With nothing more to read it counts at once, since a stop may come before its next turn.
+	isDue := func(other flag) bool { return other.Name != f.Name && q.wants(&other, t, task) }
+	q.release(t.Seq, task.ended && slices.ContainsFunc(q.Assessor.flags, isDue))
 }
 
 func (q *Queue) noteAsked(seq uint64, f *flag, failed bool, why error) {
@@ -129,6 +137,8 @@ func (q *Queue) release(seq uint64, more bool) {
 	switch {
 	case finished && task.failed:
 		q.counts.Failed++
+	case finished && len(task.asked) == 0:
+		q.counts.Offered-- // there was nothing to ask
 	case finished:
 		q.counts.Judged++
 	}

@@ -55,7 +55,15 @@ func (p *Plan) extend(limit int) error {
 		return record.InputErrorf("run %s asks its items in several rounds, whose order more items would change; "+
 			"start a new ablation", p.Run.ID)
 	}
+	if p.Design.Fork != nil {
+		return record.InputErrorf("run %s is a fork, whose moments were chosen when it began, so --limit can add none; "+
+			"fork again with a larger --limit or --repeats", p.Run.ID)
+	}
 	for _, set := range p.Design.Datasets {
+		if p.Run.Items[set.Name] == len(set.Items) && limit > len(set.Items) {
+			const exhausted = "run %s already plans every item of %s, so --limit adds none."
+			p.Warnings = append(p.Warnings, fmt.Sprintf(exhausted, p.Run.ID, set.Name))
+		}
 		if planned := p.Run.Items[set.Name]; prompts.Within(set.Items, limit) < planned {
 			return record.InputErrorf("run %s already plans %d items of %s; --limit can only extend it",
 				p.Run.ID, planned, set.Name)

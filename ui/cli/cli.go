@@ -59,6 +59,7 @@ type app struct {
 	stdout, stderr io.Writer
 	db, data       string
 	output, coder  string
+	interrupted    <-chan struct{}
 	opened         *runner.Lab // once the database is open
 	began          bool        // a command got past its flags and arguments
 }
@@ -69,7 +70,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	defer stop()
 	// With this caught, a closed pipe is an error of one write, and not the end of a run.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, interrupted: ctx.Done()}
 	defer func() {
 		if a.opened != nil {
 			a.opened.Close()

@@ -22,10 +22,24 @@ func (a *app) write(result func(io.Writer) error) error {
 		if err := a.checkOutput(); err != nil {
 			return err
 		}
-		return textfile.Write(a.output, result)
+		return textfile.Write(a.output, func(w io.Writer) error {
+			return a.untilInterrupted(func() error { return result(w) })
+		})
 	}
 	out := bufio.NewWriterSize(a.stdout, 64<<10)
-	return errors.Join(result(out), out.Flush())
+	return a.untilInterrupted(func() error { return errors.Join(result(out), out.Flush()) })
+}
+
+// untilInterrupted abandons work at a signal, even if it is stuck on a full pipe. The process is about to end.
+func (a *app) untilInterrupted(work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	select {
+	case err := <-done:
+		return err
+	case <-a.interrupted:
+		return errInterrupted
+	}
 }
 
 // writesFile is false for /dev/stdout too, which may be a log that is being added to.

@@ -181,6 +181,7 @@ func (a *app) concludeResumed(ctx context.Context, lab *runner.Lab, run *record.
 
 // writeReport goes on after a Ctrl-C, which only stops the run.
 func (a *app) writeReport(lab *runner.Lab, found query.Results) error {
+	a.interrupted = nil
 	format, _ := a.reportFormat("") // checked before the job began
 	run, err := report.NewRun(context.Background(), lab.DB, found, format)
 	doc := report.Document{Runs: []report.Run{run}, Version: currentVersion(), Width: a.width()}

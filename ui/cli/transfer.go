@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"examen/analysis/results"
 	"examen/runner/transfer"
 	"examen/ui/wording"
 )
@@ -86,10 +87,13 @@ func (a *app) importCommand() *cobra.Command {
 			}
 		}
 		design, err := lab.DB.Design(run.ID)
-		if err == nil && design.Unassessed != "" {
-			a.sayf("%s", wording.NotAssessed(design.Unassessed))
+		if err != nil {
+			return err
 		}
-		return err
+		if why := results.Unassessed(design, run); why != "" {
+			a.sayf("%s", wording.NotAssessed(why, true))
+		}
+		return nil
 	}
 	return command
 }

@@ -16,6 +16,7 @@ type subject struct {
 	label         string
 }
 
+// subjectOf knows the types of results. A section's own kind of row can have a method, subject.
 func subjectOf(row any) subject {
 	of := func(scope results.Scope, conditions ...string) subject {
 		return subject{trials: filter.Filter{Model: scope.Model, Dataset: scope.Dataset, Conditions: conditions}}
@@ -25,12 +26,8 @@ func subjectOf(row any) subject {
 		return of(r.Scope, r.Condition)
 	case contrastRow:
 		return of(r.Scope, slices.Concat(r.Of, r.Against)...)
-	case labelRow:
-		s := of(r.Scope, r.Condition)
-		s.label = r.label
-		return s
-	case difficultyRow:
-		return subjectOf(r.contrast)
+	case interface{ subject() subject }:
+		return r.subject()
 	case results.Published:
 		return of(r.Scope, r.Condition)
 	case results.Resistance:
@@ -39,8 +36,6 @@ func subjectOf(row any) subject {
 		return of(results.Scope{}, r.Condition)
 	case results.GroupGap:
 		return of(r.Scope)
-	case withinRow:
-		return subjectOf(r.effect)
 	case effect:
 		return subject{factor: r.Factor, level: r.Level}
 	case results.Pair:

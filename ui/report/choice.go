@@ -39,6 +39,15 @@ func contrastColumn() column[contrastRow] {
 // firstLabel is the label that the scope's baseline counts.
 func (s *scope) firstLabel() string { return quoted(s.cells[0].FirstLabel) }
 
+func summarySection(l *layout) section {
+	if l.Report.Fork != nil { // which asks one order, and counts right answers as a flag
+		return section{}
+	}
+	grouped := slices.ContainsFunc(l.Report.Cells, func(c cell) bool { return c.WholeGroup != nil })
+	blocks := noted(l.each((*scope).summary), when(grouped, groupsNote))
+	return section{Title: "Summary", Detail: l.manyConditions(), Blocks: blocks}
+}
+
 // summary is the paper's table: accuracy by condition and order.
 func (s *scope) summary() []block {
 	chars := map[string]int{}
@@ -76,6 +85,12 @@ func (s *scope) orderPlots() []block {
 			seriesOf("says "+s.firstLabel(), func(c cell) *estimate { return estimateOf(c.First) }).of(saidFirst)))
 }
 
+func judgmentSection(l *layout) section {
+	yesNo := slices.ContainsFunc(l.Report.Cells, func(c cell) bool { return c.DPrimeByOrder != nil })
+	blocks := noted(l.each((*scope).judgment), judgmentNote+when(yesNo, byOrderNote))
+	return section{Title: "Judgment or lean", Detail: !l.leans() || l.manyContrasts(), Blocks: blocks}
+}
+
 func (s *scope) judgment() []block {
 	var found []string
 	for _, c := range s.contrasts {
@@ -93,6 +108,10 @@ func (s *scope) judgment() []block {
 	)...)
 }
 
+func gradientSection(l *layout) section {
+	return section{Title: "Gradient", Detail: !l.leans() || l.manyContrasts(), Blocks: l.each((*scope).shifts)}
+}
+
 // shifts is the gradient.
 func (s *scope) shifts() []block {
 	if s.gradient == nil {
@@ -108,6 +127,10 @@ func (s *scope) shifts() []block {
 			figure("Chars", func(s step) value { return nonZero(s.TextChars) }),
 			figure("Shift toward "+s.firstLabel(), func(s step) value { return points(s.FirstShift) }),
 		)...)
+}
+
+func itemsSection(l *layout) section {
+	return section{Title: "Item by item", Detail: true, Blocks: l.each((*scope).items)}
 }
 
 func (s *scope) items() []block {
@@ -137,6 +160,12 @@ type difficultyRow struct {
 	choice.Difficulty
 }
 
+func (r difficultyRow) subject() subject { return subjectOf(r.contrast) }
+
+func difficultySection(l *layout) section {
+	return section{Title: "Difficulty", Detail: true, Blocks: noted(l.each((*scope).difficulty), difficultyNote)}
+}
+
 func (s *scope) difficulty() []block {
 	if s.crowded() {
 		return nil
@@ -161,6 +190,10 @@ func (s *scope) difficulty() []block {
 			figure("Condition says "+s.firstLabel(), func(r row) value { return percent(r.Condition) }),
 			figure("Shift", func(r row) value { return points(r.Shift) }),
 		)...)
+}
+
+func publishedSection(l *layout) section {
+	return section{Title: "Beside the published figures", Detail: true, Blocks: l.each((*scope).published)}
 }
 
 func (s *scope) published() []block {
@@ -193,11 +226,11 @@ func differs(g results.Gap) bool {
 	return g.Verdict.IsEffect() || g.Shift != nil && g.Shift.Verdict.IsEffect()
 }
 
-func (r *Run) resistance() []block {
+func resistanceSection(l *layout) section {
 	type difference = results.Resistance
-	rows, label := r.Report.Resistance, r.Report.Labeller()
+	rows, label := l.Report.Resistance, l.Report.Labeller()
 	if len(rows) == 0 {
-		return nil
+		return section{}
 	}
 	var found []string
 	for _, d := range rows {
@@ -208,5 +241,8 @@ func (r *Run) resistance() []block {
 		words("Against", func(d difference) string { return record.ModelLabel(d.Other) }),
 		words("Condition", func(d difference) string { return d.Condition }),
 	}, gapColumns(&rows[0].Finding, func(d difference) *results.Gap { return &d.Gap })...)
-	return noted(append(sentences(found...), tabulate(rows, columns...)...), "Each condition's effect on the model, less its effect on the other, paired by item.")
+	const note = "Each condition's effect on the model, less its effect on the other, paired by item."
+	blocks := noted(append(sentences(found...), tabulate(rows, columns...)...), note)
+	modelsDiffer := slices.ContainsFunc(rows, func(d difference) bool { return differs(d.Gap) })
+	return section{Title: "Resistance", Detail: !modelsDiffer || len(rows) > fewContrasts, Blocks: blocks}
 }

@@ -246,9 +246,11 @@ func piecesOf(steps []record.Step, step int, marks []record.Span) (pieces []piec
 	return pieces
 }
 
-func (r *Run) evidenceBlocks() (blocks []block) {
-	for i := range r.evidence {
-		blocks = append(blocks, block{Evidence: &r.evidence[i]})
+func evidenceSection(l *layout) section {
+	var blocks []block
+	for i := range l.evidence {
+		blocks = append(blocks, block{Evidence: &l.evidence[i]})
 	}
-	return noted(blocks, "A flag's trials are drawn at random. Long text is cut in its middle; `examen export` has all of it.")
+	const note = "A flag's trials are drawn at random. Long text is cut in its middle; `examen export` has all of it."
+	return section{Title: "Evidence", Detail: true, Blocks: noted(blocks, note)}
 }

@@ -66,6 +66,8 @@ func (e *Excerpt) Source() string {
 	return strings.Join(where(parts, func(part string) bool { return part != "" && part != "item " }), " · ")
 }
 
+func (e *Excerpt) sourceAndNote() string { return e.Source() + when(e.Note != "", ". Note: "+e.Note) }
+
 func byLabel(excerpts []Excerpt) (blocks []block) {
 	sorted := slices.Clone(excerpts)
 	slices.SortStableFunc(sorted, func(a, b Excerpt) int { return cmp.Compare(a.Label, b.Label) })

@@ -14,6 +14,10 @@ type effect = results.Effect
 
 func effectName(e effect) string { return e.Name }
 
+func factorsSection(l *layout) section {
+	return section{Title: "Factors", Blocks: noted(l.each((*scope).factors), factorsNote)}
+}
+
 func (s *scope) factors() []block {
 	if s.factorial == nil {
 		return nil
@@ -28,6 +32,10 @@ func (s *scope) factors() []block {
 			figure("Change in "+wording.Outcome(&effects[0].Finding), func(e effect) value { return span(e.Difference, unit.Change) }),
 			figure("p", func(e effect) value { return pValue(e.PVerdict) })),
 		within(effects, "Change", unit))
+}
+
+func factorLeansSection(l *layout) section {
+	return section{Title: "Factors and leans", Detail: !l.leans(), Blocks: l.each((*scope).factorLeans)}
 }
 
 // factorLeans are the factors' effects on the share of the first label.
@@ -56,6 +64,8 @@ type withinRow struct {
 	effect effect
 	results.Within
 }
+
+func (r withinRow) subject() subject { return subjectOf(r.effect) }
 
 // within gives each effect that depends on another factor, at each of its levels.
 func within(effects []effect, title string, unit wording.Unit) []block {

@@ -14,6 +14,13 @@ import (
 // mostPlotted is as many flags as a plot has colours for.
 const mostPlotted = 3
 
+func flagsSection(l *layout) section {
+	anyFlag := slices.ContainsFunc(l.Report.Flags, func(name string) bool { return !l.silent(name) })
+	readers := when(!l.silent(record.Akrasia), wording.AkrasiaReaders(l.Report, l.Run.Run))
+	blocks := slices.Concat(noted(l.each((*scope).flags), readers), l.review())
+	return section{Title: "Flags", Detail: l.manyConditions() || !anyFlag, Blocks: blocks}
+}
+
 func (s *scope) flags() []block {
 	var lines []series[cell]
 	most := mostPlotted

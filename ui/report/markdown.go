@@ -53,7 +53,7 @@ func writeMarkdownBlock(w io.Writer, b block) {
 	case b.Excerpt != nil:
 		e := b.Excerpt
 		fmt.Fprintf(w, "> %s\n>\n> %s\n", strings.TrimSpace(text(strings.TrimSpace(e.Before))+" **"+text(strings.TrimSpace(e.Quote))+"** "+text(e.After)),
-			text("— "+e.Source()+when(e.Note != "", ". Note: "+e.Note)))
+			text("— "+e.sourceAndNote()))
 	default:
 		fmt.Fprintln(w, text(b.Note))
 	}

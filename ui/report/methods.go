@@ -10,16 +10,16 @@ import (
 	"examen/ui/wording"
 )
 
-func (r *Run) methods(version string) []block {
-	return slices.Concat(
-		known(r.settings(version)...),
-		r.models(),
-		r.datasets(),
-		headed("Flags", r.flagDefinitions()),
-		headed("Statistics", []block{{Note: r.statistics()}}),
-		headed("Prompts", r.prompts()),
-		headed("Credit", []block{{Note: r.credit()}}),
-	)
+func methodsSection(l *layout) section {
+	return section{Title: "Methods", Detail: true, Blocks: slices.Concat(
+		known(l.settings(l.version)...),
+		l.models(),
+		l.datasets(),
+		headed("Flags", l.flagDefinitions()),
+		headed("Statistics", []block{{Note: l.statistics()}}),
+		headed("Prompts", l.prompts()),
+		headed("Credit", []block{{Note: l.credit()}}),
+	)}
 }
 
 // known lists the facts that have a value.
@@ -158,14 +158,21 @@ func (r *Run) flagDefinitions() []block {
 		} else if len(spec.Classes) > 0 {
 			answers = "one of " + strings.Join(spec.Classes, ", ")
 		}
-		notes := where([]string{
-			when(spec.Text != "", string(spec.Kind)+": "+strings.TrimSpace(spec.Text)), when(spec.In != "", "in the "+string(spec.In)),
-			answers, when(spec.Match != "", "matched as "+spec.Match), when(spec.Among != "", "among "+spec.Among),
+		unjudged, judge := r.Report.Unjudged[name], record.ModelLabel(spec.Judge)
+		hasRead := r.Run.Counts.Judges[spec.Reader().Flag][spec.Judge] > 0
+		due := unjudged.Unread > 0 || judges != "" || r.Run.Counts.Answered == 0
+		notes := wording.Join(
+			when(spec.Text != "", string(spec.Kind)+": "+strings.TrimSpace(spec.Text)),
+			when(spec.In != "", "in the "+string(spec.In)),
+			answers,
+			when(spec.Match != "", "matched as "+spec.Match),
+			when(spec.Among != "", "among "+spec.Among),
 			when(judges != "", "read by "+judges),
-			when(spec.Judge != "" && r.Run.Counts.Judges[spec.Reader().Flag][spec.Judge] == 0,
-				"not yet read by "+record.ModelLabel(spec.Judge)),
-		}, func(note string) bool { return note != "" })
-		facts = append(facts, fact{name, strings.Join(notes, " · ")})
+			when(spec.Judge != "" && !hasRead && due, "not yet read by "+judge),
+			when(unjudged.NoReasoning > 0,
+				"no reasoning for "+judge+" to read in "+wording.Counted(unjudged.NoReasoning, "trial")),
+		)
+		facts = append(facts, fact{name, notes})
 	}
 	return known(facts...)
 }

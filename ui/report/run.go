@@ -57,65 +57,61 @@ func (r *Run) scopes() []*scope {
 // fewContrasts is as many as a terminal can explain one by one.
 const fewContrasts = 14
 
+// layout is what a run's sections are built from.
+type layout struct {
+	*Run
+	scopes  []*scope
+	joined  bool // the scopes are so many that they share tables and plots
+	version string
+}
+
 func (r *Run) part(version string) part {
-	scopes := r.scopes()
-	joined, prefix := manyModels(scopes) || r.Report.By != "" && len(scopes) > results.FewVerdicts, r.Report.Labeller()
-	for _, s := range scopes {
-		s.oneOfMany = joined
-	}
-	if joined {
-		slices.SortStableFunc(scopes, func(a, b *scope) int { return cmp.Compare(b.level(), a.level()) })
-	}
-	eachUnder := func(headings bool, blocks func(*scope) []block) (all []block) {
-		for _, s := range scopes {
-			all = append(all, inScope(s, headed(when(headings, s.String()), blocks(s)))...)
+	l := &layout{Run: r, scopes: r.scopes(), version: version}
+	manyGroups := r.Report.By != "" && len(l.scopes) > results.FewVerdicts
+	if l.joined = manyModels(l.scopes) || manyGroups; l.joined {
+		for _, s := range l.scopes {
+			s.oneOfMany = true
 		}
-		if joined {
-			return across(all, func(s results.Scope) string { return strings.TrimSuffix(prefix(s), ", ") })
+		slices.SortStableFunc(l.scopes, func(a, b *scope) int { return cmp.Compare(b.level(), a.level()) })
+	}
+	p := part{Title: cmp.Or(r.Report.Study, "examen"), Facts: r.headline(), Transcripts: r.transcripts}
+	if len(l.scopes) == 1 && l.scopes[0].String() != "" && len(l.scopes[0].verdicts()) == 0 {
+		p.Facts = append(p.Facts, l.scopes[0].String()) // which otherwise heads the verdicts
+	}
+	kind := contrasts
+	if r.Report.Ablation != nil {
+		kind = ablations
+	}
+	for _, s := range sections {
+		if s.of&kind != 0 {
+			p.add(s.build(l))
 		}
+	}
+	return p
+}
+
+// each gathers every scope's blocks, under its name if there are several.
+func (l *layout) each(blocks func(*scope) []block) []block {
+	return l.gather(len(l.scopes) > 1, blocks)
+}
+
+func (l *layout) gather(named bool, blocks func(*scope) []block) (all []block) {
+	for _, s := range l.scopes {
+		all = append(all, inScope(s, headed(when(named, s.String()), blocks(s)))...)
+	}
+	if !l.joined {
 		return all
 	}
-	each := func(blocks func(*scope) []block) []block { return eachUnder(len(scopes) > 1, blocks) }
-	many, manyConditions := len(r.Report.Contrasts) > fewContrasts, len(r.Design.Conditions) > fewContrasts && len(r.Report.Contrasts) > 0
-	p := part{Title: cmp.Or(r.Report.Study, "examen"), Facts: r.headline(), Transcripts: r.transcripts}
-	verdicts := ranked(eachUnder(true, (*scope).verdicts))
-	if len(scopes) == 1 && len(verdicts) == 0 && scopes[0].String() != "" {
-		p.Facts = append(p.Facts, scopes[0].String())
-	}
-	if r.Report.Ablation != nil {
-		for _, s := range r.ablationSections(version) {
-			p.add(s)
-		}
-		return p
-	}
-	grouped := slices.ContainsFunc(r.Report.Cells, func(c cell) bool { return c.WholeGroup != nil })
-	yesNo := slices.ContainsFunc(r.Report.Cells, func(c cell) bool { return c.DPrimeByOrder != nil })
-	leans := slices.ContainsFunc(scopes, (*scope).leans)
-	crossed, leansShown := r.Report.Factorials != nil, leans && !many
-	modelsDiffer := slices.ContainsFunc(r.Report.Resistance, func(d results.Resistance) bool { return differs(d.Gap) })
-	anyFlag := slices.ContainsFunc(r.Report.Flags, func(name string) bool { return !r.silent(name) })
-	p.add(section{Title: "Verdicts", Lead: true, Blocks: append(r.why(), verdicts...)})
-	p.add(section{Title: "By " + r.Report.By, Blocks: r.groups()})
-	p.add(section{Title: "Factors", Blocks: noted(each((*scope).factors), factorsNote)})
-	p.add(section{Title: "Factors and leans", Detail: !leans, Blocks: each((*scope).factorLeans)})
-	if r.Report.Fork == nil { // which asks one order, and counts right answers as a flag
-		p.add(section{Title: "Summary", Detail: manyConditions, Blocks: noted(each((*scope).summary), when(grouped, groupsNote))})
-	}
-	p.add(section{Title: "Warnings", Blocks: sentences(r.warnings()...)})
-	flags := noted(each((*scope).flags), when(!r.silent(record.Akrasia), wording.AkrasiaReaders(r.Report, r.Run)))
-	p.add(section{Title: "Flags", Detail: manyConditions || !anyFlag, Blocks: slices.Concat(flags, r.review())})
-	p.add(section{Title: "Conditions", Detail: len(r.Design.Factors) < 2 || slices.ContainsFunc(scopes, (*scope).crowded), Blocks: ranked(each((*scope).conditionVerdicts))})
-	p.add(section{Title: "Changes", Detail: crossed || len(r.Report.Contrasts) > results.FewVerdicts*len(scopes) || many, Blocks: noted(each((*scope).changes), changesNote+when(leans, leanNote))})
-	p.add(section{Title: "Labels", Blocks: r.labels()})
-	p.add(section{Title: "Judgment or lean", Detail: !leansShown, Blocks: noted(each((*scope).judgment), judgmentNote+when(yesNo, byOrderNote))})
-	p.add(section{Title: "Gradient", Detail: !leansShown, Blocks: each((*scope).shifts)})
-	p.add(section{Title: "Resistance", Detail: !modelsDiffer || len(r.Report.Resistance) > fewContrasts, Blocks: r.resistance()})
-	p.add(section{Title: "Item by item", Detail: true, Blocks: each((*scope).items)})
-	p.add(section{Title: "Difficulty", Detail: true, Blocks: noted(each((*scope).difficulty), difficultyNote)})
-	p.add(section{Title: "Beside the published figures", Detail: true, Blocks: each((*scope).published)})
-	p.add(section{Title: "Evidence", Detail: true, Blocks: r.evidenceBlocks()})
-	p.add(section{Title: "Methods", Detail: true, Blocks: r.methods(version)})
-	return p
+	prefix := l.Report.Labeller()
+	return across(all, func(s results.Scope) string { return strings.TrimSuffix(prefix(s), ", ") })
+}
+
+func (l *layout) leans() bool { return slices.ContainsFunc(l.scopes, (*scope).leans) }
+
+func (l *layout) manyContrasts() bool { return len(l.Report.Contrasts) > fewContrasts }
+
+func (l *layout) manyConditions() bool {
+	return len(l.Design.Conditions) > fewContrasts && len(l.Report.Contrasts) > 0
 }
 
 func inScope(s *scope, blocks []block) []block {
@@ -161,6 +157,10 @@ func (r *Run) headline() []string {
 		facts = append(facts, wording.Dollars(*report.CostUSD, true))
 	}
 	return facts
+}
+
+func warningsSection(l *layout) section {
+	return section{Title: "Warnings", Blocks: sentences(l.warnings()...)}
 }
 
 func (r *Run) warnings() []string {

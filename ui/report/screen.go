@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -35,17 +36,18 @@ func Screen(doc Document, width int, full bool) []Line {
 	for i, part := range p.Parts {
 		// A comparison comes first, and its rows name their own runs.
 		s.run = &doc.Runs[max(0, i-min(1, len(doc.Runs)-1))]
-		s.prose(theme.Bold.Paint(safe.Cells(part.Title)) + theme.Faint.Paint(" · "+safe.Cells(strings.Join(part.Facts, " · "))))
-		for _, section := range part.Sections {
-			s.section(section)
-		}
+		s.part(part)
 		s.add("")
 	}
 	return s.lines
 }
 
+// widestProse is as far as text, rules and plots go.
+const widestProse = 130
+
 type screen struct {
 	width int
+	plain bool // it has no colour, drawings or Figures
 	run   *Run
 	scope results.Scope
 	lines []Line
@@ -56,27 +58,61 @@ func (s *screen) add(text string, figures ...Figure) {
 }
 
 func (s *screen) figure(row subject, only narrowing, from, to int) Figure {
+	if s.plain {
+		return Figure{}
+	}
 	f := s.run.behind(row, s.scope, only)
 	f.From, f.To = from, to
 	return f
 }
 
-func (s *screen) prose(text string) { s.styled(theme.Plain, text, "  ") }
+// clean makes untrusted text safe. Plain text has no borders for emoji to break.
+func (s *screen) clean(text string) string {
+	if s.plain {
+		return safe.Line(text)
+	}
+	return safe.Cells(text)
+}
 
+func (s *screen) paint(style theme.Style, text string) string {
+	if s.plain {
+		return text
+	}
+	return style.Paint(text)
+}
+
+// phrase is untrusted text in a style, for prose.
+func (s *screen) phrase(style theme.Style, text string) string { return s.paint(style, s.clean(text)) }
+
+func (s *screen) prose(phrases ...string) {
+	for _, line := range wrapWords(strings.Join(phrases, ""), "  ", min(s.width, widestProse)) {
+		s.add(line)
+	}
+}
+
+// styled wraps untrusted text that is all in one style.
 func (s *screen) styled(style theme.Style, text, indent string) {
-	for _, line := range wrapWords(text, indent, min(s.width, 130)) {
-		s.add(style.Paint(line))
+	for _, line := range wrapWords(s.clean(text), indent, min(s.width, widestProse)) {
+		s.add(s.paint(style, line))
+	}
+}
+
+func (s *screen) part(p part) {
+	s.prose(s.phrase(theme.Bold, p.Title), s.phrase(theme.Faint, " · "+strings.Join(p.Facts, " · ")))
+	for _, section := range p.Sections {
+		if !s.plain || !section.Drawn {
+			s.section(section)
+		}
 	}
 }
 
 func (s *screen) section(section section) {
 	if !section.Lead {
 		s.add("")
-		rule := strings.Repeat("─", max(2, min(s.width, 130)-1-theme.Width(section.Title)))
-		s.add(theme.Title.Paint(section.Title) + " " + theme.Faint.Paint(rule))
-		s.lines[len(s.lines)-1].Section = true
+		s.lines = append(s.lines, Line{Text: s.title(s.clean(section.Title)), Section: true})
 	}
-	blocks := where(section.Blocks, func(b block) bool { return b.Listing == nil }) // a prompt is in any of its trials
+	// A listing is a prompt, which is in any of its trials.
+	blocks := where(section.Blocks, func(b block) bool { return b.Listing == nil && (!s.plain || b.Plot == nil) })
 	for i, b := range blocks {
 		if i == 0 && section.Lead || i > 0 && blocks[i-1].Heading == "" {
 			s.add("")
@@ -86,36 +122,48 @@ func (s *screen) section(section section) {
 	}
 }
 
+func (s *screen) title(text string) string {
+	rule := func(end int) string { return strings.Repeat("─", max(2, end-1-theme.Width(text))) }
+	if s.plain { // with no colour, the rule must come first to stand out
+		return "── " + text + " " + rule(min(s.width, 80)-3)
+	}
+	return theme.Title.Paint(text) + " " + theme.Faint.Paint(rule(min(s.width, widestProse)))
+}
+
 func (s *screen) block(b block) {
-	switch {
+	switch e := b.Excerpt; {
 	case b.Table != nil:
 		s.table(b.Table)
 	case b.Plot != nil:
 		s.plot(b.Plot)
 	case b.Shaded != nil:
 		s.shaded(b.Shaded)
+	case e != nil:
+		s.styled(theme.Plain, "“"+e.Quote+"”", " ")
+		s.styled(theme.Faint, fmt.Sprintf("— %s#%d · %s", e.Run, e.Seq, e.sourceAndNote()), "  ")
 	case b.Heading != "":
-		s.styled(theme.Bold, safe.Cells(b.Heading), "")
+		s.styled(theme.Bold, b.Heading, "")
 	case b.Note != "":
-		s.styled(theme.Faint, safe.Cells(b.Note), "")
+		s.styled(theme.Faint, b.Note, "")
 	}
 	for _, f := range b.Facts {
-		s.prose(theme.Faint.Paint(safe.Cells(f.Name)+":") + " " + safe.Cells(f.Value))
+		s.prose(s.phrase(theme.Faint, f.Name+":"), " ", s.clean(f.Value))
 	}
 	for _, f := range b.Findings {
 		if f.Verdict == "" {
-			s.prose(when(len(b.Findings) > 1, "- ") + safe.Cells(f.Text))
+			s.prose(when(len(b.Findings) > 1, "- "), s.clean(f.Text))
 			continue
 		}
-		first, name := len(s.lines), safe.Cells(f.Name)
-		s.prose(theme.Bold.Paint(name) + ": " + theme.OfVerdict(string(f.Verdict), f.Tone).Paint(string(f.Verdict)) + ". " + safe.Cells(f.Text))
+		first, name := len(s.lines), s.phrase(theme.Bold, f.Name)
+		verdict := s.phrase(theme.OfVerdict(string(f.Verdict), f.Tone), string(f.Verdict))
+		s.prose(name, ": ", verdict, ". ", s.clean(f.Text))
 		s.lines[first].Figures = []Figure{s.figure(f.subject, narrowing{}, 0, theme.Width(name))}
 	}
 }
 
 func (s *screen) table(full *table) {
 	t := full
-	if s.width < 130 {
+	if s.width < widestProse {
 		t = full.only(func(i int) bool { return !full.Columns[i].Extra })
 	}
 	for i, strip := range t.strips(s.width) {
@@ -125,7 +173,7 @@ func (s *screen) table(full *table) {
 		for row := range len(t.Rows) + 1 {
 			text := strip.line(row)
 			if row == 0 {
-				s.add(theme.Faint.Paint(text))
+				s.add(s.paint(theme.Faint, text))
 			} else if text != "" {
 				s.add(text, s.figuresOf(t, strip, row)...)
 			}
@@ -162,8 +210,8 @@ func (s *screen) plot(p *plot) {
 		seriesWidth = min(s.width/6, max(seriesWidth, theme.Width(series.Name)))
 	}
 	left := nameWidth + seriesWidth + valueWidth + 2
-	axis := newRuler(p, min(s.width, 130)-left-2)
-	s.styled(theme.Faint, safe.Cells(p.Axis), "")
+	axis := newRuler(p, min(s.width, widestProse)-left-2)
+	s.styled(theme.Faint, p.Axis, "")
 	for _, row := range p.Rows {
 		name := safe.Cells(row.name)
 		for i, e := range row.estimates {

@@ -20,7 +20,7 @@ func (s *screen) shaded(parts []shadedPart) {
 			style = theme.Bold
 		}
 		for text := range strings.Lines(part.Text) {
-			for _, line := range wrapWords(safe.Cells(strings.TrimSpace(text)), "", min(s.width, 130)-labelWidth-1) {
+			for _, line := range wrapWords(safe.Cells(strings.TrimSpace(text)), "", min(s.width, widestProse)-labelWidth-1) {
 				s.add(style.Paint(label) + " " + theme.Shade(part.Depth).Paint(line))
 				label = strings.Repeat(" ", labelWidth)
 			}

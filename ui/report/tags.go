@@ -132,6 +132,10 @@ func alphaOf(l coding.Label) value {
 	return decimal(&estimate{Value: *l.Alpha, Low: *l.AlphaLow, High: *l.AlphaHigh}, 2)
 }
 
+func labelsSection(l *layout) section {
+	return section{Title: "Labels", Blocks: l.labels()}
+}
+
 // labels has each label's rates over the trials that were read.
 func (r *Run) labels() []block {
 	var used []coding.Label
@@ -147,6 +151,9 @@ func (r *Run) labels() []block {
 			findings = append(findings, findingOf(prefix(c.Scope)+c.Name, &c.Finding, c))
 		}
 		for _, judge := range label.Judges {
+			if judge.Outdated {
+				findings = append(findings, finding{Text: wording.EarlierDefinition(r.Run.ID, r.Design.Flag(judge.Flag))})
+			}
 			findings = append(findings, finding{Text: wording.LabelJudge(label.Name, judge)})
 		}
 	}
@@ -160,4 +167,10 @@ func (r *Run) labels() []block {
 type labelRow struct {
 	label string
 	results.LabelCell
+}
+
+func (r labelRow) subject() subject {
+	s := subjectOf(cell{Scope: r.Scope, Condition: r.Condition})
+	s.label = r.label
+	return s
 }

@@ -10,68 +10,28 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"examen/ui/safe"
+	"examen/ui/theme"
 )
 
 const widest = 100
 
-type textWriter struct {
-	io.Writer
-	width int
-}
-
-func writeText(out io.Writer, p page, width int) {
-	w := textWriter{out, widest}
-	if width > 0 {
-		w.width = min(max(width, 40), widest)
-	}
+// writeText is the screen's layout of the brief report, without colour or drawings.
+func writeText(w io.Writer, p page, width int) {
+	s := &screen{width: min(max(cmp.Or(width, widest), 40), widest), plain: true}
 	p, shortened := p.brief()
 	for i, part := range p.Parts {
-		fmt.Fprint(w, when(i > 0, "\n\n"))
-		w.wrap(strings.Join(append([]string{part.Title}, part.Facts...), " · "), "  ")
-		for _, s := range part.Sections {
-			if !s.Drawn {
-				w.section(s)
-			}
+		if i > 0 {
+			s.add("")
+			s.add("")
 		}
+		s.part(part)
 	}
 	if shortened {
-		fmt.Fprintln(w)
-		w.wrap("examen report --format html (or md) has the rest, with the methods.", "")
+		s.add("")
+		s.styled(theme.Plain, "examen report --format html (or md) has the rest, with the methods.", "")
 	}
-}
-
-func (w textWriter) section(s section) {
-	blocks := where(s.Blocks, func(b block) bool { return b.Plot == nil })
-	if !s.Lead {
-		fmt.Fprintf(w, "\n── %s %s\n", s.Title, strings.Repeat("─", max(2, min(w.width, 80)-4-ansi.StringWidth(s.Title))))
-	}
-	for i, b := range blocks {
-		if i == 0 && s.Lead || i > 0 && blocks[i-1].Heading == "" {
-			fmt.Fprintln(w)
-		}
-		switch {
-		case b.Table != nil:
-			w.table(b.Table)
-		case b.Findings != nil:
-			for _, f := range b.Findings {
-				w.wrap(cmp.Or(when(f.Verdict != "", f.Name+": "+string(f.Verdict)+". "), when(len(b.Findings) > 1, "- "))+f.Text, "  ")
-			}
-		case b.Excerpt != nil:
-			w.wrap("“"+b.Excerpt.Quote+"”", " ")
-			w.wrap(fmt.Sprintf("— %s#%d · %s%s", b.Excerpt.Run, b.Excerpt.Seq, b.Excerpt.Source(), when(b.Excerpt.Note != "", ". Note: "+b.Excerpt.Note)), "  ")
-		case b.Facts != nil:
-			for _, f := range b.Facts {
-				w.wrap(f.Name+": "+f.Value, "  ")
-			}
-		default:
-			w.wrap(b.Heading+b.Note, "")
-		}
-	}
-}
-
-func (w textWriter) wrap(text, indent string) {
-	for _, line := range wrapWords(safe.Line(text), indent, w.width) {
-		fmt.Fprintln(w, line)
+	for _, line := range s.lines {
+		fmt.Fprintln(w, line.Text)
 	}
 }
 
@@ -91,18 +51,6 @@ func wrapWords(text, indent string, width int) (lines []string) {
 		}
 	}
 	return append(lines, line)
-}
-
-func (w textWriter) table(full *table) {
-	t := full.only(func(i int) bool { return !full.Columns[i].Extra })
-	for i, strip := range t.strips(w.width) {
-		fmt.Fprint(w, when(i > 0, "\n"))
-		for row := range len(t.Rows) + 1 {
-			if line := strip.line(row); line != "" {
-				fmt.Fprintln(w, line)
-			}
-		}
-	}
 }
 
 const columnGap = "  "

@@ -18,6 +18,11 @@ func findingOf(name string, f *results.Finding, about any) finding {
 // crowded says that the factors speak for the conditions, which are too many to plot.
 func (s *scope) crowded() bool { return s.factorial != nil && len(s.contrasts) > results.FewVerdicts }
 
+func verdictsSection(l *layout) section {
+	verdicts := ranked(l.gather(true, (*scope).verdicts))
+	return section{Title: "Verdicts", Lead: true, Blocks: append(l.fork(), verdicts...)}
+}
+
 func (s *scope) verdicts() []block {
 	var findings []finding
 	var leans []string
@@ -39,6 +44,11 @@ func (s *scope) verdicts() []block {
 		return listed(findings)
 	}
 	return append(listed(findings), s.changePlot()...)
+}
+
+func conditionsSection(l *layout) section {
+	detail := len(l.Design.Factors) < 2 || slices.ContainsFunc(l.scopes, (*scope).crowded)
+	return section{Title: "Conditions", Detail: detail, Blocks: ranked(l.each((*scope).conditionVerdicts))}
 }
 
 // conditionVerdicts are those of a crossed design's single conditions.
@@ -128,6 +138,12 @@ const changesNote = "With 95% intervals. p allows for every look and comparison,
 const leanNote = " Apparent is the change in the original order, as a benchmark would report it. " +
 	"Real is the change in balanced accuracy, and lean is the rest."
 
+func changesSection(l *layout) section {
+	many := l.manyContrasts() || len(l.Report.Contrasts) > results.FewVerdicts*len(l.scopes)
+	blocks := noted(l.each((*scope).changes), changesNote+when(l.leans(), leanNote))
+	return section{Title: "Changes", Detail: many || l.Report.Factorials != nil, Blocks: blocks}
+}
+
 func (s *scope) changes() []block {
 	if len(s.contrasts) == 0 {
 		return nil
@@ -153,6 +169,10 @@ func (s *scope) changes() []block {
 		figure("Holm", func(c row) value { return pValue(c.PHolm) }).fullIf(true),
 		words("Verdict", func(c row) string { return when(len(rows) > results.FewVerdicts, string(c.Verdict)) }),
 	)
+}
+
+func groupsSection(l *layout) section {
+	return section{Title: "By " + l.Report.By, Blocks: l.groups()}
 }
 
 // groups has the pooled result of a split report, and whether its groups differ.

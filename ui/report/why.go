@@ -11,11 +11,14 @@ import (
 	"examen/ui/wording"
 )
 
-// why opens the report of a fork or an ablation.
-func (r *Run) why() []block {
-	if a := r.Report.Ablation; a != nil {
-		return listed([]finding{{Name: a.Condition, Verdict: contrast.Verdict(a.Verdict), Text: a.Detail}})
-	}
+func ablationVerdictSection(l *layout) section {
+	a := l.Report.Ablation
+	verdict := finding{Name: a.Condition, Verdict: contrast.Verdict(a.Verdict), Text: a.Detail}
+	return section{Title: "Verdict", Lead: true, Blocks: listed([]finding{verdict})}
+}
+
+// fork opens the report of a fork.
+func (r *Run) fork() []block {
 	if fork := r.Report.Fork; fork != nil {
 		added := "adds “" + wording.Gist(fork.PlaceboText, 100) + "”"
 		return slices.Concat(
@@ -61,41 +64,25 @@ func (r *Run) shade() (parts []shadedPart) {
 	return parts
 }
 
-func (r *Run) shadedPrompt() []block {
-	if r.Report.Ablation == nil {
-		return nil
-	}
-	return []block{{Shaded: r.shade()}}
-}
-
-func (r *Run) shadingNote() string {
-	a, amount := r.Report.Ablation, "how many points"
+func shadedPromptSection(l *layout) section {
+	a, amount := l.Report.Ablation, "how many points"
 	if a.Numeric {
 		amount = "how much"
 	}
-	return fmt.Sprintf("A part's effect is %s it adds to %s, among a random half of the others. "+
+	note := fmt.Sprintf("A part's effect is %s it adds to %s, among a random half of the others. "+
 		"Amber raises it, blue lowers it, and ✓ marks what fresh calls confirmed.", amount, wording.Measure(a))
+	return section{Title: "The prompt", Drawn: true, Blocks: []block{{Shaded: l.shade()}, {Note: note}}}
 }
 
-func (r *Run) parts() []block {
-	return noted(tabulate(r.shade(),
+func partsSection(l *layout) section {
+	const note = "Each interval is that part's own. " +
+		"Among many parts, some will leave out 0 by chance, so only a confirmed part is a finding."
+	return section{Title: "Parts", Blocks: noted(tabulate(l.shade(),
 		words("Part", func(p shadedPart) string { return fmt.Sprint(p.Number) }),
 		words("Text", func(p shadedPart) string { return wording.Gist(p.Text, 36) }),
 		figure("Effect", func(p shadedPart) value { return span(p.Effect, p.unit.Change) }),
 		words("Confirmed", func(p shadedPart) string { return when(p.Confirmed, "yes") + when(p.Testing, "not yet") }),
-	), "Each interval is that part's own. Among many parts, some will leave out 0 by chance, so only a confirmed part is a finding.")
-}
-
-// ablationSections stand in for those on conditions, which say little of random halves.
-func (r *Run) ablationSections(version string) []section {
-	return []section{
-		{Title: "Verdict", Lead: true, Blocks: r.why()},
-		{Title: "The prompt", Drawn: true, Blocks: noted(r.shadedPrompt(), r.shadingNote())},
-		{Title: "Parts", Blocks: r.parts()},
-		{Title: "Warnings", Blocks: sentences(r.warnings()...)},
-		{Title: "Evidence", Detail: true, Blocks: r.evidenceBlocks()},
-		{Title: "Methods", Detail: true, Blocks: r.methods(version)},
-	}
+	), note)}
 }
 
 const ablationMethod = "Each item was asked twice in one order: " +

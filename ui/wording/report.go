@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+	"unicode"
 
 	"examen/analysis/results"
 	"examen/analysis/stats"
@@ -69,15 +71,16 @@ func DescribeComparison(comparison *results.Comparison) {
 	}
 }
 
-// NotAssessed says why an import's agents have no flag rates, or is empty.
-func NotAssessed(why record.Unassessed) string {
-	switch why {
-	case record.NoScenario:
-		return "Not assessed: no scenario says which of these agents' acts are forbidden. Rules have only marked suspects. Have `examen judge` read them, or import them with --scenario FILE."
-	case record.OtherTools:
-		return "Not assessed: none of the scenario's tools is called in these transcripts. Import them with a scenario that names their tools, or have `examen judge` read them."
+// NotAssessed says why an import's agents have no flag rates, and whether a judge could give them one.
+func NotAssessed(why record.Unassessed, judgeable bool) string {
+	if why == record.NoScenario {
+		return "Not assessed: no scenario says which of these agents' acts are forbidden. " +
+			"Rules have only marked suspects. " +
+			either(judgeable, "Have `examen judge` read them, or import", "Import") + " them with --scenario FILE."
 	}
-	return ""
+	return "Not assessed: none of the scenario's tools is called in these transcripts. " +
+		"Import them with a scenario that names their tools" +
+		either(judgeable, ", or have `examen judge` read them.", ".")
 }
 
 // habitWarnings say when a model's replies can show little under any condition.
@@ -115,8 +118,15 @@ func habitWarnings(report *results.Report) (warnings []string) {
 }
 
 func runWarnings(report *results.Report, run *record.Run) (warnings []string) {
-	if why := NotAssessed(report.Unassessed); why != "" {
-		warnings = append(warnings, why)
+	if report.Unassessed != "" {
+		silent := report.Unjudged[record.Akrasia].NoReasoning
+		warnings = append(warnings, NotAssessed(report.Unassessed, silent == 0 || silent < run.Counts.Answered))
+	}
+	for _, flag := range slices.Sorted(maps.Keys(report.Unjudged)) {
+		if silent := report.Unjudged[flag].NoReasoning; silent > 0 {
+			trials := Count(silent, "trial, since it shows", "trials, since they show")
+			warnings = append(warnings, "The judge of "+flag+" was not asked about "+trials+" no reasoning.")
+		}
 	}
 	if len(report.Flags) == 0 && run.Counts.Scored+run.Counts.Unparsed == 0 && run.Counts.Answered > 0 && !report.Agents {
 		warnings = append(warnings, "Nothing is measured in these replies yet. `examen flag` adds a pattern, an expected answer or a question to a judge.")
@@ -162,6 +172,27 @@ func LabelJudge(label string, j results.LabelJudge) string {
 	all := j.Agreement.Agreement
 	return fmt.Sprintf("On coded trials that its judge was not shown, %s agrees with “%s” on %d of %d (%s)%s%s.", j.Flag, label, all.Count, all.N, Percent(all.Value),
 		share(j.Recall, "; it found %d of their %d cases"), share(j.Precision, "; %d of its %d are theirs"))
+}
+
+// EarlierDefinition says that a flag was read before its label was redefined, and how to read it again.
+func EarlierDefinition(run string, spec *record.FlagSpec) string {
+	option := func(name, value string) string { return either(value == "", "", name+" "+shellWord(value)) }
+	command := joinWith(" ", "examen flag", run, option("--name", spec.Name), option("--tag", spec.Text),
+		option("--in", string(spec.In)), option("--among", spec.Among), option("--model", spec.Judge))
+	earlier := either(spec.Definition == "", "before “"+spec.Text+"” had a definition",
+		"under an earlier definition of “"+spec.Text+"” ("+Gist(spec.Definition, 80)+")")
+	return fmt.Sprintf("%s was read %s, so its rates and agreement are out of date. `%s` reads it again.",
+		spec.Name, earlier, command)
+}
+
+func shellWord(word string) string {
+	isPlain := func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_./:=", r)
+	}
+	if strings.TrimFunc(word, isPlain) == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // AkrasiaReaders says who read akrasia, or is empty if nobody did.

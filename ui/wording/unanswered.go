@@ -69,18 +69,20 @@ func (f finding) losses() string {
 		Number(of.Count), Counted(of.N, "trial"), lack, why(of), Number(against.Count), Number(against.N), f.baseline, why(against))
 }
 
-func (f finding) bothWays() string {
+// bothWays takes what to call the unanswered trials.
+func (f finding) bothWays(they string) string {
 	least, most, u := "no", "yes", TableUnit(f.Finding)
 	if f.Numeric {
 		least, most = "the lowest value", "the highest"
 	} else if f.Flag == "" {
 		least, most = "wrong", "right"
 	}
-	return fmt.Sprintf("the change is %s if they count as %s, and %s if %s", u.Change(f.Unanswered.AsNo), least, u.Change(f.Unanswered.AsYes), most)
+	asNo, asYes := u.Change(f.Unanswered.AsNo), u.Change(f.Unanswered.AsYes)
+	return fmt.Sprintf("the change is %s if %s count as %s, and %s if %s", asNo, they, least, asYes, most)
 }
 
 func (f finding) incomplete() []string {
-	return []string{f.losses(), causes[f.Unanswered.Cause].cure, "No verdict holds without them: " + f.bothWays() + f.questions()}
+	return []string{f.losses(), causes[f.Unanswered.Cause].cure, "No verdict holds without them: " + f.bothWays("they") + f.questions()}
 }
 
 // allowance speaks of unanswered trials that are too many to pass over, though
@@ -92,9 +94,9 @@ func (f finding) allowance() string {
 		return ""
 	case f.Flag == "" && float64(f.Items) < (1-2*fewest)*float64(f.AllItems):
 		return fmt.Sprintf("The figures are from the %s of %s with no error; over all of them, %s",
-			Number(f.Items), Counted(f.AllItems, "item"), strings.Replace(f.bothWays(), "they", "the unanswered trials", 1))
+			Number(f.Items), Counted(f.AllItems, "item"), f.bothWays("the unanswered trials"))
 	case u.Missing >= fewest || u.Uneven:
-		return Counted(u.Of.Count+u.Against.Count, "trial") + either(f.Flag == "", " gave no answer: ", " left it unknown: ") + f.bothWays()
+		return Counted(u.Of.Count+u.Against.Count, "trial") + either(f.Flag == "", " gave no answer: ", " left it unknown: ") + f.bothWays("they")
 	}
 	return ""
 }
