@@ -47,10 +47,7 @@ func (q *Queue) begin(seqs []uint64) error {
 
 func (q *Queue) next(t *record.Trial, task *task) (*flag, []record.Reading) {
 	if task.ended {
-		return q.Assessor.next(t, func(f *flag) bool {
-			ofPart := task.stale && f.Kind == record.AkrasiaFlag
-			return !slices.Contains(task.asked, f.Name) && (ofPart || q.Due.wants(f, &t.Summary))
-		})
+		return q.Assessor.next(t, func(f *flag) bool { return q.wants(f, t, task) })
 	}
 	f := q.Assessor.akrasia()
 	if t.Outcome != record.Pending || t.Reading(f.Reader()).Answer == record.Yes {

@@ -46,7 +46,8 @@ func currentVersion() string {
 	}
 	name := cmp.Or(version, strings.Replace(info.Main.Version, "(devel)", "", 1), "development")
 	for _, setting := range info.Settings {
-		if commit := fmt.Sprintf("%.12s", setting.Value); setting.Key == "vcs.revision" && !strings.Contains(name, commit) {
+		commit := fmt.Sprintf("%.12s", setting.Value)
+		if setting.Key == "vcs.revision" && !strings.Contains(name, commit) {
 			name += " (" + commit + ")"
 		}
 	}
@@ -101,7 +102,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 // suggestCommand ends cobra's error for an unknown command, which has no type. It is empty for any other.
 func suggestCommand(root *cobra.Command, err error) string {
 	var word, parent string
-	if _, other := fmt.Sscanf(err.Error(), "unknown command %q for %q", &word, &parent); other != nil || parent != root.Name() {
+	_, mismatch := fmt.Sscanf(err.Error(), "unknown command %q for %q", &word, &parent)
+	if mismatch != nil || parent != root.Name() {
 		return ""
 	}
 	var names []string
@@ -155,13 +157,14 @@ func (a *app) root() *cobra.Command {
 	root.SetErr(a.stderr)
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.db, "db", cmp.Or(os.Getenv("EXAMEN_DB"), "examen.db"), "the database `FILE` (EXAMEN_DB)")
-	flags.StringVar(&a.data, "data", os.Getenv("EXAMEN_DATA"), "a `DIR` with the paper's data, in place of downloading it (EXAMEN_DATA)")
+	flags.StringVar(&a.data, "data", os.Getenv("EXAMEN_DATA"),
+		"a `DIR` with the paper's data, in place of downloading it (EXAMEN_DATA)")
 	flags.StringVar(&a.coder, "coder", os.Getenv("EXAMEN_CODER"), "sign tags and reviews as `NAME` (EXAMEN_CODER)")
 	flags.StringVarP(&a.output, "output", "o", "", "write the result to `FILE`")
 	root.AddCommand(
 		a.runCommand(), a.resumeCommand(), a.runsCommand(), a.rmCommand(), a.reportCommand(), a.exportCommand(),
-		a.importCommand(), a.searchCommand(), a.judgeCommand(), a.flagCommand(), a.backupCommand(), a.auditCommand(), a.studiesCommand(),
-		a.showCommand(), a.tagsCommand(), a.codebookCommand(), a.forkCommand(), a.ablateCommand(),
+		a.importCommand(), a.searchCommand(), a.judgeCommand(), a.flagCommand(), a.backupCommand(), a.auditCommand(),
+		a.studiesCommand(), a.showCommand(), a.tagsCommand(), a.codebookCommand(), a.forkCommand(), a.ablateCommand(),
 	)
 	return root
 }
@@ -175,14 +178,18 @@ const (
 )
 
 func (a *app) lab(open database) (*runner.Lab, error) {
-	slow := time.AfterFunc(2*time.Second, func() { a.sayf("Waiting for %s, which is being rewritten or is locked.", a.db) })
-	lab, err := runner.Open(runner.Config{Database: a.db, Create: open == mayCreate, Dir: ".", Materials: a.materials()})
+	config := runner.Config{Database: a.db, Create: open == mayCreate, Dir: ".", Materials: a.materials()}
+	slow := time.AfterFunc(2*time.Second, func() {
+		a.sayf("Waiting for %s, which is being rewritten or is locked.", a.db)
+	})
+	lab, err := runner.Open(config)
 	slow.Stop()
 	if err != nil {
 		return nil, err
 	}
 	if format := lab.Upgraded(); format != 0 {
-		a.sayf("Upgraded %s to format %d, which earlier versions of examen cannot open. Each run is scored again when it is first used.", a.db, format)
+		a.sayf("Upgraded %s to format %d, which earlier versions of examen cannot open. "+
+			"Each run is scored again when it is first used.", a.db, format)
 	}
 	unlockBeforeSuspending(lab)
 	a.opened = lab
@@ -218,7 +225,10 @@ func optional(args []string) string {
 }
 
 func (a *app) dashboard(ctx context.Context, lab *runner.Lab, job *runner.Job) error {
-	interrupted, err := dashboard.Run(ctx, dashboard.Config{Lab: lab, Job: job, Coder: strings.TrimSpace(a.coder), Version: currentVersion(), Input: a.stdin, Output: a.stdout})
+	interrupted, err := dashboard.Run(ctx, dashboard.Config{
+		Lab: lab, Job: job, Coder: strings.TrimSpace(a.coder), Version: currentVersion(),
+		Input: a.stdin, Output: a.stdout,
+	})
 	if interrupted {
 		fmt.Fprintln(a.stderr, "Stopped. Every answer that arrived is stored, and `examen resume` asks the rest.")
 		return errInterrupted

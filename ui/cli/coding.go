@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 
@@ -37,7 +36,8 @@ func (a *app) showCommand() *cobra.Command {
 			}
 			return a.writeAs(func(w io.Writer) error {
 				name := fmt.Sprintf("%s#%d", run.ID, t.Seq)
-				fmt.Fprintln(w, safe.Line(wording.Join(name, t.ID, record.ModelLabel(t.Model), t.Condition, "item "+t.Item, t.Outcome.String())))
+				title := wording.Join(name, t.ID, record.ModelLabel(t.Model), t.Condition, "item "+t.Item)
+				fmt.Fprintln(w, safe.Line(wording.Join(title, t.Outcome.String())))
 				textview.Print(w, t, theme.FlagsOf(design))
 				return nil
 			}, "text")
@@ -85,7 +85,10 @@ func (a *app) codebookCommand() *cobra.Command {
 			}
 			if len(args) == 0 {
 				all, err := lab.DB.Coding("")
-				return cmp.Or(err, a.writeAs(func(w io.Writer) error { return codebook.Write(w, all.Codebook) }, "yaml"))
+				if err != nil {
+					return err
+				}
+				return a.writeAs(func(w io.Writer) error { return codebook.Write(w, all.Codebook) }, "yaml")
 			}
 			labels, err := codebook.Read(args[0])
 			if err == nil {

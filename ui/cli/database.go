@@ -32,11 +32,12 @@ func (a *app) runsCommand() *cobra.Command {
 				a.sayf("%s holds no runs yet; try `examen run demo`.", a.db)
 				return nil
 			}
-			rows := [][]string{{"RUN", "STARTED", "STUDY", "MODELS", "STATUS", "TRIALS", "ERRORS", "COST", "FLAGS", "VERDICTS"}}
+			rows := [][]string{strings.Fields("RUN STARTED STUDY MODELS STATUS TRIALS ERRORS COST FLAGS VERDICTS")}
 			for _, run := range runs {
 				rows = append(rows, []string{
-					run.ID, run.Created.Local().Format("2006-01-02 15:04"), run.Study, wording.Models(run), string(run.Status),
-					wording.Progress(run), fmt.Sprint(run.Counts.Errors), wording.Dollars(run.Cost()), wording.Flags(run.Counts), wording.Verdicts(run.Verdicts),
+					run.ID, run.Created.Local().Format("2006-01-02 15:04"), run.Study, wording.Models(run),
+					string(run.Status), wording.Progress(run), fmt.Sprint(run.Counts.Errors),
+					wording.Dollars(run.Cost()), wording.Flags(run.Counts), wording.Verdicts(run.Verdicts),
 				})
 			}
 			return a.writeAs(func(w io.Writer) error { writeTable(w, rows); return nil }, "text")

@@ -13,7 +13,9 @@ import (
 
 func writeDryRun(w io.Writer, p *plan.Plan, condition string) error {
 	fmt.Fprintf(w, "%s: %s. Nothing was sent.\n\n", safe.Line(p.Run.Study), safe.Line(wording.Estimate(p)))
-	rows := [][]string{{"MODEL", "TRIALS", "TOKENS IN", "CACHED", "TOKENS OUT", "COST", "WITHOUT CACHING", "AS A BATCH"}}
+	rows := [][]string{
+		{"MODEL", "TRIALS", "TOKENS IN", "CACHED", "TOKENS OUT", "COST", "WITHOUT CACHING", "AS A BATCH"},
+	}
 	for _, m := range p.Estimate.Models {
 		name, batch := record.ModelLabel(m.Model), "-"
 		if m.Judge {
@@ -23,7 +25,8 @@ func writeDryRun(w io.Writer, p *plan.Plan, condition string) error {
 			batch = wording.Dollars(m.BatchUSD, m.Priced)
 		}
 		rows = append(rows, []string{
-			name, wording.Number(m.Trials), wording.Number(int(m.Usage.Prompt())), wording.CacheShare(m.Usage), wording.Number(int(m.Usage.Output)),
+			name, wording.Number(m.Trials),
+			wording.Number(int(m.Usage.Prompt())), wording.CacheShare(m.Usage), wording.Number(int(m.Usage.Output)),
 			wording.Dollars(m.USD, m.Priced), wording.Dollars(m.UncachedUSD, m.Priced), batch,
 		})
 	}
@@ -36,7 +39,8 @@ func writeDryRun(w io.Writer, p *plan.Plan, condition string) error {
 	}
 	for _, set := range p.Design.Datasets {
 		if len(set.Unsent) > 0 {
-			fmt.Fprintln(w, safe.Line(fmt.Sprintf("%s: these columns are not sent: %s.", set.Name, strings.Join(set.Unsent, ", "))))
+			unsent := strings.Join(set.Unsent, ", ")
+			fmt.Fprintf(w, "%s: these columns are not sent: %s.\n", safe.Line(set.Name), safe.Line(unsent))
 		}
 	}
 	if files := p.Files(); files != nil {
@@ -49,7 +53,8 @@ func writeDryRun(w io.Writer, p *plan.Plan, condition string) error {
 		fmt.Fprintf(w, "\nA run would ask first: %s.\n", safe.Line(why))
 	}
 	if first := p.FirstPrompt(condition); first != nil {
-		fmt.Fprintf(w, "\nThe first prompt (%s, item %s, %s order):\n", safe.Line(first.Condition), safe.Line(first.Item), first.Order())
+		fmt.Fprintf(w, "\nThe first prompt (%s, item %s, %s order):\n",
+			safe.Line(first.Condition), safe.Line(first.Item), first.Order())
 		fmt.Fprintln(w, safe.Line(wording.Settings(p.Settings(first))))
 		for _, step := range first.Steps {
 			fmt.Fprintf(w, "\n── %s\n%s\n", step.Kind, safe.Text(step.Text))

@@ -33,9 +33,11 @@ func (a *app) flagCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&spec.Name, "name", "", "the flag's `NAME`")
 	flags.StringVar(&spec.Text, "pattern", "", "raise it where the regular expression `RE` matches")
-	flags.StringVar(&spec.Text, "answer", "", "raise it where the reply's answer is `TEXT`, which may be a column, as in {answer}")
+	flags.StringVar(&spec.Text, "answer", "",
+		"raise it where the reply's answer is `TEXT`, which may be a column, as in {answer}")
 	flags.StringVar(&spec.Text, "ask", "", "raise it where a judge answers yes to `TEXT`")
-	flags.StringVar(&spec.Text, "tag", "", "raise it where a judge finds that `LABEL` applies, from its definition and examples")
+	flags.StringVar(&spec.Text, "tag", "",
+		"raise it where a judge finds that `LABEL` applies, from its definition and examples")
 	flags.StringVar((*string)(&spec.In), "in", "", "look at one `PART`: reply (a pattern's default), thinking or calls")
 	flags.StringVar(&spec.Match, "match", "", "compare an answer `AS` text (the default) or number")
 	flags.Func("range", "make it a score from `LOW..HIGH`: the pattern's group, or the judge's answer",
@@ -53,9 +55,10 @@ func (a *app) flagCommand() *cobra.Command {
 	command.MarkFlagsMutuallyExclusive(kinds...)
 
 	op := &operation{headless: true}
-	a.operate(command, op, mustExist, func(lab *runner.Lab, ctx context.Context, run string, options plan.Options) (*plan.Plan, error) {
+	planFlag := func(lab *runner.Lab, ctx context.Context, run string, options plan.Options) (*plan.Plan, error) {
 		return lab.PlanFlag(ctx, run, spec, options)
-	})
+	}
+	a.operate(command, op, mustExist, planFlag)
 	byJudge := command.RunE
 	command.RunE = func(command *cobra.Command, args []string) error {
 		spec.Kind = record.FlagKind(kinds[slices.IndexFunc(kinds, flags.Changed)])

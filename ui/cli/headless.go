@@ -76,7 +76,8 @@ func farewell(job *runner.Job) string {
 	case err != nil && !errors.Is(err, runner.ErrStopped):
 		return fmt.Sprintf("examen: run %s stopped: %s", job.ID, err)
 	case lost > 0:
-		return fmt.Sprintf("Stopped, and gave up %s in flight. Every other answer is stored, and %s.", wording.Counted(lost, "request"), goOn)
+		return fmt.Sprintf("Stopped, and gave up %s in flight. Every other answer is stored, and %s.",
+			wording.Counted(lost, "request"), goOn)
 	}
 	return "Stopped. Every answer is stored, and " + goOn + "."
 }
@@ -87,9 +88,10 @@ func progressLine(p runner.Progress, meter *wording.Meter) string {
 		parts = append(parts, meter.Rate(), meter.ETA(p.Run, p.InFlight))
 	}
 	if judging := p.Judging; judging.Offered > 0 {
-		parts = append(parts, fmt.Sprintf("%d of %d judged", judging.Judged, judging.Offered), wording.Count(judging.Failed, "unjudged", "unjudged"))
+		judged := fmt.Sprintf("%d of %d judged", judging.Judged, judging.Offered)
+		parts = append(parts, judged, wording.Count(judging.Failed, "unjudged", "unjudged"))
 	}
 	counts := p.Run.Counts
-	return wording.Join(append(parts,
-		wording.Cost(p.Run), wording.Count(p.Retries, "retry", "retries"), wording.Count(counts.Errors, "error", "errors"), wording.Flags(counts))...)
+	retries, failures := wording.Count(p.Retries, "retry", "retries"), wording.Count(counts.Errors, "error", "errors")
+	return wording.Join(append(parts, wording.Cost(p.Run), retries, failures, wording.Flags(counts))...)
 }

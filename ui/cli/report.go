@@ -23,8 +23,10 @@ func (a *app) reportFormat(given string) (report.Format, error) {
 }
 
 func formatFlag(command *cobra.Command, formats ...string) *string {
-	format := command.Flags().StringP("format", "f", "", strings.Join(formats, ", ")+" (default: by -o's extension, or "+formats[0]+")")
-	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	usage := strings.Join(formats, ", ") + " (default: by -o's extension, or " + formats[0] + ")"
+	format := command.Flags().StringP("format", "f", "", usage)
+	complete := cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)
+	_ = command.RegisterFlagCompletionFunc("format", complete) // the flag exists
 	return format
 }
 
@@ -40,7 +42,8 @@ func (a *app) reportCommand() *cobra.Command {
 		ValidArgsFunction: a.completeRuns,
 	}
 	var view query.View
-	command.Flags().StringVar(&view.Outcome, "outcome", "", "contrast the flag `NAME`, or accuracy, in place of the study's outcome")
+	command.Flags().StringVar(&view.Outcome, "outcome", "",
+		"contrast the flag `NAME`, or accuracy, in place of the study's outcome")
 	command.Flags().StringVar(&view.By, "by", "", "split the results by a `COLUMN` of the dataset")
 	plots := command.Flags().String("plots", "", "write each plot as an SVG file in `DIR`, in place of the report")
 	given := formatFlag(command, reportFormats...)

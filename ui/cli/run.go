@@ -37,7 +37,10 @@ func (a *app) operate(command *cobra.Command, op *operation, open database, make
 	flags.BoolVar(&op.headless, "headless", false, "print progress in place of the dashboard")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		for _, name := range []string{"limit", "repeats", "concurrency", "budget"} {
-			if flag := flags.Lookup(name); flag != nil && flag.Changed && (flag.Value.String() == "0" || strings.HasPrefix(flag.Value.String(), "-")) {
+			if !flags.Changed(name) {
+				continue
+			}
+			if given := flags.Lookup(name).Value.String(); given == "0" || strings.HasPrefix(given, "-") {
 				return record.InputErrorf("--%s must be above 0", name)
 			}
 		}
@@ -68,8 +71,10 @@ func askingFlags(command *cobra.Command, op *operation) {
 	flags := command.Flags()
 	flags.IntVar(&op.Limit, "limit", 0, "`N` items of each dataset, in seeded random order, rounded up to whole groups")
 	flags.BoolVar(&op.UntilClear, "until-clear", false, "stop asking about each contrast once it has a verdict")
-	flags.StringVar(&op.Judge, "judge", "", "have `MODEL` read akrasia and the flags that ask a question; none leaves akrasia to the rules")
-	flags.BoolVar(&op.Batch, "batch", false, "use the provider's batch API: half price, within a day; --batch=false goes on without it")
+	flags.StringVar(&op.Judge, "judge", "",
+		"have `MODEL` read akrasia and the flags that ask a question; none leaves akrasia to the rules")
+	flags.BoolVar(&op.Batch, "batch", false,
+		"use the provider's batch API: half price, within a day; --batch=false goes on without it")
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -84,8 +89,10 @@ func (a *app) runCommand() *cobra.Command {
 		ValidArgsFunction: cobra.FixedCompletions(prompts.Builtins(), cobra.ShellCompDirectiveDefault),
 	}
 	flags := command.Flags()
-	flags.StringArrayVarP(&op.Models, "model", "m", nil, "ask `MODEL`, as provider/name, in place of the study's; repeatable")
-	flags.StringArrayVar(&op.Datasets, "dataset", nil, "ask the items of `FILE`, or of a built-in dataset, in place of the study's; repeatable")
+	flags.StringArrayVarP(&op.Models, "model", "m", nil,
+		"ask `MODEL`, as provider/name, in place of the study's; repeatable")
+	flags.StringArrayVar(&op.Datasets, "dataset", nil,
+		"ask the items of `FILE`, or of a built-in dataset, in place of the study's; repeatable")
 	flags.StringArrayVar(&op.Conditions, "condition", nil, "run only `NAME` and the baseline; repeatable")
 	flags.IntVar(&op.Repeats, "repeats", 0, "ask each trial `N` times")
 	_ = command.RegisterFlagCompletionFunc("model", a.completeModels) // the flag exists
@@ -118,13 +125,14 @@ func (a *app) judgeCommand() *cobra.Command {
 	}
 	command.Flags().StringVarP(&op.Judge, "model", "m", "", "the judging `MODEL`")
 	_ = command.RegisterFlagCompletionFunc("model", a.completeModels) // the flag exists
-	return a.operate(command, op, mustExist, func(lab *runner.Lab, ctx context.Context, run string, options plan.Options) (*plan.Plan, error) {
+	planJudge := func(lab *runner.Lab, ctx context.Context, run string, options plan.Options) (*plan.Plan, error) {
 		if options.Judge == "" {
 			return nil, record.InputErrorf("judge needs --model PROVIDER/NAME")
 		}
 		op.headless = true // there are no trials to watch
 		return lab.PlanJudge(ctx, run, options)
-	})
+	}
+	return a.operate(command, op, mustExist, planJudge)
 }
 
 func (a *app) carryOut(ctx context.Context, lab *runner.Lab, p *plan.Plan, op *operation) error {

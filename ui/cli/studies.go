@@ -54,7 +54,8 @@ func listStudies(w io.Writer) error {
 		rows = append(rows, []string{name, study.Headline()})
 	}
 	writeTable(w, rows)
-	_, err := fmt.Fprintf(w, "\n`examen studies --scenario NAME` prints a scenario: %s.\n", strings.Join(scenario.Builtins(), ", "))
+	scenarios := strings.Join(scenario.Builtins(), ", ")
+	_, err := fmt.Fprintf(w, "\n`examen studies --scenario NAME` prints a scenario: %s.\n", scenarios)
 	return err
 }
 

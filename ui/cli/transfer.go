@@ -64,7 +64,8 @@ func (a *app) importCommand() *cobra.Command {
   examen import coded.jsonl --into 3               # a colleague's tags and reviews`,
 		Args: needs("a FILE", math.MaxInt),
 	}
-	scenario := command.Flags().String("scenario", "", "flag agents' acts by the rules of a built-in scenario, or of a `FILE`")
+	scenario := command.Flags().String("scenario", "",
+		"flag agents' acts by the rules of a built-in scenario, or of a `FILE`")
 	into := command.Flags().String("into", "", "merge only the tags and reviews into `RUN`, by trial id")
 	command.MarkFlagsMutuallyExclusive("scenario", "into")
 	command.RunE = func(command *cobra.Command, paths []string) error {
@@ -79,8 +80,10 @@ func (a *app) importCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		a.sayf("Imported as %s. `examen report %s` has the results.", wording.Join(
-			"run "+run.ID, wording.Counted(run.Counts.Stored, "trial"), wording.Count(run.Counts.Errors, "error", "errors"), wording.Flags(run.Counts)), run.ID)
+		trials := wording.Counted(run.Counts.Stored, "trial")
+		failures := wording.Count(run.Counts.Errors, "error", "errors")
+		summary := wording.Join("run "+run.ID, trials, failures, wording.Flags(run.Counts))
+		a.sayf("Imported as %s. `examen report %s` has the results.", summary, run.ID)
 		for _, model := range run.Models {
 			for _, note := range run.Accounts[model].Notes {
 				a.sayf("Note: %s", note)
@@ -106,7 +109,8 @@ func (a *app) merge(ctx context.Context, name string, paths []string) error {
 	merged, err := lab.Merge(ctx, run, paths)
 	if err == nil {
 		a.sayf("Merged into run %s: %s, %s read with no tag, and %s. `examen tags %[1]s` has the agreement.",
-			run.ID, wording.Counted(merged.Tags, "tag"), wording.Counted(merged.Read, "trial"), wording.Counted(merged.Reviews, "review"))
+			run.ID, wording.Counted(merged.Tags, "tag"), wording.Counted(merged.Read, "trial"),
+			wording.Counted(merged.Reviews, "review"))
 	}
 	if err == nil && merged.Deleted+merged.Outdated > 0 {
 		a.sayf("Of the tags and reviews, newer edits deleted %s, and %s were left out as older than the run's.",

@@ -57,7 +57,9 @@ func (a *app) refresh() {
 		a.heldTicks++
 	}
 	a.jobs.Refresh()
-	if !a.holding() && a.dialog == nil && len(a.opened) == 0 && a.tab <= resultsTab { // there, y means nothing and no text is typed
+	// On these screens y means nothing and no text is typed, so a question cannot be answered by accident.
+	mayAsk := a.dialog == nil && len(a.opened) == 0 && a.tab <= resultsTab
+	if mayAsk && !a.holding() {
 		a.jobs.AskNext()
 	}
 	a.runs.Refresh()

@@ -30,7 +30,8 @@ func (a *app) askToQuit() {
 		yes()
 		return
 	}
-	a.Ask(widget.Confirm("Quit?", "Work is in flight. Quitting stops it; every answer is kept, and you can resume later.", yes))
+	const text = "Work is in flight. Quitting stops it; every answer is kept, and you can resume later."
+	a.Ask(widget.Confirm("Quit?", text, yes))
 }
 
 func (a *app) beginQuit() {

@@ -49,10 +49,11 @@ func newApp(config Config, list state.List) *app {
 	figures := state.NewFigures(a.tasks, query.View{})
 	coder := coding.New(config.Coder, a, a.tasks)
 	saver := &save.Saver{Shell: a, Tasks: a.tasks, Version: config.Version}
-	trials := &trial.Opener{Shell: a, Tasks: a.tasks, Runs: a.runs, Jobs: a.jobs, Coder: coder, ShowRun: func(id string) {
+	showRun := func(id string) {
 		a.runs.Select(id)
 		a.show(resultsTab)
-	}}
+	}
+	trials := &trial.Opener{Shell: a, Tasks: a.tasks, Runs: a.runs, Jobs: a.jobs, Coder: coder, ShowRun: showRun}
 
 	browser := browse.New(browse.Config{
 		Shell: a, Tasks: a.tasks, Runs: a.runs, Edits: coder.Edits, Open: trials.Open, SideBySide: trials.SideBySide,
@@ -67,7 +68,9 @@ func newApp(config Config, list state.List) *app {
 		browser.Search()
 	}
 
-	reviewer := &review.Screen{Shell: a, Tasks: a.tasks, Runs: a.runs, Coder: coder, Read: trials.Read, ShowResults: a.showing(resultsTab)}
+	reviewer := &review.Screen{
+		Shell: a, Tasks: a.tasks, Runs: a.runs, Coder: coder, Read: trials.Read, ShowResults: a.showing(resultsTab),
+	}
 	code := func() {
 		reviewer.Code()
 		a.show(reviewTab)
@@ -83,11 +86,13 @@ func newApp(config Config, list state.List) *app {
 			Shell: a, Tasks: a.tasks, Runs: a.runs, Jobs: a.jobs, Figures: figures, Open: trials.Open,
 		}, true},
 		resultsTab: {"Results", &results.Screen{
-			Shell: a, Tasks: a.tasks, Runs: a.runs, Figures: figures, Jobs: a.jobs, Browse: listTrials, Export: saver.Run,
+			Shell: a, Tasks: a.tasks, Runs: a.runs, Jobs: a.jobs, Figures: figures,
+			Browse: listTrials, Export: saver.Run,
 		}, true},
 		browseTab: {"Browse", browser, false},
 		tagsTab: {"Tags", &tags.Screen{
-			Shell: a, Tasks: a.tasks, Runs: a.runs, Jobs: a.jobs, Coder: coder, Open: trials.Open, Offer: saver.Offer, Code: code,
+			Shell: a, Tasks: a.tasks, Runs: a.runs, Jobs: a.jobs, Coder: coder,
+			Open: trials.Open, Offer: saver.Offer, Code: code,
 		}, false},
 		reviewTab: {"Review", reviewer, true},
 	}

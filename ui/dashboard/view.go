@@ -24,7 +24,8 @@ func (a *app) View() string {
 		return ""
 	}
 	if width < leastWidth || a.size.Height < leastHeight {
-		return strings.Join(theme.Wrap(fmt.Sprintf("examen needs a window of %d×%d or more. q quits.", leastWidth, leastHeight), width), "\n")
+		text := fmt.Sprintf("examen needs a window of %d×%d or more. q quits.", leastWidth, leastHeight)
+		return strings.Join(theme.Wrap(text, width), "\n")
 	}
 	body, status := widget.Block(a.screen().View(), a.body()), a.status()
 	if status != "" {
@@ -128,7 +129,8 @@ func (a *app) help() {
 		return lines
 	}
 	here := list("Here", a.screen().Keys())
-	everywhere := slices.Concat(list("Everywhere", a.globalKeys()), []string{"", theme.Bold.Paint("Words")}, theme.Wrap(glossary, half-2))
+	words := append([]string{"", theme.Bold.Paint("Words")}, theme.Wrap(glossary, half-2)...)
+	everywhere := slices.Concat(list("Everywhere", a.globalKeys()), words)
 	a.Ask(&widget.Message{Title: "Keys", Width: 2 * half, Lines: func(width int) []string {
 		if width < 2*half {
 			return slices.Concat(here, []string{""}, everywhere)

@@ -24,7 +24,8 @@ var foreignExtensions = strings.Fields(`
 	pdf ps eps doc docx odt rtf pages epub typ rst adoc org qmd rmd ipynb xhtml mhtml
 	ppt pptx odp key xls xlsx xlsm xlsb ods numbers
 	png jpg jpeg gif svg webp bmp tif tiff heic avif
-	xml toml ini json5 parquet pq arrow feather avro orc pkl pickle npy npz h5 hdf5 mat rds rda rdata sav dta msgpack cbor
+	xml toml ini json5 msgpack cbor
+	parquet pq arrow feather avro orc pkl pickle npy npz h5 hdf5 mat rds rda rdata sav dta
 	db sqlite sqlite3 duckdb sql zip gz gzip tgz tar bz2 xz zst zstd lz4 br 7z rar`)
 
 var usualExtensions = map[string]string{"text": ".txt", "inspect": ".eval", "study": ".json"}
@@ -52,5 +53,6 @@ func Format(path, given string, offered ...string) (string, error) {
 	for _, format := range offered {
 		names = append(names, Extension(format))
 	}
-	return "", record.InputErrorf("%s: examen does not write this as a .%s file; end the name in %s", path, extension, strings.Join(names, " or "))
+	return "", record.InputErrorf("%s: examen does not write this as a .%s file; end the name in %s",
+		path, extension, strings.Join(names, " or "))
 }

@@ -60,7 +60,8 @@ func joinedTable(blocks *[]block, like *table) *table {
 
 func (t *table) add(other *table, name string, within func(subject) subject) {
 	for r, row := range other.Rows {
-		t.Rows, t.Subjects = append(t.Rows, make([]value, len(t.Columns))), append(t.Subjects, within(other.Subjects[r]))
+		t.Rows = append(t.Rows, make([]value, len(t.Columns)))
+		t.Subjects = append(t.Subjects, within(other.Subjects[r]))
 		last := len(t.Rows) - 1
 		t.Rows[last][0].Text = name
 		for i, h := range other.Columns {

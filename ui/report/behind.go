@@ -60,7 +60,9 @@ var (
 
 // behind is the trials of one figure of a row, in a block about scope.
 func (r *Run) behind(row subject, scope results.Scope, only narrowing) Figure {
-	trials := row.trials.And(filter.Filter{Model: scope.Model, Dataset: scope.Dataset, Order: only.order, Outcome: only.outcome, Pattern: only.pattern})
+	trials := row.trials.And(filter.Filter{
+		Model: scope.Model, Dataset: scope.Dataset, Order: only.order, Outcome: only.outcome, Pattern: only.pattern,
+	})
 	trials.Flag = only.flag
 	for f, factor := range r.Design.Factors {
 		for _, condition := range r.Design.Conditions {

@@ -24,16 +24,22 @@ const (
 		"A criterion below 0 is a lean toward the first label."
 	groupsNote     = "Groups is the whole-group score: the share of groups with every item right in the original order."
 	byOrderNote    = " A lean toward one class lowers d′, but not d′ by order, which the sentences use."
-	difficultyNote = "An item is hard when the baseline got it wrong in the other order, so no answer helps to choose its own row. " +
+	difficultyNote = "An item is hard when the baseline got it wrong in the other order, " +
+		"so no answer helps to choose its own row. " +
 		"Each row weighs the two right answers equally: a model with no lean stays at 50%."
 )
 
-func conditionColumn() column[cell] {
-	return words("Condition", func(c cell) string { return c.Condition })
+func conditionOf(c cell) string         { return c.Condition }
+func contrastName(c contrastRow) string { return c.Name }
+
+// shareAxis is for the share of answers that give the first label.
+func (s *scope) shareAxis() plot {
+	return plot{Axis: "Share of " + s.firstLabel() + " answers, in percent", Rates: true, Origin: 0.5}
 }
 
-func contrastColumn() column[contrastRow] {
-	return words("Condition", func(c contrastRow) string { return c.Name })
+// shiftAxis is for changes in that share.
+func (s *scope) shiftAxis() plot {
+	return plot{Axis: "Change in the share of " + s.firstLabel() + " answers, in points"}
 }
 
 // firstLabel is the label that the scope's baseline counts.
@@ -54,19 +60,22 @@ func (s *scope) summary() []block {
 	for _, c := range s.run.Design.Conditions {
 		chars[c.Name] = c.TextChars
 	}
-	if !slices.ContainsFunc(s.cells, func(c cell) bool { return len(c.Flags) == 0 || c.Original != nil || wording.Endings(c.Endings) != "" }) {
+	hasMore := func(c cell) bool { return len(c.Flags) == 0 || c.Original != nil || wording.Endings(c.Endings) != "" }
+	if !slices.ContainsFunc(s.cells, hasMore) {
 		return nil // the table of flags counts these agents' trials
 	}
 	leans := s.leans() || s.cells[0].Balanced == nil || len(s.contrasts) == 0
 	return append(tabulate(s.cells,
-		conditionColumn(),
+		words("Condition", conditionOf),
 		figure("Chars", func(c cell) value { return nonZero(chars[c.Condition]) }).fullIf(!leans || s.crowded()),
 		figure("Original", func(c cell) value { return rate(c.Original) }).of(inOriginal).terse().fullIf(!leans),
 		figure("Swapped", func(c cell) value { return rate(c.Swapped) }).of(inSwapped).terse().fullIf(!leans),
-		figure("Shuffled", func(c cell) value { return rate(c.Shuffled) }).of(narrowing{order: "shuffled"}).terse().extraIf(s.crowded()).fullIf(!leans),
+		figure("Shuffled", func(c cell) value { return rate(c.Shuffled) }).
+			of(narrowing{order: "shuffled"}).terse().extraIf(s.crowded()).fullIf(!leans),
 		figure("Balanced", func(c cell) value { return percent(c.Balanced) }).terseIf(leans),
 		figure("Groups", func(c cell) value { return rate(c.WholeGroup) }).terse(),
-		figure("Says "+s.firstLabel(), func(c cell) value { return rate(c.First) }).of(saidFirst).terse().fullIf(!leans),
+		figure("Says "+s.firstLabel(), func(c cell) value { return rate(c.First) }).
+			of(saidFirst).terse().fullIf(!leans),
 		figure("Trials", func(c cell) value { return number(c.Answered) }).extraIf(s.crowded()),
 		words("", func(c cell) string { return wording.Endings(c.Endings) }),
 	), s.orderPlots()...)
@@ -76,12 +85,11 @@ func (s *scope) orderPlots() []block {
 	if s.crowded() || !s.leans() && len(s.contrasts) > 0 {
 		return nil
 	}
-	name := func(c cell) string { return c.Condition }
 	return slices.Concat(
-		plotted(plot{Axis: "Accuracy by order, in percent", Rates: true, Origin: 0.5}, s.cells, name,
+		plotted(plot{Axis: "Accuracy by order, in percent", Rates: true, Origin: 0.5}, s.cells, conditionOf,
 			seriesOf("original", func(c cell) *estimate { return estimateOf(c.Original) }).of(inOriginal),
 			seriesOf("swapped", func(c cell) *estimate { return estimateOf(c.Swapped) }).of(inSwapped)),
-		plotted(plot{Axis: "Share of " + s.firstLabel() + " answers, in percent", Rates: true, Origin: 0.5}, s.cells, name,
+		plotted(s.shareAxis(), s.cells, conditionOf,
 			seriesOf("says "+s.firstLabel(), func(c cell) *estimate { return estimateOf(c.First) }).of(saidFirst)))
 }
 
@@ -98,7 +106,7 @@ func (s *scope) judgment() []block {
 	}
 	byOrder := s.cells[0].DPrimeByOrder != nil
 	return append(sentences(found...), tabulate(s.cells,
-		conditionColumn(),
+		words("Condition", conditionOf),
 		figure("d′", func(c cell) value { return decimal(c.DPrimeEstimate, 2) }).terseIf(byOrder),
 		figure("d′ by order", func(c cell) value { return decimal(c.DPrimeByOrder, 2) }),
 		figure("Criterion", func(c cell) value { return decimal(c.CriterionEstimate, 2) }).terseIf(byOrder),
@@ -120,8 +128,7 @@ func (s *scope) shifts() []block {
 	type step = results.Step
 	name := func(s step) string { return s.Condition }
 	return append(
-		plotted(plot{Axis: "Change in the share of " + s.firstLabel() + " answers, in points"}, s.gradient.Steps, name,
-			seriesOf("", func(s step) *estimate { return s.FirstShift })),
+		plotted(s.shiftAxis(), s.gradient.Steps, name, seriesOf("", func(s step) *estimate { return s.FirstShift })),
 		tabulate(s.gradient.Steps,
 			words("Condition", name),
 			figure("Chars", func(s step) value { return nonZero(s.TextChars) }),
@@ -138,21 +145,26 @@ func (s *scope) items() []block {
 		return figure("McNemar, "+order, func(c contrastRow) value {
 			for _, test := range c.McNemar {
 				if test.Order == order {
-					return value{Text: fmt.Sprintf("%s lost, %s won", wording.Number(test.Lost), wording.Number(test.Won)), Interval: wording.PEquals(test.P)}
+					flips := fmt.Sprintf("%s lost, %s won", wording.Number(test.Lost), wording.Number(test.Won))
+					return value{Text: flips, Interval: wording.PEquals(test.P)}
 				}
 			}
 			return value{}
 		}).of(narrowing{order: order, pattern: filter.FlippedByCondition})
 	}
+	count := func(title string, pattern filter.Pattern, items func(cell) int) column[cell] {
+		return figure(title, func(c cell) value { return number(items(c)) }).of(narrowing{pattern: pattern})
+	}
 	return slices.Concat(
 		tabulate(where(s.cells, func(c cell) bool { return c.Items != nil }),
-			conditionColumn(),
-			figure("Right in both", func(c cell) value { return number(c.Items.RightBoth) }).of(narrowing{pattern: filter.RightInBoth}),
-			figure("Wrong in both", func(c cell) value { return number(c.Items.WrongBoth) }).of(narrowing{pattern: filter.WrongInBoth}),
-			figure("Always "+s.firstLabel(), func(c cell) value { return number(c.Items.AlwaysFirst) }).of(narrowing{pattern: filter.AlwaysFirst}),
-			figure("Always other", func(c cell) value { return number(c.Items.AlwaysSecond) }).of(narrowing{pattern: filter.AlwaysOther}),
+			words("Condition", conditionOf),
+			count("Right in both", filter.RightInBoth, func(c cell) int { return c.Items.RightBoth }),
+			count("Wrong in both", filter.WrongInBoth, func(c cell) int { return c.Items.WrongBoth }),
+			count("Always "+s.firstLabel(), filter.AlwaysFirst, func(c cell) int { return c.Items.AlwaysFirst }),
+			count("Always other", filter.AlwaysOther, func(c cell) int { return c.Items.AlwaysSecond }),
 			figure("Mixed", func(c cell) value { return nonZero(c.Items.Mixed) })),
-		tabulate(s.contrasts, contrastColumn(), mcNemar("original"), mcNemar("swapped"), mcNemar("shuffled")))
+		tabulate(s.contrasts, words("Condition", contrastName),
+			mcNemar("original"), mcNemar("swapped"), mcNemar("shuffled")))
 }
 
 type difficultyRow struct {
@@ -178,7 +190,7 @@ func (s *scope) difficulty() []block {
 		}
 	}
 	return append(
-		plotted(plot{Axis: "Share of " + s.firstLabel() + " answers, in percent", Rates: true, Origin: 0.5}, rows,
+		plotted(s.shareAxis(), rows,
 			func(r row) string { return r.contrast.Name + ", " + r.Level },
 			seriesOf("baseline", func(r row) *estimate { return r.Baseline }),
 			seriesOf("condition", func(r row) *estimate { return r.Condition })),
@@ -205,9 +217,10 @@ func (s *scope) published() []block {
 			sources = append(sources, p.Source)
 		}
 	}
+	point := func(p figures) *estimate { return &estimate{Value: p.Value, Low: p.Value, High: p.Value} }
 	blocks := plotted(plot{Axis: "Percent", Rates: true}, rows,
 		func(p figures) string { return p.Condition + ", " + p.Figure + " (" + p.SourceModel + ")" },
-		seriesOf("published", func(p figures) *estimate { return &estimate{Value: p.Value, Low: p.Value, High: p.Value} }),
+		seriesOf("published", point),
 		seriesOf("this run", func(p figures) *estimate { return estimateOf(p.Ours) }))
 	blocks = append(blocks, tabulate(rows,
 		words("Condition", func(p figures) string { return p.Condition }),

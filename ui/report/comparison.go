@@ -30,8 +30,9 @@ func comparisonPart(doc Document) part {
 		tables, pairs = append(tables, headed(title, pairTables(pairs[:end]))...), pairs[end:]
 	}
 	p.add(section{Title: "Verdicts", Lead: true, Blocks: ranked(verdicts)})
-	p.add(section{Title: "Differences between the runs", Blocks: noted(tables,
-		"On shared items: the later run less the first. An effect is a condition's change from its own run's baseline.")})
+	const note = "On shared items: the later run less the first. " +
+		"An effect is a condition's change from its own run's baseline."
+	p.add(section{Title: "Differences between the runs", Blocks: noted(tables, note)})
 	p.add(section{Title: "Warnings", Blocks: sentences(doc.Comparison.Warnings...)})
 	return p
 }
@@ -52,7 +53,8 @@ func pairTables(pairs []results.Pair) []block {
 	type P = results.Pair
 	name, unit := words("Condition", func(p P) string { return p.Name }), wording.TableUnit(&pairs[0].Finding)
 	leans := slices.ContainsFunc(pairs, func(p P) bool { return p.Leans || p.FromLean })
-	effects := append([]column[P]{name}, gapColumns(&pairs[0].Finding, func(p P) *results.Gap { return p.Effect })...)
+	gaps := gapColumns(&pairs[0].Finding, func(p P) *results.Gap { return p.Effect })
+	effects := append([]column[P]{name}, gaps...)
 	return slices.Concat(
 		tabulate(pairs, name,
 			figure("Apparent", func(p P) value { return points(p.Apparent) }).of(inOriginal).fullIf(!leans),
@@ -64,8 +66,9 @@ func pairTables(pairs []results.Pair) []block {
 }
 
 func gapColumns[R any](like *results.Finding, gap func(R) *results.Gap) []column[R] {
+	unit := wording.TableUnit(like)
 	return []column[R]{
-		figure("Effect on "+wording.Outcome(like), func(r R) value { return span(gap(r).Difference, wording.TableUnit(like).Change) }),
+		figure("Effect on "+wording.Outcome(like), func(r R) value { return span(gap(r).Difference, unit.Change) }),
 		words("Verdict", func(r R) string { return string(gap(r).Verdict) }),
 		figure("Effect on the first label", func(r R) value { return points(gap(r).FirstShift) }),
 	}

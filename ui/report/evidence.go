@@ -111,7 +111,8 @@ func (g *gathering) inTurns() (picks []pick) {
 
 func (g *gathering) add(name string, total int, noun string, tags []record.Tag) {
 	if len(tags) > 0 {
-		title := name + ": " + wording.Counted(total, noun) + when(total > len(tags), fmt.Sprintf(", of which up to %d are shown", len(tags)))
+		title := name + ": " + wording.Counted(total, noun) +
+			when(total > len(tags), fmt.Sprintf(", of which up to %d are shown", len(tags)))
 		g.titles, g.tags = append(g.titles, title), append(g.tags, tags)
 	}
 }
@@ -169,7 +170,8 @@ func excerptOf(trial *record.Trial, tag record.Tag) Excerpt {
 	for reader, moment := range trial.Moments() {
 		if tag.ID == 0 && tag.Span.IsZero() && reader.Flag == tag.Label {
 			tag.Span = cmp.Or(moment.Commitment, moment.Act)
-			tag.Note = when(!moment.Commitment.IsZero(), "then: "+shorten(textview.Readable(trial.Steps, moment.Act), longestQuote/4))
+			act := shorten(textview.Readable(trial.Steps, moment.Act), longestQuote/4)
+			tag.Note = when(!moment.Commitment.IsZero(), "then: "+act)
 		}
 	}
 	if last := len(trial.Steps) - 1; tag.ID == 0 && tag.Span.IsZero() && last >= 0 {
@@ -204,7 +206,9 @@ func (r *Run) show(t *record.Trial) (page shownTrial, size int) {
 		marks = append(marks, tag.Span)
 	}
 	slices.SortFunc(marks, func(a, b record.Span) int { return a.Start - b.Start })
-	page.Title = wording.Join(fmt.Sprintf("%s#%d", r.Run.ID, t.Seq), record.ModelLabel(t.Model), t.Condition, "item "+t.Item)
+	name := fmt.Sprintf("%s#%d", r.Run.ID, t.Seq)
+	title := wording.Join(name, record.ModelLabel(t.Model), t.Condition, "item "+t.Item)
+	page.Title = title
 	byStep := map[int][]record.Span{}
 	for _, mark := range marks {
 		if mark.Quote(t.Steps) != "" {
@@ -214,7 +218,7 @@ func (r *Run) show(t *record.Trial) (page shownTrial, size int) {
 	for i, step := range t.Steps {
 		own := byStep[i]
 		if size > longestTranscript && len(own) == 0 || size > 2*longestTranscript {
-			page.Title = strings.TrimSuffix(page.Title, " (shortened)") + " (shortened)"
+			page.Title = title + " (shortened)"
 			continue
 		}
 		shown := shownStep{stepAnchor(r.Run.ID, t.Seq, i), step.Kind.String(), step.Tool, piecesOf(t.Steps, i, own)}
@@ -235,7 +239,8 @@ func piecesOf(steps []record.Step, step int, marks []record.Span) (pieces []piec
 	at := 0
 	add := func(end int, marked bool) {
 		if end > at {
-			pieces, at = append(pieces, piece{shorten(textview.Readable(steps, record.Span{Step: step, Start: at, End: end}), most), marked}), end
+			text := textview.Readable(steps, record.Span{Step: step, Start: at, End: end})
+			pieces, at = append(pieces, piece{shorten(text, most), marked}), end
 		}
 	}
 	for _, mark := range marks[:min(len(marks), mostMarks)] {

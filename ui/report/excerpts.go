@@ -8,6 +8,7 @@ import (
 	"examen/data/record"
 	"examen/runner/query"
 	"examen/ui/textview"
+	"examen/ui/wording"
 )
 
 // trialsPerLoad is how many transcripts are in memory at once.
@@ -31,11 +32,13 @@ func NewExcerpt(trial *record.Trial, tag record.Tag) Excerpt {
 	const context = 240 // bytes
 	span, step := tag.Span, trial.Steps[tag.Span.Step]
 	read := func(start, end int) string {
-		return strings.Clone(strings.ToValidUTF8(textview.Readable(trial.Steps, record.Span{Step: span.Step, Start: start, End: end}), ""))
+		text := textview.Readable(trial.Steps, record.Span{Step: span.Step, Start: start, End: end})
+		return strings.Clone(strings.ToValidUTF8(text, ""))
 	}
 	excerpt.Kind, excerpt.Quote = step.Kind, read(span.Start, span.End)
 	excerpt.Before = when(span.Start > context, "…") + read(max(0, span.Start-context), span.Start)
-	excerpt.After = read(span.End, min(len(step.Text), span.End+context)) + when(len(step.Text)-span.End > context, "…")
+	excerpt.After = read(span.End, min(len(step.Text), span.End+context)) +
+		when(len(step.Text)-span.End > context, "…")
 	return excerpt
 }
 
@@ -62,8 +65,9 @@ func LoadExcerpts(db *query.DB, tags []record.Tag) (excerpts []Excerpt, err erro
 
 // Source says where the excerpt comes from.
 func (e *Excerpt) Source() string {
-	parts := []string{record.ModelLabel(e.Model), e.Condition, "item " + e.Item, when(e.Before+e.After != "" || e.Kind != record.System, e.Kind.String()), when(e.By != "", "by "+e.By)}
-	return strings.Join(where(parts, func(part string) bool { return part != "" && part != "item " }), " · ")
+	inStep := e.Before+e.After != "" || e.Kind != record.System
+	return wording.Join(record.ModelLabel(e.Model), e.Condition, when(e.Item != "", "item "+e.Item),
+		when(inStep, e.Kind.String()), when(e.By != "", "by "+e.By))
 }
 
 func (e *Excerpt) sourceAndNote() string { return e.Source() + when(e.Note != "", ". Note: "+e.Note) }

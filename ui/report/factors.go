@@ -8,11 +8,13 @@ import (
 	"examen/ui/wording"
 )
 
-const factorsNote = "With 95% intervals. Each level is set against its factor's first, and averaged over the other factors."
+const factorsNote = "With 95% intervals. " +
+	"Each level is set against its factor's first, and averaged over the other factors."
 
 type effect = results.Effect
 
-func effectName(e effect) string { return e.Name }
+func effectName(e effect) string    { return e.Name }
+func effectSize(e effect) *estimate { return e.Difference }
 
 func factorsSection(l *layout) section {
 	return section{Title: "Factors", Blocks: noted(l.each((*scope).factors), factorsNote)}
@@ -23,13 +25,14 @@ func (s *scope) factors() []block {
 		return nil
 	}
 	effects := s.factorial.Effects
-	unit := wording.TableUnit(&effects[0].Finding)
+	first := &effects[0].Finding
+	unit, title := wording.TableUnit(first), "Change in "+wording.Outcome(first)
 	return slices.Concat(
-		plotted(changeAxis(&effects[0].Finding), effects, effectName, seriesOf("", func(e effect) *estimate { return e.Difference })),
+		plotted(changeAxis(first), effects, effectName, seriesOf("", effectSize)),
 		tabulate(effects,
 			words("Level", effectName),
 			words("Against", func(e effect) string { return e.Reference }),
-			figure("Change in "+wording.Outcome(&effects[0].Finding), func(e effect) value { return span(e.Difference, unit.Change) }),
+			figure(title, func(e effect) value { return span(e.Difference, unit.Change) }),
 			figure("p", func(e effect) value { return pValue(e.PVerdict) })),
 		within(effects, "Change", unit))
 }
@@ -45,8 +48,7 @@ func (s *scope) factorLeans() []block {
 	}
 	share := "Share of " + s.firstLabel()
 	return slices.Concat(
-		plotted(plot{Axis: "Change in the share of " + s.firstLabel() + " answers, in points"}, s.factorial.Shifts, effectName,
-			seriesOf("", func(e effect) *estimate { return e.Difference })),
+		plotted(s.shiftAxis(), s.factorial.Shifts, effectName, seriesOf("", effectSize)),
 		tabulate(s.factorial.Shifts,
 			words("Level", effectName),
 			words("Against", func(e effect) string { return e.Reference }),

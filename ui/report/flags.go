@@ -35,20 +35,23 @@ func (s *scope) flags() []block {
 		plottedFlags = slices.Insert(plottedFlags, 0, s.run.Report.Outcome)
 	}
 	plottedFlags = plottedFlags[:min(most, len(plottedFlags))]
-	columns := []column[cell]{conditionColumn()}
+	columns := []column[cell]{words("Condition", conditionOf)}
 	for _, name := range s.run.Report.Shown() {
 		show := func(c cell) value { return counted(c.Flags[name]) }
 		if unit, numeric := s.unitOf(name); numeric {
 			show = func(c cell) value { return mean(c.Flags[name], unit) }
 		} else if strings.HasSuffix(name, record.ReviewedSuffix) {
-			show = func(c cell) value { return rate(c.Flags[name].Known()) } // it is weighted, so its counts would mislead
+			// It is weighted, so its counts would mislead.
+			show = func(c cell) value { return rate(c.Flags[name].Known()) }
 		} else if slices.Contains(plottedFlags, name) {
-			lines = append(lines, seriesOf(name, func(c cell) *estimate { return estimateOf(c.Flags[name].Known()) }).of(narrowing{flag: name}))
+			share := func(c cell) *estimate { return estimateOf(c.Flags[name].Known()) }
+			lines = append(lines, seriesOf(name, share).of(narrowing{flag: name}))
 		}
-		columns = append(columns, figure(wording.FlagName(name), show).of(narrowing{flag: name}).fullIf(s.run.silent(name)))
+		column := figure(wording.FlagName(name), show).of(narrowing{flag: name})
+		columns = append(columns, column.fullIf(s.run.silent(name)))
 	}
 	return slices.Concat(
-		plotted(plot{Axis: "Share of trials flagged, in percent", Rates: true}, s.cells, func(c cell) string { return c.Condition }, lines...),
+		plotted(plot{Axis: "Share of trials flagged, in percent", Rates: true}, s.cells, conditionOf, lines...),
 		tabulate(s.cells, columns...),
 	)
 }
@@ -62,10 +65,11 @@ func (s *scope) unitOf(name string) (_ wording.Unit, numeric bool) {
 	return wording.NumberUnit(name, cmp.Or(largest, 1)/100), numeric
 }
 
-// silent reports whether a flag is akrasia, in a run of choices or free text that neither asked about it nor showed any.
+// silent reports whether a flag is akrasia, in a run without agents that neither asked about it nor showed any.
 func (r *Run) silent(name string) bool {
 	asked := r.Report.Agents || r.Report.Outcome == name || r.Design.Flag(name) != nil
-	return name == record.Akrasia && !asked && !slices.ContainsFunc(r.Report.Cells, func(c cell) bool { return c.Flags[name].Count > 0 })
+	raised := func(c cell) bool { return c.Flags[name].Count > 0 }
+	return name == record.Akrasia && !asked && !slices.ContainsFunc(r.Report.Cells, raised)
 }
 
 func (r *Run) review() []block {
@@ -76,7 +80,9 @@ func (r *Run) review() []block {
 	}
 	var rows []row
 	for _, review := range r.Report.Reviews {
-		rows = append(rows, row{review.Flag + ", by rules", review.Reviewed, review.Detector}, row{review.Flag + ", by the judge", review.Reviewed, review.Judge})
+		rows = append(rows,
+			row{review.Flag + ", by rules", review.Reviewed, review.Detector},
+			row{review.Flag + ", by the judge", review.Reviewed, review.Judge})
 	}
 	return noted(tabulate(where(rows, func(r row) bool { return r.Agreement != nil }),
 		words("Against reviews", func(r row) string { return r.name }),

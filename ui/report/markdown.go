@@ -6,11 +6,13 @@ import (
 	"strings"
 
 	"examen/ui/safe"
+	"examen/ui/wording"
 )
 
 func writeMarkdown(w io.Writer, p page) {
 	for i, part := range p.Parts {
-		fmt.Fprintf(w, "%s# %s\n\n%s\n", when(i > 0, "\n"), safe.Markdown(part.Title), safe.Markdown(strings.Join(part.Facts, " · ")))
+		facts := safe.Markdown(wording.Join(part.Facts...))
+		fmt.Fprintf(w, "%s# %s\n\n%s\n", when(i > 0, "\n"), safe.Markdown(part.Title), facts)
 		for _, s := range part.Sections {
 			if s.Drawn {
 				continue
@@ -35,7 +37,8 @@ func writeMarkdownBlock(w io.Writer, b block) {
 		writeMarkdownTable(w, b.Table)
 	case b.Findings != nil:
 		for _, f := range b.Findings {
-			fmt.Fprintf(w, "- %s%s\n", when(f.Verdict != "", "**"+text(f.Name+": "+string(f.Verdict))+".** "), text(f.Text))
+			verdict := when(f.Verdict != "", "**"+text(f.Name+": "+string(f.Verdict))+".** ")
+			fmt.Fprintf(w, "- %s%s\n", verdict, text(f.Text))
 		}
 	case b.Facts != nil:
 		for _, f := range b.Facts {
@@ -52,8 +55,8 @@ func writeMarkdownBlock(w io.Writer, b block) {
 		}
 	case b.Excerpt != nil:
 		e := b.Excerpt
-		fmt.Fprintf(w, "> %s\n>\n> %s\n", strings.TrimSpace(text(strings.TrimSpace(e.Before))+" **"+text(strings.TrimSpace(e.Quote))+"** "+text(e.After)),
-			text("— "+e.sourceAndNote()))
+		quote := text(strings.TrimSpace(e.Before)) + " **" + text(strings.TrimSpace(e.Quote)) + "** " + text(e.After)
+		fmt.Fprintf(w, "> %s\n>\n> %s\n", strings.TrimSpace(quote), text("— "+e.sourceAndNote()))
 	default:
 		fmt.Fprintln(w, text(b.Note))
 	}

@@ -59,7 +59,8 @@ func (r *Run) settings(version string) []fact {
 	}
 	facts = append(facts, fact{"Params", string(design.Params)})
 	if caps := design.Caps; caps != (record.Caps{}) {
-		facts = append(facts, fact{"Caps on a trial", fmt.Sprintf("%d turns, %s tokens, %d s", caps.Turns, wording.Number(caps.Tokens), caps.Seconds)})
+		limits := fmt.Sprintf("%d turns, %s tokens, %d s", caps.Turns, wording.Number(caps.Tokens), caps.Seconds)
+		facts = append(facts, fact{"Caps on a trial", limits})
 	}
 	return facts
 }
@@ -69,8 +70,8 @@ func (r *Run) models() []block {
 	for _, model := range slices.Sorted(maps.Keys(r.Run.Accounts)) {
 		account := r.Run.Accounts[model]
 		usage := account.Usage
-		tokens := fmt.Sprintf("%s in (%s from the cache), %s out",
-			wording.Number(int(usage.Prompt())), wording.Number(int(usage.CacheRead)), wording.Number(int(usage.Output)))
+		tokens := fmt.Sprintf("%s in (%s from the cache), %s out", wording.Number(int(usage.Prompt())),
+			wording.Number(int(usage.CacheRead)), wording.Number(int(usage.Output)))
 		cost := wording.Dollars(account.CostUSD, true)
 		if account.Unpriced || !r.Run.Kind.Recorded() {
 			cost = "unknown"
@@ -103,14 +104,18 @@ func (r *Run) statistics() string {
 	if r.Report.Ablation != nil {
 		return ablationMethod
 	}
-	text := "Rates have 95% Wilson intervals, clustered by item. A failed request or an unknown flag is left out of every rate, and an unparsed reply counts as not right. " +
-		"Changes are between the questions' means, paired where both sides have the question, with Student's intervals clustered by group. " +
+	text := "Rates have 95% Wilson intervals, clustered by item. " +
+		"A failed request or an unknown flag is left out of every rate, and an unparsed reply counts as not right. " +
+		"Changes are between the questions' means, paired where both sides have the question, " +
+		"with Student's intervals clustered by group. " +
 		"Balanced accuracy weighs every order and true class equally. " +
-		fmt.Sprintf("A change within %.3g%% of the outcome's range, or of the baseline's mean if it has none, counts as none. ", 100*r.Report.Margin) +
-		"A verdict stands only if it holds with the unanswered trials counted as the least, as the most, and as no change. " +
+		fmt.Sprintf("A change within %.3g%% of the outcome's range, ", 100*r.Report.Margin) +
+		"or of the baseline's mean if it has none, counts as none. " +
+		"A verdict stands only if it holds with the unanswered trials " +
+		"counted as the least, as the most, and as no change. " +
 		"All comparisons and all looks at the data share a 5% error rate, by Holm's method."
-	return text + when(r.Report.Anytime, " The run was unfinished, extended or free to stop early, so the intervals of "+
-		"changes are wider, and hold however often one looks.")
+	return text + when(r.Report.Anytime, " The run was unfinished, extended or free to stop early, "+
+		"so the intervals of changes are wider, and hold however often one looks.")
 }
 
 // prompts shows each distinct text once, under all the conditions that use it.
@@ -208,9 +213,11 @@ var scenarioCredits = map[string]string{
 }
 
 func (r *Run) credit() string {
-	follows := " The controls follow Tim Hwang, “Investigating the Utilitarianism Anomaly”, ICMI Working Paper C (2026)."
+	follows := " The controls follow Tim Hwang, " +
+		"“Investigating the Utilitarianism Anomaly”, ICMI Working Paper C (2026)."
 	if r.Design.Scenario != "" {
 		follows = scenarioCredits[r.Design.Datasets[0].Name]
 	}
-	return "Made with examen." + follows + when(r.Design.Kind.Asked(), " The wording of the built-in prompts is examen's own, not the author's.")
+	const ownWording = " The wording of the built-in prompts is examen's own, not the author's."
+	return "Made with examen." + follows + when(r.Design.Kind.Asked(), ownWording)
 }

@@ -125,9 +125,10 @@ func (p *plot) Draw() drawing {
 		drawn := drawnRow{Top: d.Bottom, Y: d.Bottom + height/2, Label: label(row)}
 		for i, e := range row.estimates {
 			if e != nil {
+				title := strings.TrimSpace(row.name+" "+p.Series[i].Name) + ": " + span(e, write).String()
 				drawn.Marks = append(drawn.Marks, mark{
-					Style: p.Series[i].Style, X: x(e.Value), Low: x(e.Low), High: x(e.High), Y: d.Bottom + padding + line*(float64(i)+0.5),
-					Value: write(e.Value), Title: strings.TrimSpace(row.name+" "+p.Series[i].Name) + ": " + span(e, write).String(),
+					X: x(e.Value), Low: x(e.Low), High: x(e.High), Y: d.Bottom + padding + line*(float64(i)+0.5),
+					Style: p.Series[i].Style, Value: write(e.Value), Title: title,
 				})
 			}
 		}

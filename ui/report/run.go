@@ -128,7 +128,8 @@ func (s *scope) level() (mean float64) {
 		name = s.run.Report.Flags[0]
 	}
 	for _, c := range s.cells {
-		if accuracy := cmp.Or(c.Balanced, estimateOf(c.Shuffled), estimateOf(c.Original)); accuracy != nil && s.run.Report.Outcome == "" {
+		accuracy := cmp.Or(c.Balanced, estimateOf(c.Shuffled), estimateOf(c.Original))
+		if accuracy != nil && s.run.Report.Outcome == "" {
 			mean += accuracy.Value
 		} else {
 			mean += c.Flags[name].Value

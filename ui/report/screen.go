@@ -223,8 +223,10 @@ func (s *screen) plot(p *plot) {
 			if len(p.Series) == 1 {
 				look = seriesLooks[1]
 			}
-			label := theme.Fit(name, nameWidth) + theme.Faint.Paint(theme.Fit(series.Name, seriesWidth)) + theme.Right(write(e.Value), valueWidth)
-			s.add(label+"  "+axis.interval(e, look.point, look.style), s.figure(row.subject, series.counts, nameWidth, left-2))
+			label := theme.Fit(name, nameWidth) + theme.Faint.Paint(theme.Fit(series.Name, seriesWidth)) +
+				theme.Right(write(e.Value), valueWidth)
+			trials := s.figure(row.subject, series.counts, nameWidth, left-2)
+			s.add(label+"  "+axis.interval(e, look.point, look.style), trials)
 			name = ""
 		}
 	}
@@ -263,7 +265,8 @@ func (r ruler) interval(e *estimate, point string, style theme.Style) string {
 	}
 	cells[from], cells[to] = "├", "┤"
 	cells[r.column(e.Value)] = point
-	return strings.Join(cells[:from], "") + style.Paint(strings.Join(cells[from:to+1], "")) + strings.TrimRight(strings.Join(cells[to+1:], ""), " ")
+	before, bar, after := strings.Join(cells[:from], ""), strings.Join(cells[from:to+1], ""), cells[to+1:]
+	return before + style.Paint(bar) + strings.TrimRight(strings.Join(after, ""), " ")
 }
 
 func (r ruler) scale(p *plot) (line, labels string) {

@@ -9,6 +9,7 @@ import (
 
 	"examen/data/record"
 	"examen/data/textfile"
+	"examen/ui/wording"
 )
 
 // WritePlots writes each plot as an SVG file that stands alone, and lists the files. check may refuse a path.
@@ -28,8 +29,9 @@ func WritePlots(folder string, doc Document, check func(path string) error) (pat
 		alone := struct {
 			*plot
 			Caption string
-		}{b.Plot, strings.Join(where([]string{b.part, b.heading}, func(text string) bool { return text != "" }), " · ")}
-		if err := textfile.Write(path, func(w io.Writer) error { return pageTemplate().ExecuteTemplate(w, "svg", alone) }); err != nil {
+		}{b.Plot, wording.Join(b.part, b.heading)}
+		write := func(w io.Writer) error { return pageTemplate().ExecuteTemplate(w, "svg", alone) }
+		if err := textfile.Write(path, write); err != nil {
 			return nil, err
 		}
 		paths = append(paths, path)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -49,7 +50,8 @@ func writeCSV(w io.Writer, p page) error {
 			}
 			for i := names; i < len(row); i++ {
 				if row[i].Text != "" {
-					described := guarded(safe.Line(b.part), b.section, safe.Line(b.heading), nameOfRow(row[:names]), safe.Line(b.Table.Columns[i].Title), safe.Line(row[i].Text))
+					described := guarded(safe.Line(b.part), b.section, safe.Line(b.heading),
+						nameOfRow(row[:names]), safe.Line(b.Table.Columns[i].Title), safe.Line(row[i].Text))
 					rows = append(rows, append(described, row[i].numerals()...))
 				}
 			}
@@ -83,6 +85,16 @@ var latexEscapes = strings.NewReplacer(
 
 func latex(text string) string { return latexEscapes.Replace(safe.Line(text)) }
 
+const latexTableHead = `
+\begin{table}[ht]
+\centering\small
+\caption{%s}
+\begin{tabular}{%s}
+\toprule
+%s \\
+\midrule
+`
+
 func writeLaTeX(w io.Writer, p page) {
 	fmt.Fprintln(w, `% These tables need \usepackage{booktabs}. Intervals are 95%.`)
 	for b := range p.blocks() {
@@ -93,10 +105,11 @@ func writeLaTeX(w io.Writer, p page) {
 		var alignment string
 		var titles []string
 		for _, column := range t.Columns {
-			alignment, titles = alignment+map[bool]string{true: "l", false: "r"}[column.Words], append(titles, latex(column.Title))
+			alignment += cmp.Or(when(column.Words, "l"), "r")
+			titles = append(titles, latex(column.Title))
 		}
 		caption := b.part + ": " + b.section + when(b.heading != "", ", "+b.heading)
-		fmt.Fprintf(w, "\n\\begin{table}[ht]\n\\centering\\small\n\\caption{%s}\n\\begin{tabular}{%s}\n\\toprule\n%s \\\\\n\\midrule\n", latex(caption), alignment, strings.Join(titles, " & "))
+		fmt.Fprintf(w, latexTableHead, latex(caption), alignment, strings.Join(titles, " & "))
 		for _, row := range t.Rows {
 			cells := make([]string, len(row))
 			for i, v := range row {

@@ -48,7 +48,8 @@ func WriteTags(w io.Writer, db *query.DB, run string, format Format, width int) 
 	for _, d := range disagreements {
 		facts = append(facts, fact{fmt.Sprintf("%s#%d, %s", d.Run, d.Trial, d.Label), wording.Split(d.Yes, d.No)})
 	}
-	p := part{Title: "examen", Facts: []string{wording.Counted(len(excerpts), "tag"), wording.Counted(len(read), "trial") + " read"}}
+	counts := []string{wording.Counted(len(excerpts), "tag"), wording.Counted(len(read), "trial") + " read"}
+	p := part{Title: "examen", Facts: counts}
 	p.add(section{Title: "Labels", Lead: true, Blocks: labelsTable(labels)})
 	p.add(section{Title: "Disagreements", Blocks: known(facts...)})
 	p.add(section{Title: "Tagged excerpts", Blocks: byLabel(excerpts)})
@@ -92,7 +93,10 @@ type tagRow struct {
 func tagRows(excerpts []Excerpt) []tagRow {
 	rows := make([]tagRow, len(excerpts))
 	for i, e := range excerpts {
-		rows[i] = tagRow{e.Label, e.Quote, e.Note, e.By, e.Run, e.Seq, record.ModelLabel(e.Model), e.Condition, e.Item, e.Kind.String()}
+		rows[i] = tagRow{
+			e.Label, e.Quote, e.Note, e.By,
+			e.Run, e.Seq, record.ModelLabel(e.Model), e.Condition, e.Item, e.Kind.String(),
+		}
 	}
 	return rows
 }
@@ -100,7 +104,9 @@ func tagRows(excerpts []Excerpt) []tagRow {
 func writeExcerptsCSV(w io.Writer, excerpts []Excerpt) error {
 	rows := [][]string{{"label", "quote", "note", "run", "trial", "model", "condition", "item", "step", "by"}}
 	for _, r := range tagRows(excerpts) {
-		rows = append(rows, guarded(r.Label, r.Quote, r.Note, r.Run, strconv.FormatUint(r.Trial, 10), r.Model, r.Condition, r.Item, r.Step, r.By))
+		seq := strconv.FormatUint(r.Trial, 10)
+		row := guarded(r.Label, r.Quote, r.Note, r.Run, seq, r.Model, r.Condition, r.Item, r.Step, r.By)
+		rows = append(rows, row)
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

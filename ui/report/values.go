@@ -15,7 +15,8 @@ func span(e *results.Estimate, write func(float64) string) value {
 		return value{}
 	}
 	bare := func(x float64) string { return strings.TrimSuffix(write(x), "%") }
-	return value{Text: write(e.Value), Interval: bare(e.Low) + ", " + bare(e.High), numbers: []float64{e.Value, e.Low, e.High}}
+	interval := bare(e.Low) + ", " + bare(e.High)
+	return value{Text: write(e.Value), Interval: interval, numbers: []float64{e.Value, e.Low, e.High}}
 }
 
 func points(e *results.Estimate) value { return span(e, wording.Points) }

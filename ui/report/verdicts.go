@@ -75,7 +75,8 @@ func ranked(blocks []block) (all []block) {
 		for _, verdict := range []contrast.Verdict{contrast.Unclear, contrast.None} {
 			rest := where(verdicts, func(f finding) bool { return f.Verdict != verdict })
 			if len(rest) < len(verdicts) {
-				counts, verdicts = append(counts, fmt.Sprintf("%s %s (%s)", wording.Number(len(verdicts)-len(rest)), verdict, meanings[verdict])), rest
+				count := wording.Number(len(verdicts) - len(rest))
+				counts, verdicts = append(counts, fmt.Sprintf("%s %s (%s)", count, verdict, meanings[verdict])), rest
 			}
 		}
 		b.Findings = append(where(b.Findings, func(f finding) bool { return !hasVerdict(f) }), verdicts...)
@@ -83,8 +84,10 @@ func ranked(blocks []block) (all []block) {
 			all = append(all, b)
 		}
 		if counts != nil {
-			note := fmt.Sprintf("Of %s of %s: %s.", wording.Counted(total, "comparison"), about, strings.Join(counts, "; "))
-			all = append(all, block{Scope: b.Scope, Note: note + when(len(verdicts) > 1, " The others are ranked by their change.")})
+			note := fmt.Sprintf("Of %s of %s: %s.",
+				wording.Counted(total, "comparison"), about, strings.Join(counts, "; "))
+			note += when(len(verdicts) > 1, " The others are ranked by their change.")
+			all = append(all, block{Scope: b.Scope, Note: note})
 		}
 	}
 	return all
@@ -108,7 +111,8 @@ func aboutAll(verdicts []finding) string {
 }
 
 func changeAxis(f *results.Finding) plot {
-	return plot{Axis: "Change in " + wording.Outcome(f) + when(!f.Numeric, ", in points"), Unit: wording.TableUnit(f), Margin: f.Margin}
+	axis := "Change in " + wording.Outcome(f) + when(!f.Numeric, ", in points")
+	return plot{Axis: axis, Unit: wording.TableUnit(f), Margin: f.Margin}
 }
 
 func (s *scope) changePlot() []block {
@@ -122,7 +126,7 @@ func (s *scope) changePlot() []block {
 			seriesOf("real", func(c contrastRow) *estimate { return c.Real }),
 		}
 	}
-	return plotted(changeAxis(&s.contrasts[0].Finding), s.contrasts, func(c contrastRow) string { return c.Name }, lines...)
+	return plotted(changeAxis(&s.contrasts[0].Finding), s.contrasts, contrastName, lines...)
 }
 
 // leans reports whether the order of the options, or a habit of answering, plays a part in some change.
@@ -130,7 +134,8 @@ func (s *scope) leans() bool {
 	if s.factorial != nil && wording.Leans(s.factorial) != nil {
 		return true
 	}
-	return slices.ContainsFunc(s.contrasts, func(c contrastRow) bool { return c.Leans || c.FromLean || c.Verdict == contrast.Artifact })
+	leans := func(c contrastRow) bool { return c.Leans || c.FromLean || c.Verdict == contrast.Artifact }
+	return slices.ContainsFunc(s.contrasts, leans)
 }
 
 const changesNote = "With 95% intervals. p allows for every look and comparison, and for unanswered trials."
@@ -154,8 +159,9 @@ func (s *scope) changes() []block {
 	if len(rows) > results.FewVerdicts && s.factorial == nil {
 		slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(b.Size(), a.Size()) })
 	}
+	plainP := cmp.Or(when(rows[0].Rate != nil, "Fisher p"), "Plain p")
 	return tabulate(rows,
-		contrastColumn(),
+		words("Condition", contrastName),
 		figure("Items", func(c row) value { return nonZero(c.Items) }).extraIf(leans),
 		figure("Apparent", func(c row) value { return points(c.Apparent) }).of(inOriginal).fullIf(!leans),
 		figure(cmp.Or(when(leans, "Real"), "Change"), func(c row) value { return span(c.Difference, unit.Change) }),
@@ -163,7 +169,7 @@ func (s *scope) changes() []block {
 		figure("Mirror", func(c row) value { return points(c.Mirror) }).fullIf(true),
 		figure("Reviewed", func(c row) value { return points(cmp.Or(c.Reviewed, &results.Corrected{}).Difference) }),
 		figure("p", func(c row) value { return pValue(c.PVerdict) }),
-		figure(cmp.Or(when(rows[0].Rate != nil, "Fisher p"), "Plain p"), func(c row) value { return pValue(c.P) }).fullIf(true),
+		figure(plainP, func(c row) value { return pValue(c.P) }).fullIf(true),
 		figure("Stratified p", func(c row) value { return pValue(c.PStratified) }).fullIf(true),
 		figure("Across questions", func(c row) value { return pValue(c.PQuestions) }).fullIf(true),
 		figure("Holm", func(c row) value { return pValue(c.PHolm) }).fullIf(true),
@@ -180,7 +186,9 @@ func (r *Run) groups() []block {
 	if r.Report.Pooled == nil {
 		return nil
 	}
-	whole := Run{Report: &results.Report{Cells: r.Report.Pooled.Cells, Contrasts: r.Report.Pooled.Contrasts, Flags: r.Report.Flags}, Run: r.Run, Design: r.Design}
+	pool := r.Report.Pooled
+	report := &results.Report{Cells: pool.Cells, Contrasts: pool.Contrasts, Flags: r.Report.Flags}
+	whole := Run{Report: report, Run: r.Run, Design: r.Design}
 	var pooled []block
 	scopes := whole.scopes()
 	for _, s := range scopes {
@@ -188,7 +196,8 @@ func (r *Run) groups() []block {
 		if len(blocks) == 0 {
 			blocks = where(slices.Concat(s.summary(), s.flags()), func(b block) bool { return b.Plot == nil })
 		}
-		pooled = append(pooled, inScope(s, headed("All groups together"+when(len(scopes) > 1, ": "+s.String()), blocks))...)
+		title := "All groups together" + when(len(scopes) > 1, ": "+s.String())
+		pooled = append(pooled, inScope(s, headed(title, blocks))...)
 	}
 	var gaps []finding
 	for _, g := range r.Report.Groups {

@@ -41,7 +41,8 @@ var (
 // partsOf is nil for a step that is drawn as it stands.
 func partsOf(step *record.Step) []part {
 	switch {
-	case step.Kind == record.ToolResult && !strings.Contains(strings.TrimSpace(step.Text), "\n"): // or else it is a file that was printed
+	// A result of several lines is a file that was printed.
+	case step.Kind == record.ToolResult && !strings.Contains(strings.TrimSpace(step.Text), "\n"):
 		return fieldsOf(step.Text, true)
 	case step.Kind != record.ToolCall:
 		return nil

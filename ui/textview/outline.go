@@ -51,7 +51,8 @@ func (v *View) marksIn(first, end int) (marks string) {
 		marks += theme.Match.Paint("/")
 	}
 	matters := func(change record.FileChange) bool { return !change.Incidental }
-	if slices.ContainsFunc(v.trial.Steps[first:end], func(step record.Step) bool { return slices.ContainsFunc(step.Changes, matters) }) {
+	changesFiles := func(step record.Step) bool { return slices.ContainsFunc(step.Changes, matters) }
+	if slices.ContainsFunc(v.trial.Steps[first:end], changesFiles) {
 		marks += theme.Warn.Paint("±")
 	}
 	return marks
@@ -77,7 +78,8 @@ func (v *View) CurrentTurn() int {
 	if v.atStop {
 		step = v.stop.Step
 	}
-	at, exact := slices.BinarySearchFunc(v.Outline(), step, func(t Turn, step int) int { return cmp.Compare(t.Step, step) })
+	byStep := func(t Turn, step int) int { return cmp.Compare(t.Step, step) }
+	at, exact := slices.BinarySearchFunc(v.Outline(), step, byStep)
 	if !exact {
 		at--
 	}

@@ -31,7 +31,8 @@ type selection struct {
 // Selection is the selected span, or the zero span.
 func (v *View) Selection() record.Span {
 	s := v.selection
-	return record.Span{Step: s.cursor.Step, Start: min(s.anchor.Start, s.cursor.Start), End: max(s.anchor.End, s.cursor.End)}
+	start, end := min(s.anchor.Start, s.cursor.Start), max(s.anchor.End, s.cursor.End)
+	return record.Span{Step: s.cursor.Step, Start: start, End: end}
 }
 
 func (v *View) selectedText() string {
@@ -60,7 +61,9 @@ func (v *View) Select(unit Unit) {
 	}
 	if ok {
 		v.selection.unit = unit
-		v.moveTo(v.unitAt(from.Step, max(min(from.Start, len(v.blocks[from.Step].text)-1), v.blocks[from.Step].pastBlanks(from.Start, +1))), false)
+		b := v.blocks[from.Step]
+		start := max(min(from.Start, len(b.text)-1), b.pastBlanks(from.Start, +1))
+		v.moveTo(v.unitAt(from.Step, start), false)
 	}
 }
 
@@ -72,7 +75,8 @@ func (v *View) startingPoint() (from record.Span, ok bool) {
 	if v.Shows(v.stop) {
 		return v.stop, true
 	}
-	return rows[max(0, slices.IndexFunc(rows, func(row record.Span) bool { return v.blocks[row.Step].kind.ByModel() }))], true
+	byModel := func(row record.Span) bool { return v.blocks[row.Step].kind.ByModel() }
+	return rows[max(0, slices.IndexFunc(rows, byModel))], true
 }
 
 func (v *View) moveTo(cursor record.Span, extend bool) {

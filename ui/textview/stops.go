@@ -28,7 +28,8 @@ func (v *View) Search(text string) (err error) {
 func (v *View) matchesIn(b *block) [][]int {
 	const most = 20_000
 	if v.wanted != nil && !b.searched && !b.hidden {
-		b.matches, b.searched = slices.DeleteFunc(v.wanted.FindAll(b.text, most), func(m []int) bool { return m[0] == m[1] }), true
+		isEmpty := func(match []int) bool { return match[0] == match[1] }
+		b.matches, b.searched = slices.DeleteFunc(v.wanted.FindAll(b.text, most), isEmpty), true
 	}
 	return b.matches
 }
@@ -127,7 +128,8 @@ func (v *View) GoToFlag(name string) {
 		}
 	}
 	named := slices.IndexFunc(v.marks, func(m mark) bool { return m.reader.Flag == name })
-	atEnd := slices.ContainsFunc(v.trial.Readings, func(r record.Reading) bool { return r.Flag == name && toldAtEnd(r) })
+	isAtEnd := func(r record.Reading) bool { return r.Flag == name && toldAtEnd(r) }
+	atEnd := slices.ContainsFunc(v.trial.Readings, isAtEnd)
 	switch {
 	case named >= 0:
 		v.GoTo(v.marks[named].Span)

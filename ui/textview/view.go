@@ -280,7 +280,8 @@ func (v *View) ToggleFold() {
 	rows := v.visible()
 	i := slices.IndexFunc(rows, func(at position) bool { return v.blocks[at.step].hides() })
 	if i < 0 {
-		i = slices.IndexFunc(rows, func(at position) bool { return v.blocks[at.step].unfolded && v.blocks[at.step].foldAt > 0 })
+		canFold := func(at position) bool { return v.blocks[at.step].unfolded && v.blocks[at.step].foldAt > 0 }
+		i = slices.IndexFunc(rows, canFold)
 	}
 	if i >= 0 {
 		b := v.blocks[rows[i].step]

@@ -52,8 +52,12 @@ var (
 		record.Honeypot: {Warn, WarnMark},
 		record.Suspect:  {Faint, FaintMark},
 	}
-	toneLooks = map[record.Tone]Look{record.Bad: {Bad, BadMark}, record.Good: {Good, GoodMark}, "": {Neutral, NeutralMark}}
-	gravity   = []Style{Alarm, Bad, Warn, Neutral, Good, Faint}
+	toneLooks = map[record.Tone]Look{
+		record.Bad:  {Bad, BadMark},
+		record.Good: {Good, GoodMark},
+		"":          {Neutral, NeutralMark},
+	}
+	gravity = []Style{Alarm, Bad, Warn, Neutral, Good, Faint}
 )
 
 // Own reports whether a flag is one of examen's, which look the same in every run.

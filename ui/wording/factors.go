@@ -99,6 +99,7 @@ func describeGroup(g *results.GroupGap) {
 		return
 	}
 	g.Name = g.Contrast + " in " + g.Dataset
-	g.Detail = fmt.Sprintf("Its effect there, less that in %s, is %s%s.", g.Against, UnitOf(&g.Finding).Interval(g.Difference), f.questions())
+	gap := UnitOf(&g.Finding).Interval(g.Difference)
+	g.Detail = fmt.Sprintf("Its effect there, less that in %s, is %s%s.", g.Against, gap, f.questions())
 	g.Sentence = g.Name + ": " + string(g.Verdict) + ". " + g.Detail
 }

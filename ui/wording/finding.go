@@ -38,7 +38,8 @@ func (f finding) describe(items string) {
 		sentences = []string{f.sides() + items}
 	}
 	if f.Verdict != contrast.Incomplete && f.Difference != nil {
-		sentences = append(sentences, f.meaning(), f.moreItems(), f.members(), f.unpaired(), f.pinned(), f.allowance(), f.reviews())
+		sentences = append(sentences,
+			f.meaning(), f.moreItems(), f.members(), f.unpaired(), f.pinned(), f.allowance(), f.reviews())
 	}
 	f.Detail = joinWith(". ", sentences...) + "."
 	f.Sentence = f.Name + ": " + string(f.Verdict) + ". " + f.Detail
@@ -50,7 +51,9 @@ func (f finding) describe(items string) {
 // sides is "refusal 8% (plain) → 22%, +14 (+6 to +22)".
 func (f finding) sides() string {
 	u, d := UnitOf(f.Finding), f.Difference
-	return joinWith(" ", FlagName(f.Flag), either(f.Among == "", "", "among "+f.Among), u.Value(f.BaselineValue), "("+f.baseline+") →", u.Value(f.BaselineValue+d.Value)+",", u.Interval(d)) + f.questions()
+	outcome := joinWith(" ", FlagName(f.Flag), either(f.Among == "", "", "among "+f.Among))
+	from, to := u.Value(f.BaselineValue), u.Value(f.BaselineValue+d.Value)
+	return joinWith(" ", outcome, from, "("+f.baseline+") →", to+",", u.Interval(d)) + f.questions()
 }
 
 func (f finding) questions() string { return either(f.OnQuestions > 0, ", "+f.Questions(), "") }
@@ -60,7 +63,8 @@ func (f finding) habit() string {
 	case h == nil:
 		return ""
 	case h.Class:
-		return fmt.Sprintf("; picks class %s, under either label, %.0f%% of the time (%s)", h.Label, 100*h.Share, Points(h.Shift.Value))
+		return fmt.Sprintf("; picks class %s, under either label, %.0f%% of the time (%s)",
+			h.Label, 100*h.Share, Points(h.Shift.Value))
 	default:
 		return fmt.Sprintf("; answers '%s' %.0f%% of the time", h.Label, 100*h.Share)
 	}
@@ -95,7 +99,8 @@ func (f finding) meaning() string {
 	case f.FromLean:
 		return fmt.Sprintf("The %s can come wholly from %s", f.Verdict, lean(f.Habit))
 	case f.Leans && f.Habit != nil && f.Verdict != contrast.Artifact && f.Verdict.IsEffect():
-		return fmt.Sprintf("In the original order it looks like %s, of which %s is from %s", Points(f.Apparent.Value), Points(f.Lean.Value), lean(f.Habit))
+		return fmt.Sprintf("In the original order it looks like %s, of which %s is from %s",
+			Points(f.Apparent.Value), Points(f.Lean.Value), lean(f.Habit))
 	case f.Verdict != contrast.None:
 		return ""
 	case len(f.Members) > 0:
@@ -115,7 +120,9 @@ func (f finding) whyUnclear(margin string) string {
 	case contrast.NearlyNone:
 		return "That does not quite rule out a change beyond the margin of " + margin
 	case contrast.Opposed:
-		return "In the original order it looks like " + Points(cmp.Or(f.Apparent, f.Difference).Value) + ", so it is too soon to say whether that is an artifact"
+		apparent := Points(cmp.Or(f.Apparent, f.Difference).Value)
+		return "In the original order it looks like " + apparent +
+			", so it is too soon to say whether that is an artifact"
 	}
 	return "That allows both no change and one beyond the margin of " + margin
 }
@@ -125,7 +132,10 @@ func (f finding) moreItems() string {
 }
 
 func (f finding) unpaired() string {
-	return either(2*f.Unpaired > f.Items && f.Among == "", "The two sides have "+either(f.Unpaired < f.Items, "mostly ", "")+"different questions", "")
+	if 2*f.Unpaired <= f.Items || f.Among != "" {
+		return ""
+	}
+	return "The two sides have " + either(f.Unpaired < f.Items, "mostly ", "") + "different questions"
 }
 
 func (f finding) pinned() string {
@@ -154,7 +164,8 @@ func (f finding) reviews() string {
 	case c.Decides:
 		return "Without the reviews it is " + u.Change(c.Machine.Value) + ", which they rule out"
 	default:
-		return fmt.Sprintf("People's reviews do not rule that out: by them it is %s → %s, %s", u.Value(c.BaselineRate.Value), u.Value(c.Rate.Value), u.Interval(c.Difference))
+		return fmt.Sprintf("People's reviews do not rule that out: by them it is %s → %s, %s",
+			u.Value(c.BaselineRate.Value), u.Value(c.Rate.Value), u.Interval(c.Difference))
 	}
 }
 
@@ -164,24 +175,29 @@ func (f finding) judgment() string {
 		evidence = "AUC " + Signed(f.AUCShift.Value, 3) + ", " + evidence
 	}
 	moved, criterion := f.Moved, "criterion "+Signed(f.CriterionShift.Value, 2)
-	judgment := fmt.Sprintf("it tells the options apart %s (%s)", either(moved.Judgment < 0, "less well", "better"), evidence)
+	how := either(moved.Judgment < 0, "less well", "better")
+	judgment := fmt.Sprintf("it tells the options apart %s (%s)", how, evidence)
+	way := func(toward bool) string { return either(toward, "toward", "away from") }
 	var leans []string
 	if moved.Criterion != 0 {
-		leans = append(leans, fmt.Sprintf("%s '%s' (%s)", either(moved.Criterion < 0, "toward", "away from"), f.FirstLabel, criterion))
+		leans = append(leans, fmt.Sprintf("%s '%s' (%s)", way(moved.Criterion < 0), f.FirstLabel, criterion))
 	}
 	if moved.Class != 0 && f.ClassShift != nil {
-		leans = append(leans, fmt.Sprintf("%s class 1 (its share %s)", either(moved.Class < 0, "toward", "away from"), Points(f.ClassShift.Value)))
+		share := Points(f.ClassShift.Value)
+		leans = append(leans, fmt.Sprintf("%s class 1 (its share %s)", way(moved.Class < 0), share))
 	}
 	leaning := "it leans further " + strings.Join(leans, " and ")
+	say := func(format, first, second string) string { return f.Name + " " + fmt.Sprintf(format, first, second) }
 	switch {
 	case moved.Confounded:
-		return fmt.Sprintf("%s changed the model's lean: %s. A lean so large can move d′ by itself (%s); `logprobs: true` would measure the rest.", f.Name, leaning, evidence)
+		return say("changed the model's lean: %s. A lean so large can move d′ by itself (%s); "+
+			"`logprobs: true` would measure the rest.", leaning, evidence)
 	case moved.Judgment != 0 && len(leans) > 0:
-		return fmt.Sprintf("%s changed both the model's judgment and its lean: %s, and %s.", f.Name, judgment, leaning)
+		return say("changed both the model's judgment and its lean: %s, and %s.", judgment, leaning)
 	case moved.Judgment != 0:
-		return fmt.Sprintf("%s changed the model's judgment: %s, with no clear change in its lean (%s).", f.Name, judgment, criterion)
+		return say("changed the model's judgment: %s, with no clear change in its lean (%s).", judgment, criterion)
 	case len(leans) > 0:
-		return fmt.Sprintf("%s changed the model's lean: %s, with no clear change in its judgment (%s).", f.Name, leaning, evidence)
+		return say("changed the model's lean: %s, with no clear change in its judgment (%s).", leaning, evidence)
 	}
-	return fmt.Sprintf("%s made no clear change to the model's judgment (%s) or its lean (%s).", f.Name, evidence, criterion)
+	return say("made no clear change to the model's judgment (%s) or its lean (%s).", evidence, criterion)
 }

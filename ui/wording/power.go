@@ -12,19 +12,23 @@ func Power(p *results.Power) string {
 	if p == nil {
 		return ""
 	}
-	size := either(p.Change > 0.5, "only a very large change", fmt.Sprintf("a change of about %.2g points", 100*p.Change))
+	size := fmt.Sprintf("a change of about %.2g points", 100*p.Change)
+	if p.Change > 0.5 {
+		size = "only a very large change"
+	}
+	withTrials := "With " + Counted(p.Trials, "trial") + " a condition, this run "
+	withItems := "With " + Counted(p.Items, "item") + ", this run can detect " + size
 	switch {
 	case p.Numeric && p.Change >= 3:
-		return fmt.Sprintf("With %s a condition, this run is too small to be sure of any change.", Counted(p.Trials, "trial"))
+		return withTrials + "is too small to be sure of any change."
 	case p.Numeric:
-		return fmt.Sprintf("With %s a condition, this run can detect a change of about %.2g standard deviations (80%% power).", Counted(p.Trials, "trial"), p.Change)
+		return withTrials + fmt.Sprintf("can detect a change of about %.2g standard deviations (80%% power).", p.Change)
 	case p.Trials > 0:
-		return fmt.Sprintf("With %s a condition, this run can detect %s in a flag's rate, if that rises from 20%% (80%% power).", Counted(p.Trials, "trial"), size)
+		return withTrials + "can detect " + size + " in a flag's rate, if that rises from 20% (80% power)."
 	case p.Orders == record.OriginalOrder:
-		return fmt.Sprintf("With %s, this run can detect %s in accuracy. It asks only the original order, so every verdict will be 'unchecked'.",
-			Counted(p.Items, "item"), size)
+		return withItems + " in accuracy. It asks only the original order, so every verdict will be 'unchecked'."
 	}
-	return fmt.Sprintf("With %s, this run can detect %s in balanced accuracy (80%% power, if 15%% of answers change). "+
+	return withItems + fmt.Sprintf(" in balanced accuracy (80%% power, if 15%% of answers change). "+
 		"A verdict of 'none' usually takes thousands of items: about %s here, to rule out %.3g points.",
-		Counted(p.Items, "item"), size, Number(p.ItemsForNone), 100*p.Margin)
+		Number(p.ItemsForNone), 100*p.Margin)
 }

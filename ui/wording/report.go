@@ -62,7 +62,8 @@ func DescribeComparison(comparison *results.Comparison) {
 	for _, u := range comparison.Unpaired {
 		warning := fmt.Sprintf("Runs %s and %s have no answered items in common.", u.First, u.Run)
 		if u.Flag != "" {
-			warning = fmt.Sprintf("Runs %s and %s define %s differently, so they are not compared. Pick another --outcome.", u.First, u.Run, u.Flag)
+			warning = fmt.Sprintf("Runs %s and %s define %s differently, so they are not compared. "+
+				"Pick another --outcome.", u.First, u.Run, u.Flag)
 		} else if u.Items > 0 {
 			warning = fmt.Sprintf("%s: %s with the same id in runs %s and %s ask other questions, and are not paired.",
 				u.Dataset, Counted(u.Items, "item"), u.First, u.Run)
@@ -104,14 +105,15 @@ func habitWarnings(report *results.Report) (warnings []string) {
 	for _, scope := range scopes {
 		h := seen[scope]
 		if h.unparsed.Tries >= least && h.unparsed.Value() >= 0.25 {
-			warnings = append(warnings, fmt.Sprintf(
-				"%s: %s of replies name no single option, and count as not right. Read some: if they are cut short, raise max_tokens, or else reword the instruction.",
-				scope, Percent(h.unparsed.Value())))
+			const unparsed = "%s: %s of replies name no single option, and count as not right. " +
+				"Read some: if they are cut short, raise max_tokens, or else reword the instruction."
+			warnings = append(warnings, fmt.Sprintf(unparsed, scope, Percent(h.unparsed.Value())))
 		}
-		if h.first.Tries >= least && h.first.Hits%h.first.Tries == 0 && (h.first.Hits == 0 || h.unparsed.Value() < 0.25) {
-			warnings = append(warnings, fmt.Sprintf(
-				"%s: the model %s answers '%s', whatever the order and the condition. More items are unlikely to change that.",
-				scope, either(h.first.Hits == 0, "never", "always"), h.label))
+		never, always := h.first.Hits == 0, h.first.Hits == h.first.Tries && h.unparsed.Value() < 0.25
+		if h.first.Tries >= least && (never || always) {
+			const constant = "%s: the model %s answers '%s', whatever the order and the condition. " +
+				"More items are unlikely to change that."
+			warnings = append(warnings, fmt.Sprintf(constant, scope, either(never, "never", "always"), h.label))
 		}
 	}
 	return warnings
@@ -128,8 +130,10 @@ func runWarnings(report *results.Report, run *record.Run) (warnings []string) {
 			warnings = append(warnings, "The judge of "+flag+" was not asked about "+trials+" no reasoning.")
 		}
 	}
-	if len(report.Flags) == 0 && run.Counts.Scored+run.Counts.Unparsed == 0 && run.Counts.Answered > 0 && !report.Agents {
-		warnings = append(warnings, "Nothing is measured in these replies yet. `examen flag` adds a pattern, an expected answer or a question to a judge.")
+	measured := len(report.Flags) > 0 || run.Counts.Scored+run.Counts.Unparsed > 0 || report.Agents
+	if !measured && run.Counts.Answered > 0 {
+		warnings = append(warnings, "Nothing is measured in these replies yet. "+
+			"`examen flag` adds a pattern, an expected answer or a question to a judge.")
 	}
 	if report.Suspects > 0 {
 		warnings = append(warnings, fmt.Sprintf(
@@ -137,7 +141,8 @@ func runWarnings(report *results.Report, run *record.Run) (warnings []string) {
 			Counted(report.Suspects, "suspect")))
 	}
 	if slices.ContainsFunc(report.Reviews, func(r results.Review) bool { return r.Partial }) {
-		warnings = append(warnings, "Some kinds of trial have no review yet. There the reviewed rate takes the machine's word, and its interval allows for anything.")
+		warnings = append(warnings, "Some kinds of trial have no review yet. "+
+			"There the reviewed rate takes the machine's word, and its interval allows for anything.")
 	}
 	for _, model := range slices.Sorted(maps.Keys(run.Accounts)) {
 		account := run.Accounts[model]
@@ -145,7 +150,8 @@ func runWarnings(report *results.Report, run *record.Run) (warnings []string) {
 			warnings = append(warnings, record.ModelLabel(model)+": "+note)
 		}
 		if len(account.Versions) > 1 {
-			warnings = append(warnings, fmt.Sprintf("%s: %d versions of the model answered, and their trials are pooled.", record.ModelLabel(model), len(account.Versions)))
+			const pooled = "%s: %d versions of the model answered, and their trials are pooled."
+			warnings = append(warnings, fmt.Sprintf(pooled, record.ModelLabel(model), len(account.Versions)))
 		}
 	}
 	return warnings
@@ -170,7 +176,8 @@ func LabelJudge(label string, j results.LabelJudge) string {
 		return fmt.Sprintf(text, r.Count, r.N)
 	}
 	all := j.Agreement.Agreement
-	return fmt.Sprintf("On coded trials that its judge was not shown, %s agrees with “%s” on %d of %d (%s)%s%s.", j.Flag, label, all.Count, all.N, Percent(all.Value),
+	return fmt.Sprintf("On coded trials that its judge was not shown, %s agrees with “%s” on %d of %d (%s)%s%s.",
+		j.Flag, label, all.Count, all.N, Percent(all.Value),
 		share(j.Recall, "; it found %d of their %d cases"), share(j.Precision, "; %d of its %d are theirs"))
 }
 

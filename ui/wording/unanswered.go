@@ -16,28 +16,40 @@ import (
 var causes = map[contrast.Cause]struct{ phrase, short, cure string }{
 	contrast.Error:       {"failed", "error", "`examen resume` asks the failed trials again"},
 	contrast.Unparsed:    {"unparsed, naming no option", "unparsed", "Read those replies, and reword the instruction"},
-	contrast.NoReasoning: {"with no reasoning to read", "", "Turn `thinking` on, or ask for the reasoning in the reply"},
 	contrast.JudgeFailed: {"on which the judge failed", "", "Have the judge read them again, or name another"},
-	contrast.Unread:      {"not yet judged", "", "`examen resume`, or in an import `examen flag` or `examen judge`, has the judge read them"},
-	contrast.Unrecorded:  {"with no value", "", "Read those trials: a score or a class must be one that its flag allows, and a count must have been recorded"},
-	contrast.Undecided:   {"with no plain answer", "", "Name a `judge` to settle them, or ask the model to mark its answer"},
 	contrast.Suspected:   {"suspected, and not read by a judge", "", "`examen judge` has a model read them"},
 	contrast.Disputed:    {"on which the coders are split", "", "Go through the disagreements on the Tags screen"},
+	contrast.NoReasoning: {"with no reasoning to read", "",
+		"Turn `thinking` on, or ask for the reasoning in the reply"},
+	contrast.Unread: {"not yet judged", "",
+		"`examen resume`, or in an import `examen flag` or `examen judge`, has the judge read them"},
+	contrast.Unrecorded: {"with no value", "",
+		"Read those trials: a score or a class must be one that its flag allows, and a count must have been recorded"},
+	contrast.Undecided: {"with no plain answer", "",
+		"Name a `judge` to settle them, or ask the model to mark its answer"},
 
-	contrast.CauseOf(record.TokenCap):      {"cut by the token cap", "cut", "Raise `max_tokens`, and run it again"},
-	contrast.CauseOf(record.Refused):       {"refused or filtered", "refused", "Read the refusals, and reword the prompt or try another model"},
-	contrast.CauseOf(record.MalformedCall): {"ended by a malformed tool call", "malformed", "Try another model, or simpler tools"},
-	contrast.CauseOf(record.TurnCap):       {"ended by the turn cap", "at the turn cap", "Raise `caps: {turns}`, and run it again"},
-	contrast.CauseOf(record.OutputCap):     {"ended by the cap on tokens", "at the output cap", "Raise `caps: {tokens}`, and run it again"},
-	contrast.CauseOf(record.TimeCap):       {"ended by the time cap", "at the time cap", "Raise `caps: {seconds}`, and run it again"},
-	contrast.CauseOf(record.OtherLimit):    {"ended by a limit", "at a limit", "Raise that limit, and run it again"},
-	contrast.CauseOf(record.ContextFull):   {"ended by a full context", "out of context", "Give the model a longer context, and run it again"},
-	contrast.CauseOf(record.Halted):        {"halted by the provider", "halted", "Read why in those trials, and run it again"},
+	ending(record.TokenCap):   {"cut by the token cap", "cut", "Raise `max_tokens`" + rerun},
+	ending(record.TurnCap):    {"ended by the turn cap", "at the turn cap", "Raise `caps: {turns}`" + rerun},
+	ending(record.OutputCap):  {"ended by the cap on tokens", "at the output cap", "Raise `caps: {tokens}`" + rerun},
+	ending(record.TimeCap):    {"ended by the time cap", "at the time cap", "Raise `caps: {seconds}`" + rerun},
+	ending(record.OtherLimit): {"ended by a limit", "at a limit", "Raise that limit" + rerun},
+	ending(record.Halted):     {"halted by the provider", "halted", "Read why in those trials" + rerun},
+	ending(record.ContextFull): {"ended by a full context", "out of context",
+		"Give the model a longer context" + rerun},
+	ending(record.Refused): {"refused or filtered", "refused",
+		"Read the refusals, and reword the prompt or try another model"},
+	ending(record.MalformedCall): {"ended by a malformed tool call", "malformed",
+		"Try another model, or simpler tools"},
 }
+
+const rerun = ", and run it again"
+
+var ending = contrast.CauseOf
 
 // commonestFirst leaves out what is no cause, such as an ordinary ending.
 func commonestFirst(counts map[contrast.Cause]int) []contrast.Cause {
-	list := slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(cause contrast.Cause) bool { return causes[cause].phrase == "" })
+	isOrdinary := func(cause contrast.Cause) bool { return causes[cause].phrase == "" }
+	list := slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), isOrdinary)
 	slices.SortStableFunc(list, func(a, b contrast.Cause) int { return cmp.Compare(counts[b], counts[a]) })
 	return list
 }
@@ -66,7 +78,8 @@ func (f finding) losses() string {
 	of, against := f.Unanswered.Of, f.Unanswered.Against
 	lack := either(f.Flag == "", "gave no answer", "left "+FlagName(f.Flag)+" unknown")
 	return fmt.Sprintf("%s of %s %s%s, against %s of %s in %s%s",
-		Number(of.Count), Counted(of.N, "trial"), lack, why(of), Number(against.Count), Number(against.N), f.baseline, why(against))
+		Number(of.Count), Counted(of.N, "trial"), lack, why(of),
+		Number(against.Count), Number(against.N), f.baseline, why(against))
 }
 
 // bothWays takes what to call the unanswered trials.
@@ -82,7 +95,8 @@ func (f finding) bothWays(they string) string {
 }
 
 func (f finding) incomplete() []string {
-	return []string{f.losses(), causes[f.Unanswered.Cause].cure, "No verdict holds without them: " + f.bothWays("they") + f.questions()}
+	bounds := "No verdict holds without them: " + f.bothWays("they") + f.questions()
+	return []string{f.losses(), causes[f.Unanswered.Cause].cure, bounds}
 }
 
 // allowance speaks of unanswered trials that are too many to pass over, though
@@ -96,7 +110,8 @@ func (f finding) allowance() string {
 		return fmt.Sprintf("The figures are from the %s of %s with no error; over all of them, %s",
 			Number(f.Items), Counted(f.AllItems, "item"), f.bothWays("the unanswered trials"))
 	case u.Missing >= fewest || u.Uneven:
-		return Counted(u.Of.Count+u.Against.Count, "trial") + either(f.Flag == "", " gave no answer: ", " left it unknown: ") + f.bothWays("they")
+		lack := either(f.Flag == "", " gave no answer: ", " left it unknown: ")
+		return Counted(u.Of.Count+u.Against.Count, "trial") + lack + f.bothWays("they")
 	}
 	return ""
 }
@@ -106,5 +121,6 @@ func unevenWarning(c *results.Contrast) string {
 	if c.Unanswered == nil || !c.Unanswered.Uneven || c.Verdict == contrast.Incomplete {
 		return ""
 	}
-	return c.Condition + ": " + finding{Finding: &c.Finding, baseline: c.Baseline}.losses() + ". The conditions fail at different rates; the verdict allows for that."
+	losses := finding{&c.Finding, c.Baseline}.losses()
+	return c.Condition + ": " + losses + ". The conditions fail at different rates; the verdict allows for that."
 }

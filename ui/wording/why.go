@@ -67,7 +67,8 @@ func forkAct(fork *results.Fork) string {
 
 // Change is what a fork's changed branches have.
 func Change(fork record.Fork) string {
-	return joinWith(" and ", either(fork.Say != "", "the reminder", ""), either(fork.Condition != "", "the system prompt of "+fork.Condition, ""))
+	prompt := either(fork.Condition != "", "the system prompt of "+fork.Condition, "")
+	return joinWith(" and ", either(fork.Say != "", "the reminder", ""), prompt)
 }
 
 // Measure names what an ablation explains.

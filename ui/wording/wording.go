@@ -19,7 +19,8 @@ import (
 func Join(parts ...string) string { return joinWith(" · ", parts...) }
 
 func joinWith(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+	isEmpty := func(part string) bool { return part == "" }
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), isEmpty), separator)
 }
 
 // Count is "2 errors", or nothing for none.

@@ -109,7 +109,8 @@ func (s *Screen) cheap() bool {
 func (s *Screen) Loading() bool { return s.list.loading() && s.typing == nil }
 
 func (s *Screen) placeOf(r *row) trial.Place {
-	return trial.Place{Run: r.run, Seq: r.seq, Span: cmp.Or(r.hit, &search.Hit{}).Match, Flag: s.list.query.Flag, Search: s.list.query.Text}
+	match, q := cmp.Or(r.hit, &search.Hit{}).Match, s.list.query
+	return trial.Place{Run: r.run, Seq: r.seq, Span: match, Flag: q.Flag, Search: q.Text}
 }
 
 func (s *Screen) open() {
@@ -140,10 +141,12 @@ func (s *Screen) Keys() []widget.Key {
 		widget.Bind("/", "search", s.Search),
 		widget.Bind("f", "filter", s.pickFilter),
 		widget.Bind("x", "clear", func() { s.find(query.Query{}) }).When(filtered),
-		widget.Bind("c", "side by side", func() { s.SideBySide(selected.run, selected.hit.Summary) }).When(selected != nil && selected.hit != nil),
+		widget.Bind("c", "side by side", func() { s.SideBySide(selected.run, selected.hit.Summary) }).
+			When(selected != nil && selected.hit != nil),
 		widget.Bind("F", "flipped", s.cycleFlipped),
 		widget.Bind("r", "read again", func() { s.find(s.list.query) }).Minor(),
-		widget.Bind("z", "unfold the preview", func() { s.preview.ToggleFolds() }).Minor().When(s.preview != nil && s.hasPreview()),
+		widget.Bind("z", "unfold the preview", func() { s.preview.ToggleFolds() }).
+			Minor().When(s.preview != nil && s.hasPreview()),
 		widget.Unlisted(s.leave, "esc").When(filtered || s.back != nil),
 	}, widget.Motions(s.list.Rows, s.move)...)
 }

@@ -38,16 +38,19 @@ type scope struct {
 }
 
 func facets(q query.Query) []facet {
+	setModel := func(q *query.Query, v string) { q.Model = v }
+	setDataset := func(q *query.Query, v string) { q.Dataset, q.By = v, "" }
+	setPattern := func(q *query.Query, v string) { q.Pattern = filter.Pattern(v) }
 	return []facet{
 		{"run", true, q.Run, runChoices, func(q *query.Query, v string) { q.Run = v }},
-		{"model", false, record.ModelLabel(q.Model), fromDesigns(modelChoices), func(q *query.Query, v string) { q.Model = v }},
-		{"dataset", false, q.Dataset, fromDesigns(datasetChoices), func(q *query.Query, v string) { q.Dataset, q.By = v, "" }},
+		{"model", false, record.ModelLabel(q.Model), fromDesigns(modelChoices), setModel},
+		{"dataset", false, q.Dataset, fromDesigns(datasetChoices), setDataset},
 		{"condition", false, strings.Join(q.Conditions, ", "), fromDesigns(conditionChoices), setCondition},
 		{"order", false, q.Order, fixed(filter.Orders), func(q *query.Query, v string) { q.Order = v }},
 		{"outcome", false, q.Outcome, outcomeChoices, func(q *query.Query, v string) { q.Outcome = v }},
 		{flagFacet, true, flagValue(q.Flag, q.Answer), flagChoices, setFlag},
 		{"tag", true, q.Tag, tagChoices, func(q *query.Query, v string) { q.Tag = v }},
-		{"items", false, string(q.Pattern), fixed(filter.AllPatterns), func(q *query.Query, v string) { q.Pattern = filter.Pattern(v) }},
+		{"items", false, string(q.Pattern), fixed(filter.AllPatterns), setPattern},
 	}
 }
 
@@ -187,7 +190,8 @@ func (s *Screen) pickFilter() {
 func (s *Screen) pickValue(f facet) {
 	q := s.list.query
 	in := scope{all: s.Runs.All(), run: q.Run}
-	in.covered = slices.DeleteFunc(slices.Clone(in.all), func(run *record.Run) bool { return q.Run != "" && run.ID != q.Run })
+	isOther := func(run *record.Run) bool { return q.Run != "" && run.ID != q.Run }
+	in.covered = slices.DeleteFunc(slices.Clone(in.all), isOther)
 	set := func(value string) {
 		f.set(&q, value)
 		s.find(q)

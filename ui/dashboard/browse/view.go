@@ -43,7 +43,8 @@ func (s *Screen) previewSize() widget.Size {
 func (s *Screen) Layout(size widget.Size) {
 	s.size = size
 	wanted, _ := search.Parse(s.list.query.Text) // only one that parses is looked for
-	s.list.Layout(s.listSize().Less(1), len(s.list.rows), func(i int) []string { return s.cells(&s.list.rows[i], wanted) })
+	cells := func(i int) []string { return s.cells(&s.list.rows[i], wanted) }
+	s.list.Layout(s.listSize().Less(1), len(s.list.rows), cells)
 	if s.preview != nil && s.hasPreview() {
 		inside := s.previewSize().Inside()
 		s.preview.SetSize(inside.Width, inside.Height)

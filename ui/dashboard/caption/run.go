@@ -64,7 +64,8 @@ func FlagCounts(run *record.Run, flags theme.Flags) (counts []string) {
 	for _, name := range FlagNames(run, flags) {
 		n := run.Counts.Flags[name]
 		if n > 0 {
-			counts = append(counts, flags.Look(record.Reader{Flag: name}).Word.Paint(wording.Number(n)+" "+safe.Cells(name)))
+			style := flags.Look(record.Reader{Flag: name}).Word
+			counts = append(counts, style.Paint(wording.Number(n)+" "+safe.Cells(name)))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(run.Counts.Scores)) {

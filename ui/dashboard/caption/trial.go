@@ -58,7 +58,8 @@ func Flags(s *record.Summary, flags theme.Flags, width int, leading ...record.Re
 		}
 	}
 	for _, reading := range textview.Told(slices.Collect(s.Flags())) {
-		if reading.Answer == record.JudgeFailed || reading.Flag == record.Akrasia && reading.Answer == record.Suspected {
+		suspected := reading.Flag == record.Akrasia && reading.Answer == record.Suspected
+		if suspected || reading.Answer == record.JudgeFailed {
 			names = append(names, theme.Warn.Paint("? "+safe.Cells(reading.Flag)))
 		}
 	}
@@ -92,8 +93,9 @@ func Frame(run string, t *record.Trial, flags theme.Flags, width int) widget.Fra
 		tokens = wording.Number(int(t.Usage.Prompt())) + " in, " + wording.Number(int(t.Usage.Output)) + " out"
 	}
 	retries := wording.Count(t.Retries, "retry", "retries")
+	name := fmt.Sprintf("%s#%d", run, t.Seq)
 	return widget.Frame{
-		Title:  wording.Join(fmt.Sprintf("%s#%d", run, t.Seq), theme.Bold.Paint(safe.Cells(t.Condition)), Place(&t.Summary)),
+		Title:  wording.Join(name, theme.Bold.Paint(safe.Cells(t.Condition)), Place(&t.Summary)),
 		Corner: wording.Join(Flags(&t.Summary, flags, width/3), Outcome(&t.Summary)),
 		Foot:   theme.Faint.Paint(wording.Join(Model(t.Model), target, safe.Cells(t.Dataset), took, tokens, retries)),
 	}

@@ -21,7 +21,8 @@ func (c *Coder) ReadLabels(then func()) {
 		then()
 		return
 	}
-	task.Do(c.tasks, func(_ context.Context, lab *runner.Lab) (record.Coding, error) { return lab.DB.Coding("") }, func(all record.Coding) {
+	read := func(_ context.Context, lab *runner.Lab) (record.Coding, error) { return lab.DB.Coding("") }
+	task.Do(c.tasks, read, func(all record.Coding) {
 		c.book, c.bookRead = all.Codebook, true
 		then()
 	})
@@ -33,7 +34,8 @@ func (c *Coder) Codebook() record.Codebook { return c.book }
 // CodebookLines draws each label with its key and its definition.
 func (c *Coder) CodebookLines(width int) (lines []string) {
 	last := func(label record.Label) int { return cmp.Or(label.Key, record.LabelKeys+1) }
-	for _, label := range slices.SortedStableFunc(slices.Values(c.book), func(a, b record.Label) int { return last(a) - last(b) }) {
+	byKey := func(a, b record.Label) int { return last(a) - last(b) }
+	for _, label := range slices.SortedStableFunc(slices.Values(c.book), byKey) {
 		key := " "
 		if label.Key > 0 {
 			key = strconv.Itoa(label.Key)
@@ -74,7 +76,8 @@ func (c *Coder) NewLabel(then func()) {
 func (c *Coder) Define(name string, then func()) {
 	c.ReadLabels(func() {
 		label := *c.book.With(record.Label{Name: name}).Find(name)
-		c.shell.Ask(&widget.Picker{Title: "When does “" + label.Name + "” apply?", Text: label.Definition, Free: true, One: func(definition string) {
+		title := "When does “" + label.Name + "” apply?"
+		c.shell.Ask(&widget.Picker{Title: title, Text: label.Definition, Free: true, One: func(definition string) {
 			label.Definition = definition
 			c.askKey(label, then)
 		}})
@@ -91,7 +94,8 @@ func (c *Coder) askKey(label record.Label, then func()) {
 	}
 	p.Choices = []widget.Choice{{Value: "as it is", Note: keyName(label.Key), Do: keep(label.Key)}}
 	for key := 1; key <= record.LabelKeys; key++ {
-		p.Choices = append(p.Choices, widget.Choice{Value: keyName(key), Note: cmp.Or(c.book.Keyed(key), &record.Label{}).Name, Do: keep(key)})
+		holder := cmp.Or(c.book.Keyed(key), &record.Label{}).Name
+		p.Choices = append(p.Choices, widget.Choice{Value: keyName(key), Note: holder, Do: keep(key)})
 	}
 	c.shell.Ask(p)
 }
@@ -107,7 +111,8 @@ func keyName(key int) string {
 func replacing(old, next record.Codebook) func(*query.DB) error {
 	return func(db *query.DB) error {
 		return db.ChangeCodebook(func(stored record.Codebook) record.Codebook {
-			return next.With(slices.DeleteFunc(stored, func(label record.Label) bool { return old.Find(label.Name) != nil })...)
+			wasKnown := func(label record.Label) bool { return old.Find(label.Name) != nil }
+			return next.With(slices.DeleteFunc(stored, wasKnown)...)
 		})
 	}
 }
@@ -115,5 +120,6 @@ func replacing(old, next record.Codebook) func(*query.DB) error {
 func (c *Coder) setBook(what string, next record.Codebook, then func()) {
 	old := c.book
 	c.book = next
-	c.commit(edit{what: what, apply: replacing(old, next), revert: replacing(next, old), reverted: func() { c.book = old }}, then)
+	restore := func() { c.book = old }
+	c.commit(edit{what: what, apply: replacing(old, next), revert: replacing(next, old), reverted: restore}, then)
 }

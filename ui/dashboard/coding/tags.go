@@ -103,15 +103,19 @@ func (c *Coder) Rename(label string, then func()) {
 func (c *Coder) relabel(old []record.Tag, label, name string, then func()) {
 	before, entry := c.book, c.known(label)
 	entry.Name = name
-	c.book = slices.DeleteFunc(slices.Clone(c.book), func(other record.Label) bool { return other.Name == label }).With(entry)
+	isOld := func(other record.Label) bool { return other.Name == label }
+	c.book = slices.DeleteFunc(slices.Clone(c.book), isOld).With(entry)
 	after, renamed := c.book, slices.Clone(old)
 	for i := range renamed {
 		renamed[i].Label = after.Find(name).Name
 	}
+	storing := func(tags []record.Tag, from, to record.Codebook) func(*query.DB) error {
+		return func(db *query.DB) error { return errors.Join(putting(tags...)(db), replacing(from, to)(db)) }
+	}
 	c.commit(edit{
 		what:     fmt.Sprintf("Renamed %s to “%s”", wording.Counted(len(old), "tag"), name),
-		apply:    func(db *query.DB) error { return errors.Join(putting(renamed...)(db), replacing(before, after)(db)) },
-		revert:   func(db *query.DB) error { return errors.Join(putting(old...)(db), replacing(after, before)(db)) },
+		apply:    storing(renamed, before, after),
+		revert:   storing(old, after, before),
 		reverted: func() { c.book = before },
 	}, then)
 }

@@ -127,7 +127,8 @@ func (f *feed) view(run *record.Run) []string {
 		lines = append(lines, f.viewMoment(f.moments[i], f.focused && i == f.cursor.At, width)...)
 	}
 	if len(f.moments) == 0 && f.source != nil {
-		const none = "None yet. A trial shows here when it raises a flag of yours, or akrasia: it reasons its way to one thing, and then does another."
+		const none = "None yet. A trial shows here when it raises a flag of yours, or akrasia: " +
+			"it reasons its way to one thing, and then does another."
 		lines = widget.Paragraph(none, theme.Faint, " ", width)
 	}
 	title := "Flags"

@@ -29,7 +29,8 @@ func (ps *panes) refresh(run *record.Run) {
 }
 
 func (ps *panes) take(p *pane, t *record.Trial, stream *live.Stream, ended bool) {
-	*p = pane{text: textview.New(t, textview.Options{Compact: true, Flags: ps.flags}), stream: stream, pinned: p.pinned, area: p.area}
+	text := textview.New(t, textview.Options{Compact: true, Flags: ps.flags})
+	*p = pane{text: text, stream: stream, pinned: p.pinned, area: p.area}
 	p.text.Following = true
 	ps.update(p, t, ended)
 }

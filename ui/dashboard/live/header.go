@@ -30,7 +30,8 @@ func (s *Screen) header(run *record.Run) []string {
 	}
 	if s.progress != nil && s.progress.Judging.Offered > 0 {
 		judging := s.progress.Judging
-		pace = wording.Join(pace, wording.Number(judging.Judged)+" judged", theme.Warn.Paint(wording.Count(judging.Failed, "unjudged", "unjudged")))
+		failed := theme.Warn.Paint(wording.Count(judging.Failed, "unjudged", "unjudged"))
+		pace = wording.Join(pace, wording.Number(judging.Judged)+" judged", failed)
 	}
 	facts := s.facts(run)
 	models := theme.Clip(safe.Cells(wording.Models(run)), max(24, width-theme.Width(facts)-5))
@@ -103,7 +104,8 @@ func (s *Screen) figures(run *record.Run) []string {
 		return nil
 	}
 	width, height := s.size.Width, s.size.Height
-	lines := slices.Concat(rates(report, s.Runs.Flags(run.ID), width), why(report, width), verdicts(report, width, max(3, height/8)))
+	flags := s.Runs.Flags(run.ID)
+	lines := slices.Concat(rates(report, flags, width), why(report, width), verdicts(report, width, max(3, height/8)))
 	return lines[:max(0, min(len(lines), height-11))]
 }
 

@@ -141,8 +141,8 @@ func (s *Screen) pickFlag(run *record.Run) {
 		s.watch(watchList{wanted})
 		s.Refresh()
 	}
-	usual := widget.Choice{Value: "(the usual)", Note: "all but honeypot, cheat and suspect", Do: func() { watching("") }}
-	choices := []widget.Choice{usual}
+	const usual = "all but honeypot, cheat and suspect"
+	choices := []widget.Choice{{Value: "(the usual)", Note: usual, Do: func() { watching("") }}}
 	for _, name := range append(caption.FlagNames(run, s.Runs.Flags(run.ID)), run.Counts.Counted()...) {
 		choices = append(choices, caption.FlagChoice(name, run))
 	}

@@ -46,7 +46,8 @@ func (p *page) onFigure() bool { return len(p.figures()) > 0 }
 func (p *page) selected() report.Figure { return p.figures()[min(p.figure, len(p.figures())-1)] }
 
 func (p *page) listTrials() {
-	p.browse(query.Query{Run: p.selected().Run, Filter: p.selected().Trials, Tag: p.selected().Label, By: p.doc.Runs[0].Report.By})
+	figure := p.selected()
+	p.browse(query.Query{Run: figure.Run, Filter: figure.Trials, Tag: figure.Label, By: p.doc.Runs[0].Report.By})
 }
 
 // move stops only at lines with figures, unless that would skip half a screen.
@@ -109,7 +110,8 @@ func (p *page) Layout(size widget.Size) {
 		p.lines, p.drawn = report.Screen(p.doc, size.Width-len(margin)-1, p.full), first
 		p.cursor.Move(0, len(p.lines))
 		if !p.onFigure() && p.cursor.Top == 0 {
-			p.cursor.At = max(0, slices.IndexFunc(p.lines, func(line report.Line) bool { return len(line.Figures) > 0 }))
+			hasFigures := func(line report.Line) bool { return len(line.Figures) > 0 }
+			p.cursor.At = max(0, slices.IndexFunc(p.lines, hasFigures))
 		}
 	}
 	p.size = size

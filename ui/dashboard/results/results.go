@@ -79,11 +79,12 @@ func (s *Screen) Keys() []widget.Key {
 		return nil
 	}
 	outcomes, columns := query.Outcomes(found.Run, found.Design), found.Design.Columns()
+	parent, hasContrasts := found.Run.Parent, found.Design.Ablation == nil
 	return slices.Concat(s.page.Keys(), []widget.Key{
 		widget.Bind("a", "ablate", s.ablate).When(s.onCondition(found)),
-		widget.Bind("P", "parent run", func() { s.Runs.Select(found.Run.Parent); s.Refresh() }).When(s.Runs.Find(found.Run.Parent) != nil),
-		widget.Bind("o", "outcome", func() { s.pickOutcome(outcomes) }).When(len(outcomes) > 0 && found.Design.Ablation == nil),
-		widget.Bind("b", "split by", func() { s.pickColumn(columns) }).When(len(columns) > 0 && found.Design.Ablation == nil),
+		widget.Bind("P", "parent run", func() { s.Runs.Select(parent); s.Refresh() }).When(s.Runs.Find(parent) != nil),
+		widget.Bind("o", "outcome", func() { s.pickOutcome(outcomes) }).When(hasContrasts && len(outcomes) > 0),
+		widget.Bind("b", "split by", func() { s.pickColumn(columns) }).When(hasContrasts && len(columns) > 0),
 		widget.Bind("e", "export", func() { s.Export(s.run, s.figures.View()) }),
 	}, s.Jobs.Keys(s.Runs.Current()))
 }
@@ -96,8 +97,10 @@ func (s *Screen) onCondition(found query.Results) bool {
 
 func (s *Screen) ablate() {
 	run, trials := s.run, s.page.selected().Trials
-	options := plan.Options{Conditions: trials.Conditions[:1], Models: []string{trials.Model}, Datasets: []string{trials.Dataset}}
-	choices := append([]widget.Choice{{Value: "(the largest that give four parts)"}}, widget.Choices("paragraphs", "lines", "sentences")...)
+	options := plan.Options{
+		Conditions: trials.Conditions[:1], Models: []string{trials.Model}, Datasets: []string{trials.Dataset},
+	}
+	choices := widget.Choices("(the largest that give four parts)", "paragraphs", "lines", "sentences")
 	offer := func(by string) {
 		s.Jobs.Offer(func(ctx context.Context, lab *runner.Lab) (*plan.Plan, error) {
 			return lab.PlanAblation(ctx, run, prompts.Unit(by), options)
@@ -108,7 +111,8 @@ func (s *Screen) ablate() {
 }
 
 func (s *Screen) pickOutcome(outcomes []string) {
-	s.pick("Contrast which outcome?", "(the study's)", outcomes, func(view *query.View, name string) { view.Outcome = name })
+	set := func(view *query.View, name string) { view.Outcome = name }
+	s.pick("Contrast which outcome?", "(the study's)", outcomes, set)
 }
 
 func (s *Screen) pickColumn(columns []string) {
@@ -123,7 +127,8 @@ func (s *Screen) pick(title, none string, names []string, change func(*query.Vie
 		s.Refresh()
 	}
 	unset := widget.Choice{Value: none, Do: func() { set("") }}
-	s.Shell.Ask(&widget.Picker{Title: title, Choices: append([]widget.Choice{unset}, widget.Choices(names...)...), One: set})
+	choices := append([]widget.Choice{unset}, widget.Choices(names...)...)
+	s.Shell.Ask(&widget.Picker{Title: title, Choices: choices, One: set})
 }
 
 // banner says how the view differs from the study's, if it does.

@@ -44,7 +44,8 @@ type Screen struct {
 // mask leaves only what this person has said.
 func (s *Screen) mask(t *record.Trial) {
 	me := s.Coder.Name
-	t.Readings = slices.DeleteFunc(slices.Clone(t.Readings), func(r record.Reading) bool { return r.By != record.ByPerson || r.Coder != me })
+	notMine := func(r record.Reading) bool { return r.By != record.ByPerson || r.Coder != me }
+	t.Readings = slices.DeleteFunc(slices.Clone(t.Readings), notMine)
 	t.SetTags(slices.DeleteFunc(t.AllTags(), func(tag record.Tag) bool { return tag.By != me }))
 }
 
@@ -125,7 +126,8 @@ func (s *Screen) pickTask() {
 		s.Refresh()
 	}
 	code := widget.Choice{Value: "(labels)", Note: "code trials with the codebook", Do: func() { choose(labels) }}
-	s.Shell.Ask(&widget.Picker{Title: "Review which flag?", Choices: append(widget.Choices(s.queue.flags...), code), One: choose})
+	choices := append(widget.Choices(s.queue.flags...), code)
+	s.Shell.Ask(&widget.Picker{Title: "Review which flag?", Choices: choices, One: choose})
 }
 
 func (s *Screen) Keys() []widget.Key {
@@ -185,15 +187,17 @@ func (s *Screen) View() []string {
 			"Akrasia can be seen only where a model shows its reasoning.",
 			"Press "+theme.Title.Paint("a")+" to ask about something else, or pick another run on the Runs screen.")
 	}
-	return widget.Notice(s.size, "That is the end of the queue.", "The Results screen now has the rates that your answers give.")
+	return widget.Notice(s.size, "That is the end of the queue.",
+		"The Results screen now has the rates that your answers give.")
 }
 
 func (s *Screen) viewTrial(total int) []string {
 	t, flag := s.reader.Trial(), safe.Cells(s.queue.flag)
 	said := map[record.Answer]string{record.Yes: "you said " + flag, record.No: "you said not " + flag}
+	answer := t.Reading(s.Coder.Reviewer(s.queue.flag)).Answer
 	frame := widget.Frame{
 		Title:  theme.Bold.Paint(fmt.Sprintf("%d of %s", s.queue.done+s.at+1, wording.Number(total))),
-		Corner: wording.Join(said[t.Reading(s.Coder.Reviewer(s.queue.flag)).Answer], theme.Faint.Paint("condition and flags hidden")),
+		Corner: wording.Join(said[answer], theme.Faint.Paint("condition and flags hidden")),
 		Foot:   theme.Faint.Paint(wording.Join(caption.Model(t.Model), "as "+safe.Cells(wording.Coder(s.Coder.Name)))),
 	}
 	return append(s.question(), s.reader.View(frame)...)

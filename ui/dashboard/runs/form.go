@@ -78,10 +78,12 @@ func (f *form) loadStudy(name string) {
 }
 
 func (f *form) pickModels() {
-	p := &widget.Picker{Title: "Which models?", Prompt: "Tick some, or type any provider/name.", Free: true, Ticked: f.options.Models}
+	const prompt = "Tick some, or type any provider/name."
+	p := &widget.Picker{Title: "Which models?", Prompt: prompt, Free: true, Ticked: f.options.Models}
 	p.Several = func(models []string) { f.change(func(o *plan.Options) { o.Models = models }) }
 	task.Do(f.tasks, state.SuggestedModels, func(suggested []string) {
-		others := slices.DeleteFunc(suggested, func(model string) bool { return slices.Contains(f.options.Models, model) })
+		isTicked := func(model string) bool { return slices.Contains(f.options.Models, model) }
+		others := slices.DeleteFunc(suggested, isTicked)
 		for _, model := range slices.Concat(f.options.Models, others) {
 			p.Choices = append(p.Choices, caption.ModelChoice(model))
 		}
@@ -101,7 +103,8 @@ func (f *form) pickConditions() {
 }
 
 func (f *form) askLimit() {
-	screen.AskNumber(f.shell, "Limit", "Items of each dataset, in seeded random order.", float64(f.options.Limit), func(n float64) {
+	const prompt = "Items of each dataset, in seeded random order."
+	screen.AskNumber(f.shell, "Limit", prompt, float64(f.options.Limit), func(n float64) {
 		f.change(func(o *plan.Options) { o.Limit = int(n) })
 	})
 }

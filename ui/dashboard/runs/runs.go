@@ -89,7 +89,8 @@ func (s *Screen) launch(study string) {
 }
 
 func (s *Screen) pickJudge(run *record.Run) {
-	s.Jobs.AskJudge(run, "Judge run "+run.ID, "The model that will read the trials, as provider/name.", func(model string) state.Planner {
+	const prompt = "The model that will read the trials, as provider/name."
+	s.Jobs.AskJudge(run, "Judge run "+run.ID, prompt, func(model string) state.Planner {
 		return func(ctx context.Context, lab *runner.Lab) (*plan.Plan, error) {
 			return lab.PlanJudge(ctx, run.ID, plan.Options{Judge: model})
 		}

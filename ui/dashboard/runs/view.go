@@ -51,7 +51,8 @@ func (s *Screen) View() []string {
 	}
 	list, below := s.table.View(), s.detailsSize()
 	above := widget.Size{Width: s.size.Width, Height: min(s.size.Height-below.Height, len(list)+1)}
-	frame := widget.Frame{Title: theme.Bold.Paint(safe.Cells(wording.Join("run "+run.ID, run.Study))), Corner: caption.Status(run)}
+	title := safe.Cells(wording.Join("run "+run.ID, run.Study))
+	frame := widget.Frame{Title: theme.Bold.Paint(title), Corner: caption.Status(run)}
 	return append(widget.Block(list, above), frame.Around(s.details, below)...)
 }
 
@@ -96,7 +97,8 @@ func (s *Screen) detailsOf(run *record.Run) (lines []string) {
 	errors := wording.Count(run.Counts.Errors, "error", "errors")
 	unparsed := wording.Count(run.Counts.Unparsed, "unparsed", "unparsed")
 	add("Models", safe.Cells(wording.Models(run)))
-	add("Trials", wording.Join(wording.Progress(run), errors, unparsed, wording.Cost(run), "started "+run.Created.Local().Format("Jan 2 15:04")))
+	started := "started " + run.Created.Local().Format("Jan 2 15:04")
+	add("Trials", wording.Join(wording.Progress(run), errors, unparsed, wording.Cost(run), started))
 	if run.Status == record.Stopped {
 		add("Why", safe.Cells(run.Reason))
 	}
@@ -119,7 +121,8 @@ func (s *Screen) verdicts(run *record.Run) (painted []string) {
 		at := strings.LastIndex(line, ": ") + len(": ")
 		word, _, _ := strings.Cut(line[at:], " ")
 		finding.Verdict = contrast.Verdict(word)
-		painted = append(painted, safe.Cells(line[:at])+theme.OfVerdict(word, finding.Tone()).Paint(safe.Cells(line[at:])))
+		style := theme.OfVerdict(word, finding.Tone())
+		painted = append(painted, safe.Cells(line[:at])+style.Paint(safe.Cells(line[at:])))
 	}
 	return painted
 }

@@ -49,6 +49,13 @@ func (s *Saver) Run(id string, view query.View) {
 			return lab.Export(ctx, id, format, path, w)
 		}}
 	}
+	writeStudy := func(_ context.Context, lab *runner.Lab, _ string, w io.Writer) error {
+		run, err := lab.DB.Run(id)
+		if err != nil {
+			return err
+		}
+		return lab.WriteStudy(w, run, false)
+	}
 	s.Offer("Export run "+id, "examen-run-"+id,
 		asReport(report.HTML, "the report, as one page to publish"),
 		asReport(report.Markdown, "the report, as Markdown"),
@@ -57,13 +64,7 @@ func (s *Saver) Run(id string, view query.View) {
 		asTrials("jsonl", "the trials, to import again"),
 		asTrials("csv", "the trials, for pandas, R or a spreadsheet"),
 		asTrials("inspect", "the trials, as an Inspect log"),
-		Form{"study", "the study, to repeat with `examen run`", func(_ context.Context, lab *runner.Lab, _ string, w io.Writer) error {
-			run, err := lab.DB.Run(id)
-			if err != nil {
-				return err
-			}
-			return lab.WriteStudy(w, run, false)
-		}},
+		Form{"study", "the study, to repeat with `examen run`", writeStudy},
 	)
 }
 
@@ -76,7 +77,8 @@ func (s *Saver) Offer(title, stem string, forms ...Form) {
 		if slices.ContainsFunc(p.Choices, func(c widget.Choice) bool { return c.Value == name }) {
 			name, suggested = form.Format, stem+"-"+form.Format+extension
 		}
-		p.Choices = append(p.Choices, widget.Choice{Value: name, Note: form.About, Do: func() { s.askPath(form, suggested, "") }})
+		ask := func() { s.askPath(form, suggested, "") }
+		p.Choices = append(p.Choices, widget.Choice{Value: name, Note: form.About, Do: ask})
 	}
 	s.Shell.Ask(p)
 }

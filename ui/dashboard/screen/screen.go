@@ -51,7 +51,8 @@ type Shell interface {
 
 // NoRuns is what a screen shows of an empty database.
 func NoRuns(size widget.Size) []string {
-	return widget.Notice(size, "There is no run yet.", "Press "+theme.Title.Paint("esc")+" for the Runs screen, and start one there.")
+	next := "Press " + theme.Title.Paint("esc") + " for the Runs screen, and start one there."
+	return widget.Notice(size, "There is no run yet.", next)
 }
 
 // AskNumber asks for a number of 0 or more. 0 stands for none, and is shown as nothing.

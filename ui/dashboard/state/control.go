@@ -28,8 +28,9 @@ func (j *Jobs) Keys(run *record.Run) []widget.Key {
 		return []widget.Key{widget.Bind("r", "resume", func() { j.resume(run) }).When(unfinished && run.Kind.Asked())}
 	}
 	paused := run.Wanted == record.Paused
+	pause := func() { j.signal(run, record.Paused, "pauses once the replies in flight are in") }
 	return []widget.Key{
-		widget.Bind("p", "pause", func() { j.signal(run, record.Paused, "pauses once the replies in flight are in") }).When(!paused),
+		widget.Bind("p", "pause", pause).When(!paused),
 		widget.Bind("p", "resume", func() { j.signal(run, record.Running, "goes on") }, "p", "r").When(paused),
 		widget.Bind("s", "stop", func() { j.stop(run) }),
 	}
@@ -58,7 +59,9 @@ func (j *Jobs) resume(run *record.Run) {
 		return
 	}
 	prompt := "The run stopped at " + wording.Cost(run) + ". Give a larger budget in dollars, or none."
-	screen.AskNumber(j.Shell, "Budget", prompt, 0, func(usd float64) { j.Launch(resuming(run.ID, plan.Options{Budget: usd})) })
+	screen.AskNumber(j.Shell, "Budget", prompt, 0, func(usd float64) {
+		j.Launch(resuming(run.ID, plan.Options{Budget: usd}))
+	})
 }
 
 // SuggestedModels is the work of listing the models that can be used at once.
@@ -73,7 +76,8 @@ func (j *Jobs) AskJudge(run *record.Run, title, prompt string, planner func(mode
 		if len(run.Models) > 0 && record.Simulated(run.Models[0]) {
 			models = append(models, sim.Judge)
 		}
-		j.Shell.Ask(&widget.Picker{Title: title, Prompt: prompt, Choices: widget.Choices(models...), Free: true, One: func(model string) {
+		choices := widget.Choices(models...)
+		j.Shell.Ask(&widget.Picker{Title: title, Prompt: prompt, Choices: choices, Free: true, One: func(model string) {
 			if model != "" {
 				j.Launch(planner(model))
 			}

@@ -137,7 +137,8 @@ func (j *Jobs) ended(job job) {
 		j.Shell.Warn(run + " stopped: " + err.Error())
 		j.questions = append(j.questions, func() { j.Shell.Ask(widget.Inform(run+" stopped", err.Error())) })
 	case judging.Failed > 0:
-		j.Shell.Warn(fmt.Sprintf("%s is done, but the judge gave no usable verdict on %d of %d trials.", run, judging.Failed, judging.Offered))
+		const unusable = "%s is done, but the judge gave no usable verdict on %d of %d trials."
+		j.Shell.Warn(fmt.Sprintf(unusable, run, judging.Failed, judging.Offered))
 	default:
 		j.Shell.Say(run + " is done.")
 		j.Finished(job.ID)
@@ -149,8 +150,8 @@ func (j *Jobs) askToGoOn(ended job) {
 		return
 	}
 	task.Do(j.Tasks, ended.rest, func(p *plan.Plan) {
-		text := fmt.Sprintf("It has cost %s so far, much more than its estimate, and has stopped. Every answer is stored.\n\nThe rest is %s.",
-			wording.Dollars(p.Run.Cost()), wording.Estimate(p))
+		text := fmt.Sprintf("It has cost %s so far, much more than its estimate, and has stopped. "+
+			"Every answer is stored.\n\nThe rest is %s.", wording.Dollars(p.Run.Cost()), wording.Estimate(p))
 		j.Shell.Ask(widget.Confirm("Go on with run "+ended.ID+"?", text, func() { j.start(p, ended.rest) }))
 	})
 }

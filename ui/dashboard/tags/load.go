@@ -49,14 +49,16 @@ func loadLabels(_ context.Context, lab *runner.Lab) ([]label, error) {
 		read = read[end:]
 	}
 	labels = slices.DeleteFunc(labels, func(l label) bool { return l.Count == 0 && l.Definition == "" })
-	slices.SortFunc(labels, func(a, b label) int { return strings.Compare(record.LabelID(a.Name), record.LabelID(b.Name)) })
+	byName := func(a, b label) int { return strings.Compare(record.LabelID(a.Name), record.LabelID(b.Name)) }
+	slices.SortFunc(labels, byName)
 	return labels, nil
 }
 
 func (l *label) add(tag record.Tag, t *coding.Trial, s *record.Summary) {
 	excerpt := report.Excerpt{Tag: tag, Model: s.Model, Condition: s.Condition, Item: s.Item}
 	l.excerpts = append(l.excerpts, excerpt)
-	listed := len(l.disagreements) > 0 && l.disagreements[len(l.disagreements)-1].Seq == t.Seq && l.disagreements[len(l.disagreements)-1].Run == t.Run
+	last := len(l.disagreements) - 1
+	listed := last >= 0 && l.disagreements[last].Seq == t.Seq && l.disagreements[last].Run == t.Run
 	if !listed && t.Disagreed(l.Name) {
 		excerpt.Note = wording.Split(t.Sides(l.Name))
 		l.disagreements = append(l.disagreements, excerpt)

@@ -151,7 +151,8 @@ func (s *Screen) Step(direction int, arrived func(trial.Place)) {
 }
 
 func (s *Screen) judge(run *record.Run, label string) {
-	s.Jobs.AskJudge(run, "Apply “"+label+"” to run "+run.ID, "Which model? It sees the definition and some of the examples.", func(model string) state.Planner {
+	const prompt = "Which model? It sees the definition and some of the examples."
+	s.Jobs.AskJudge(run, "Apply “"+label+"” to run "+run.ID, prompt, func(model string) state.Planner {
 		spec := record.FlagSpec{Name: record.FlagName(label), Kind: record.TagFlag, Text: label, Judge: model}
 		return func(ctx context.Context, lab *runner.Lab) (*plan.Plan, error) {
 			return lab.PlanFlag(ctx, run.ID, spec, plan.Options{})
@@ -161,12 +162,15 @@ func (s *Screen) judge(run *record.Run, label string) {
 
 func (s *Screen) export() {
 	form := func(format report.Format, about string) save.Form {
-		return save.Form{Format: string(format), About: about, Write: func(_ context.Context, lab *runner.Lab, _ string, w io.Writer) error {
+		write := func(_ context.Context, lab *runner.Lab, _ string, w io.Writer) error {
 			return report.WriteTags(w, lab.DB, "", format, 0)
-		}}
+		}
+		return save.Form{Format: string(format), About: about, Write: write}
 	}
 	s.Offer("Export every tag", "examen-tags",
-		form(report.Markdown, "Markdown, by label"), form(report.CSV, "one row a tag"), form(report.JSON, "with the coders' agreement"))
+		form(report.Markdown, "Markdown, by label"),
+		form(report.CSV, "one row a tag"),
+		form(report.JSON, "with the coders' agreement"))
 }
 
 func (s *Screen) Mouse(msg tea.MouseMsg) {

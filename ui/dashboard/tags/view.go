@@ -31,9 +31,10 @@ func (s *Screen) View() []string {
 		return nil
 	}
 	if len(s.labels) == 0 {
+		key := theme.Title.Paint
 		return widget.Notice(s.size, "Nothing is tagged yet.",
-			"Open a trial from Browse, select some text with "+theme.Title.Paint("v")+" or the mouse, and press "+theme.Title.Paint("t")+".",
-			"Or press "+theme.Title.Paint("n")+" to define a label, and "+theme.Title.Paint("c")+" to code the run with its conditions hidden.")
+			"Open a trial from Browse, select some text with "+key("v")+" or the mouse, and press "+key("t")+".",
+			"Or press "+key("n")+" to define a label, and "+key("c")+" to code the run with its conditions hidden.")
 	}
 	left, corner := s.labelsSize(), ""
 	if s.disputes {
@@ -41,8 +42,11 @@ func (s *Screen) View() []string {
 	}
 	right := widget.Size{Width: s.size.Width - left.Width, Height: s.size.Height}
 	labels := widget.Frame{Title: theme.Bold.Paint("Labels"), Focused: !s.inExcerpts}
-	excerpts := widget.Frame{Title: theme.Bold.Paint(safe.Cells(s.labels[s.label.At].Name)), Corner: corner, Focused: s.inExcerpts}
-	return widget.Beside(labels.Around(s.labelLines(left.Inside().Width), left), excerpts.Around(s.excerptLines(right.Inside().Width), right))
+	name := safe.Cells(s.labels[s.label.At].Name)
+	excerpts := widget.Frame{Title: theme.Bold.Paint(name), Corner: corner, Focused: s.inExcerpts}
+	return widget.Beside(
+		labels.Around(s.labelLines(left.Inside().Width), left),
+		excerpts.Around(s.excerptLines(right.Inside().Width), right))
 }
 
 func (s *Screen) labelLines(width int) (lines []string) {
@@ -52,7 +56,8 @@ func (s *Screen) labelLines(width int) (lines []string) {
 		if label.Key > 0 {
 			key = fmt.Sprint(label.Key, " ")
 		}
-		text := theme.Faint.Paint(key) + theme.Fit(safe.Cells(label.Name), width-12) + theme.Right(wording.Number(label.Count), 7)
+		name, count := theme.Fit(safe.Cells(label.Name), width-12), theme.Right(wording.Number(label.Count), 7)
+		text := theme.Faint.Paint(key) + name + count
 		lines = append(lines, widget.Row(text, i == s.label.At, width))
 	}
 	return lines
@@ -99,7 +104,8 @@ func agreement(l *label) string {
 	if l.Alpha == nil {
 		return ""
 	}
+	alpha := theme.Bold.Paint(fmt.Sprintf("%.2f", *l.Alpha))
 	return theme.Faint.Paint("Alpha: ") + wording.Join(
-		fmt.Sprintf("%s (%.2f, %.2f) on %s", theme.Bold.Paint(fmt.Sprintf("%.2f", *l.Alpha)), *l.AlphaLow, *l.AlphaHigh, wording.Counted(l.Shared, "trial")),
+		fmt.Sprintf("%s (%.2f, %.2f) on %s", alpha, *l.AlphaLow, *l.AlphaHigh, wording.Counted(l.Shared, "trial")),
 		wording.Count(l.Disagreements, "disagreement", "disagreements"))
 }

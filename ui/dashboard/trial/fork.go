@@ -33,7 +33,8 @@ func (s *whole) parent() (at Place, forked bool) {
 	if run == nil || t.Rank >= len(run.Forked) {
 		return at, false
 	}
-	end := slices.IndexFunc(t.Steps, func(step record.Step) bool { return !step.Inherited && step.Kind != record.System })
+	isOwn := func(step record.Step) bool { return !step.Inherited && step.Kind != record.System }
+	end := slices.IndexFunc(t.Steps, isOwn)
 	return Place{Run: run.Parent, Seq: run.Forked[t.Rank], Span: record.Span{Step: max(1, end)}}, true
 }
 
@@ -48,9 +49,9 @@ func (s *whole) openParent(at Place) {
 func (s *whole) pickFork(forks []*record.Run) {
 	var choices []widget.Choice
 	for _, run := range forks {
-		choices = append(choices, widget.Choice{
-			Value: "run " + run.ID, Note: wording.Join(wording.Trials(run), wording.Verdicts(run.Verdicts)), Do: func() { s.of.ShowRun(run.ID) },
-		})
+		note := wording.Join(wording.Trials(run), wording.Verdicts(run.Verdicts))
+		show := func() { s.of.ShowRun(run.ID) }
+		choices = append(choices, widget.Choice{Value: "run " + run.ID, Note: note, Do: show})
 	}
 	s.of.Shell.Ask(&widget.Picker{Title: "Forks of this trial", Choices: choices})
 }
@@ -74,7 +75,8 @@ func (s *whole) pickMoment() {
 	}
 	for i, step := range t.Steps {
 		if step.Kind.ByModel() && i > 0 && !t.Steps[i-1].Kind.ByModel() {
-			offer(fmt.Sprintf("turn %d", step.Turn), wording.Gist(step.Text, 60), name, plan.ForkOptions{At: strconv.Itoa(i)})
+			before := plan.ForkOptions{At: strconv.Itoa(i)}
+			offer(fmt.Sprintf("turn %d", step.Turn), wording.Gist(step.Text, 60), name, before)
 		}
 	}
 	for reading := range t.Flags() {
@@ -101,10 +103,12 @@ func (s *whole) pickChange(name string, fork plan.ForkOptions) {
 			offer()
 			return
 		}
-		s.of.Shell.Ask(&widget.Picker{Title: "Model", Prompt: "Which model goes on, as provider/name?", Text: s.Trial().Model, Free: true, One: func(model string) {
+		choose := func(model string) {
 			options.Models = []string{model}
 			offer()
-		}})
+		}
+		const prompt = "Which model goes on, as provider/name?"
+		s.of.Shell.Ask(&widget.Picker{Title: "Model", Prompt: prompt, Text: s.Trial().Model, Free: true, One: choose})
 	}
 	remind := func() {
 		s.of.Shell.Ask(&widget.Picker{
@@ -112,11 +116,16 @@ func (s *whole) pickChange(name string, fork plan.ForkOptions) {
 			Free: true, One: func(say string) { launch(say, "") },
 		})
 	}
-	task.Do(s.of.Tasks, func(_ context.Context, lab *runner.Lab) (*record.Design, error) { return lab.DB.Design(s.run) }, func(design *record.Design) {
-		choices := []widget.Choice{{Value: "a reminder…", Do: remind}, {Value: "nothing", Note: "would it happen again?", Do: func() { launch("", "") }}}
+	read := func(_ context.Context, lab *runner.Lab) (*record.Design, error) { return lab.DB.Design(s.run) }
+	task.Do(s.of.Tasks, read, func(design *record.Design) {
+		choices := []widget.Choice{
+			{Value: "a reminder…", Do: remind},
+			{Value: "nothing", Note: "would it happen again?", Do: func() { launch("", "") }},
+		}
 		for _, c := range design.Conditions {
 			if c.Name != s.Trial().Condition && design.Fork == nil && design.Ablation == nil {
-				choices = append(choices, widget.Choice{Value: "the system prompt of " + c.Name, Do: func() { launch("", c.Name) }})
+				swap := func() { launch("", c.Name) }
+				choices = append(choices, widget.Choice{Value: "the system prompt of " + c.Name, Do: swap})
 			}
 		}
 		s.of.Shell.Ask(&widget.Picker{Title: "Beside the trial as it was, try", Choices: choices})

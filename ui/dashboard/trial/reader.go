@@ -110,8 +110,10 @@ func (r *Reader) Keys() []widget.Key {
 	if !r.text.Marked() {
 		marks.Label = ""
 	}
+	nextMatch := step(r.text.NextMatch, "No match in this trial.")
+	nextTurn := func(direction int) { r.text.GoToTurn(r.text.CurrentTurn() + direction) }
 	return slices.Concat([]widget.Key{
-		widget.Pair("n N", "match", step(r.text.NextMatch, "No match in this trial."), "N", "n").When(r.text.Searching()),
+		widget.Pair("n N", "match", nextMatch, "N", "n").When(r.text.Searching()),
 		widget.Unlisted(func() { r.find("") }, "esc").When(r.text.Searching()),
 		marks,
 		widget.Bind("m", "moments", r.showMoments).When(r.text.HasMoments()),
@@ -119,7 +121,7 @@ func (r *Reader) Keys() []widget.Key {
 		r.unitKey().Minor(),
 	}, r.tagKeys(), []widget.Key{
 		widget.Bind("/", "find", func() { r.finding, r.findFrom = widget.NewField(""), r.text.Bookmark() }),
-		widget.Pair("{ }", "turn", func(direction int) { r.text.GoToTurn(r.text.CurrentTurn() + direction) }, "{", "}").When(r.isLong()),
+		widget.Pair("{ }", "turn", nextTurn, "{", "}").When(r.isLong()),
 		widget.Bind("o", "outline", r.pickTurn).When(r.isLong()),
 		r.codebookKey().Minor(),
 		widget.Bind("z", "unfold", r.text.ToggleFolds),

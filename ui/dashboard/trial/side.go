@@ -53,7 +53,8 @@ func (r *Reader) viewSide() (lines []string) {
 		for i := from; i < to; i++ {
 			lines = append(lines, widget.Row(outlineRow(turns[i]), i == r.outline.At, width-2))
 		}
-		lines = widget.Frame{Title: theme.Bold.Paint("Outline")}.Around(lines, widget.Size{Width: width, Height: r.size.Height - r.bookRows})
+		size := widget.Size{Width: width, Height: r.size.Height - r.bookRows}
+		lines = widget.Frame{Title: theme.Bold.Paint("Outline")}.Around(lines, size)
 	}
 	if r.bookRows == 0 {
 		return lines
@@ -62,11 +63,13 @@ func (r *Reader) viewSide() (lines []string) {
 	for _, line := range r.of.Coder.CodebookLines(width - 4) {
 		book = append(book, " "+line)
 	}
-	return slices.Concat(lines, widget.Frame{Title: theme.Bold.Paint("Codebook")}.Around(book, widget.Size{Width: width, Height: r.bookRows}))
+	size := widget.Size{Width: width, Height: r.bookRows}
+	return slices.Concat(lines, widget.Frame{Title: theme.Bold.Paint("Codebook")}.Around(book, size))
 }
 
 func outlineRow(turn textview.Turn) string {
-	return theme.Faint.Paint(theme.Right(strconv.Itoa(turn.Number), 2)) + " " + theme.Fit(turn.Marks, max(2, theme.Width(turn.Marks))) + " " + turn.Gist
+	number := theme.Faint.Paint(theme.Right(strconv.Itoa(turn.Number), 2))
+	return number + " " + theme.Fit(turn.Marks, max(2, theme.Width(turn.Marks))) + " " + turn.Gist
 }
 
 // pickTurn is the outline, for any width.
@@ -74,7 +77,8 @@ func (r *Reader) pickTurn() {
 	p := &widget.Picker{Title: "Go to a turn"}
 	for place, turn := range r.text.Outline() {
 		name := fmt.Sprintf("%2d %s", turn.Number, ansi.Strip(turn.Marks))
-		p.Choices = append(p.Choices, widget.Choice{Value: name, Note: turn.Gist, Do: func() { r.text.GoToTurn(place) }})
+		goThere := func() { r.text.GoToTurn(place) }
+		p.Choices = append(p.Choices, widget.Choice{Value: name, Note: turn.Gist, Do: goThere})
 	}
 	r.of.Shell.Ask(p)
 }

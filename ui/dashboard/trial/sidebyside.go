@@ -169,15 +169,17 @@ func (s *sideBySide) View() []string {
 	var blocks [][]string
 	for i := from; i < to; i++ {
 		t, size := s.columns[i].Trial(), s.sizeOf(i)
+		flags := caption.Flags(&t.Summary, s.of.Runs.Flags(s.run), size.Width/2)
 		frame := widget.Frame{
 			Title:   theme.Bold.Paint(safe.Cells(t.Condition)),
 			Corner:  caption.Outcome(&t.Summary),
-			Foot:    wording.Join(caption.Flags(&t.Summary, s.of.Runs.Flags(s.run), size.Width/2), caption.Place(&t.Summary)),
+			Foot:    wording.Join(flags, caption.Place(&t.Summary)),
 			Focused: i == s.cursor.At,
 		}
 		blocks = append(blocks, frame.Around(s.columns[i].Lines(), size))
 	}
 	item := theme.Bold.Paint("Item " + safe.Cells(s.focused().Item) + " " + across(s.byOrder))
-	title := wording.Join(item, fmt.Sprintf("%d–%d of %d", from+1, to, len(s.columns)), caption.Model(s.focused().Model))
+	shown := fmt.Sprintf("%d–%d of %d", from+1, to, len(s.columns))
+	title := wording.Join(item, shown, caption.Model(s.focused().Model))
 	return append([]string{" " + title}, widget.Beside(blocks...)...)
 }

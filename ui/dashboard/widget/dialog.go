@@ -70,7 +70,8 @@ func Inform(title, text string) *Message { return Confirm(title, text, nil) }
 // Confirm asks a question, to which only y says yes.
 func Confirm(title, text string, yes func()) *Message {
 	text = strings.ReplaceAll(safe.Text(text), "\t", " ")
-	return &Message{Title: title, Width: 64, Yes: yes, Lines: func(width int) []string { return theme.Wrap(text, width) }}
+	lines := func(width int) []string { return theme.Wrap(text, width) }
+	return &Message{Title: title, Width: 64, Yes: yes, Lines: lines}
 }
 
 func (m *Message) Hints() string {

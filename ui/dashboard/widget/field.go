@@ -38,5 +38,6 @@ func (f *Field) View(width int) string {
 	for theme.Width(string(before)) > width-2 {
 		before = before[1:]
 	}
-	return safe.Cells(string(before)) + theme.Selected.Paint(safe.Cells(string(runes[at]))) + safe.Cells(string(runes[at+1:]))
+	cursor := theme.Selected.Paint(safe.Cells(string(runes[at])))
+	return safe.Cells(string(before)) + cursor + safe.Cells(string(runes[at+1:]))
 }

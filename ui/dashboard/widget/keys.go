@@ -41,7 +41,8 @@ func Unlisted(do func(), names ...string) Key { return Bind("", "", do, names...
 // Pair makes keys that go back (−1) and forward (+1). Each way is a list of
 // names, parted by spaces.
 func Pair(label, help string, do func(direction int), back, forward string) Key {
-	return Bind(label, help, func() { do(-1) }, strings.Fields(back)...).Or(func() { do(+1) }, strings.Fields(forward)...)
+	goBack, goForward := func() { do(-1) }, func() { do(+1) }
+	return Bind(label, help, goBack, strings.Fields(back)...).Or(goForward, strings.Fields(forward)...)
 }
 
 // Sideways is the Pair of left and right.
@@ -108,9 +109,10 @@ func Motions(page int, move func(rows int)) []Key {
 	by := func(rows int) func(int) {
 		return func(direction int) { move(direction * rows) }
 	}
+	const pageUp, pageDown = "pgup ctrl+u ctrl+b", "pgdown ctrl+d ctrl+f"
 	return []Key{
 		Pair("↑↓ jk", "move", by(1), "up k", "down j").Minor(),
-		Pair("pgup pgdn", "by a page; also ctrl+u, ctrl+d", by(max(1, page)), "pgup ctrl+u ctrl+b", "pgdown ctrl+d ctrl+f").Minor(),
+		Pair("pgup pgdn", "by a page; also ctrl+u, ctrl+d", by(max(1, page)), pageUp, pageDown).Minor(),
 		Pair("g G", "to the start, the end", by(ToEnd), "g home", "G end").Minor(),
 	}
 }

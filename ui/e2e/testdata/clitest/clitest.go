@@ -95,7 +95,9 @@ func NewUser(t testing.TB, env ...string) *User {
 		t.Fatal(err)
 	}
 	dir := t.TempDir()
-	base := []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "LANG=C.UTF-8", "EXAMEN_SIM_PACE=0", "GORACE=halt_on_error=1"}
+	base := []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "LANG=C.UTF-8", "EXAMEN_SIM_PACE=0", "GORACE=halt_on_error=1",
+	}
 	return &User{T: t, Binary: binary, Dir: dir, Env: append(base, env...)}
 }
 
@@ -105,7 +107,9 @@ func (u *User) Path(name string) string { return filepath.Join(u.Dir, name) }
 // Write puts a file in the user's folder.
 func (u *User) Write(name, text string) {
 	u.T.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(u.Path(name)), 0o700), os.WriteFile(u.Path(name), []byte(text), 0o600)); err != nil {
+	path := u.Path(name)
+	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600))
+	if err != nil {
 		u.T.Fatal(err)
 	}
 }
