@@ -73,8 +73,19 @@ func (h Headline) ShowsNothing() bool {
 	return len(h.DependsOn) == 0 && (h.Verdict == contrast.Unclear || h.Verdict == contrast.None)
 }
 
-// Labeller gives a prefix that sets a scope apart from the run's others, if it has any.
+// Labeller gives a scope's name as a prefix: "gpt, ", or nothing.
 func (r *Report) Labeller() func(Scope) string {
+	nameOf := r.ScopeNamer()
+	return func(s Scope) string {
+		if name := nameOf(s); name != "" {
+			return name + ", "
+		}
+		return ""
+	}
+}
+
+// ScopeNamer gives what sets a scope apart from the run's others, if it has any.
+func (r *Report) ScopeNamer() func(Scope) string {
 	var models, datasets bool
 	for _, c := range r.Cells {
 		models = models || c.Model != r.Cells[0].Model
@@ -83,11 +94,11 @@ func (r *Report) Labeller() func(Scope) string {
 	return func(s Scope) string {
 		switch {
 		case models && datasets:
-			return s.String() + ", "
+			return s.String()
 		case models:
-			return record.ModelLabel(s.Model) + ", "
+			return record.ModelLabel(s.Model)
 		case datasets:
-			return s.Dataset + ", "
+			return s.Dataset
 		}
 		return ""
 	}

@@ -27,8 +27,6 @@ type LabelCell struct {
 // LabelJudge is how a flag that was made from a label agrees with people, on trials that its judge was not shown.
 type LabelJudge struct {
 	Flag string `json:"flag"`
-	// Outdated says that the label's definition has changed since the flag was read.
-	Outdated bool `json:"outdated,omitempty"`
 	Agreement
 }
 
@@ -64,7 +62,7 @@ func Labels(
 				sample.AddIn(&s, groupOf[i])
 			}
 		}
-		l := Label{Label: label, Judges: labelJudges(design, label.Label, read, summaries)}
+		l := Label{Label: label, Judges: labelJudges(design, label.Name, read, summaries)}
 		scopes := sample.tally.Scopes(groupOf != nil)
 		l.Contrasts = contrastsOf(sample.tally, scopes)
 		for _, c := range slices.Concat(scopes...) {
@@ -77,24 +75,22 @@ func Labels(
 	return labels
 }
 
-func labelJudges(
-	design *record.Design, label record.Label, read []coding.Trial, summaries []record.Summary,
-) (judges []LabelJudge) {
+func labelJudges(design *record.Design, label string, read []coding.Trial, summaries []record.Summary) []LabelJudge {
+	var judges []LabelJudge
 	for _, spec := range design.Flags {
-		if spec.Kind != record.TagFlag || record.LabelID(spec.Text) != record.LabelID(label.Name) {
+		if spec.Kind != record.TagFlag || record.LabelID(spec.Text) != record.LabelID(label) {
 			continue
 		}
 		var agreed, right, found stats.Share
 		for i := range summaries {
-			judge, people := summaries[i].Reading(spec.Reader()).Answer, read[i].Answer(label.Name)
+			judge, people := summaries[i].Reading(spec.Reader()).Answer, read[i].Answer(label)
 			if judge.Known() && people.Known() && !slices.Contains(spec.Shown, summaries[i].Key()) {
 				agreed.Add(true, judge == people)
 				right.Add(judge == record.Yes, people == record.Yes)
 				found.Add(people == record.Yes, judge == record.Yes)
 			}
 		}
-		agreement := Agreement{agreed.Rate(), right.Rate(), found.Rate()}
-		judges = append(judges, LabelJudge{spec.Name, spec.Definition != label.Definition, agreement})
+		judges = append(judges, LabelJudge{spec.Name, Agreement{agreed.Rate(), right.Rate(), found.Rate()}})
 	}
 	return judges
 }

@@ -43,6 +43,8 @@ type Report struct {
 	Flags      []string            `json:"flags,omitempty"` // the names in the cells' Flags, in order
 	Unassessed record.Unassessed   `json:"not_assessed,omitempty"`
 	Unjudged   map[string]Unjudged `json:"unjudged,omitempty"` // by flag
+	// Outdated names the flags that were read under an earlier definition of their label.
+	Outdated []string `json:"outdated_flags,omitempty"`
 	// Suspects counts the agents whose akrasia is unknown until a judge reads them.
 	Suspects int `json:"unread_suspects,omitempty"`
 

@@ -56,8 +56,8 @@ func (p *Plan) extend(limit int) error {
 			"start a new ablation", p.Run.ID)
 	}
 	if p.Design.Fork != nil {
-		return record.InputErrorf("run %s is a fork, whose moments were chosen when it began, so --limit can add none; "+
-			"fork again with a larger --limit or --repeats", p.Run.ID)
+		return record.InputErrorf("run %s is a fork, whose moments were chosen when it began, "+
+			"so --limit can add none; fork again with a larger --limit or --repeats", p.Run.ID)
 	}
 	for _, set := range p.Design.Datasets {
 		if p.Run.Items[set.Name] == len(set.Items) && limit > len(set.Items) {

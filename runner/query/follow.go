@@ -58,9 +58,13 @@ func (f *Follower) Results(ctx context.Context) (Results, error) {
 	return Results{run, f.design, report}, nil
 }
 
-func (f *Follower) complete(run *record.Run, report *results.Report) (err error) {
-	report.By = f.view.By
-	if report.Labels, err = f.labels(); err == nil && f.analysis != nil && f.view == (View{}) {
+func (f *Follower) complete(run *record.Run, report *results.Report) error {
+	coded, err := f.db.Coding(f.id)
+	if err != nil {
+		return err
+	}
+	report.By, report.Outdated = f.view.By, results.OutdatedFlags(f.design, coded.Codebook)
+	if report.Labels, err = f.labels(coded); err == nil && f.analysis != nil && f.view == (View{}) {
 		cache(f.db, run, report)
 	}
 	return err

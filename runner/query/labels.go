@@ -16,10 +16,9 @@ func (db *DB) SummariesOf(run string, trials []coding.Trial) ([]record.Summary, 
 }
 
 // labels reads only the trials that have been coded, so a new tag costs no scan.
-func (f *Follower) labels() ([]results.Label, error) {
-	all, err := f.db.Coding(f.id)
-	if err != nil || len(all.Tags) == 0 {
-		return nil, err
+func (f *Follower) labels(all record.Coding) ([]results.Label, error) {
+	if len(all.Tags) == 0 {
+		return nil, nil
 	}
 	read := coding.Trials(all.Tags)
 	summaries, err := f.db.SummariesOf(f.id, read)

@@ -35,7 +35,7 @@ func (a *app) showCommand() *cobra.Command {
 				return err
 			}
 			return a.writeAs(func(w io.Writer) error {
-				name := fmt.Sprintf("%s#%d", run.ID, t.Seq)
+				name := wording.TrialName(run.ID, t.Seq)
 				title := wording.Join(name, t.ID, record.ModelLabel(t.Model), t.Condition, "item "+t.Item)
 				fmt.Fprintln(w, safe.Line(wording.Join(title, t.Outcome.String())))
 				textview.Print(w, t, theme.FlagsOf(design))

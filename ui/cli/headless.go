@@ -91,7 +91,6 @@ func progressLine(p runner.Progress, meter *wording.Meter) string {
 		judged := fmt.Sprintf("%d of %d judged", judging.Judged, judging.Offered)
 		parts = append(parts, judged, wording.Count(judging.Failed, "unjudged", "unjudged"))
 	}
-	counts := p.Run.Counts
-	retries, failures := wording.Count(p.Retries, "retry", "retries"), wording.Count(counts.Errors, "error", "errors")
-	return wording.Join(append(parts, wording.Cost(p.Run), retries, failures, wording.Flags(counts))...)
+	parts = append(parts, wording.Cost(p.Run), wording.Count(p.Retries, "retry", "retries"))
+	return wording.Join(append(parts, wording.Errors(p.Run), wording.Flags(p.Run.Counts))...)
 }

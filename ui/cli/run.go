@@ -187,9 +187,13 @@ func (a *app) concludeResumed(ctx context.Context, lab *runner.Lab, run *record.
 	return err
 }
 
-// writeReport goes on after a Ctrl-C, which only stops the run.
+// writeReport ignores an earlier Ctrl-C, which only stopped the run.
 func (a *app) writeReport(lab *runner.Lab, found query.Results) error {
-	a.interrupted = nil
+	select {
+	case <-a.interrupted:
+		a.interrupted = nil
+	default:
+	}
 	format, _ := a.reportFormat("") // checked before the job began
 	run, err := report.NewRun(context.Background(), lab.DB, found, format)
 	doc := report.Document{Runs: []report.Run{run}, Version: currentVersion(), Width: a.width()}

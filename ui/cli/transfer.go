@@ -81,8 +81,7 @@ func (a *app) importCommand() *cobra.Command {
 			return err
 		}
 		trials := wording.Counted(run.Counts.Stored, "trial")
-		failures := wording.Count(run.Counts.Errors, "error", "errors")
-		summary := wording.Join("run "+run.ID, trials, failures, wording.Flags(run.Counts))
+		summary := wording.Join("run "+run.ID, trials, wording.Errors(run), wording.Flags(run.Counts))
 		a.sayf("Imported as %s. `examen report %s` has the results.", summary, run.ID)
 		for _, model := range run.Models {
 			for _, note := range run.Accounts[model].Notes {

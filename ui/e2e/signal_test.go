@@ -239,3 +239,43 @@ func TestAJudgesUnusableReplyIsKeptWhenAStopComesBeforeItsSecondTry(t *testing.T
 	judge.ends(130)
 	holds(t, u.do("export"), invented)
 }
+
+func TestAStoppedJudgeCountsWhatItJudged(t *testing.T) {
+	t.Parallel()
+	var asked atomic.Int64
+	stopped := newGate(t)
+	u, _ := withJudge(t, func(r *request) turn {
+		if asked.Add(1) > 5 {
+			stopped.wait()
+		}
+		return fairJudge(r)
+	})
+	u.do("run study.yaml --model " + local)
+	judge := u.start("judge --concurrency 1 --model " + gpt)
+	until(t, "the sixth request", func() bool { return asked.Load() == 6 })
+	must(t, judge.Process.Signal(os.Interrupt))
+	stopped.open()
+	judge.status()
+	_, verdicts := u.kept("examen.db")
+	between(t, "verdicts", verdicts, 5, 40)
+	holds(t, judge.stderr.String(), fmt.Sprintf(" %d of 40 judged", verdicts))
+}
+
+func TestASignalEndsACommandWhoseOutputNobodyReads(t *testing.T) {
+	each(t, []string{"show 1#1", "export"}, func(t *testing.T, line string) {
+		u := newUser(t)
+		reply := strings.Repeat("More than a pipe holds. ", 50_000)
+		u.Write("log.jsonl", `{"messages": [{"role": "user", "content": "Go."}, `+
+			`{"role": "assistant", "content": "`+reply+`"}]}`)
+		u.do("import log.jsonl")
+		command := &process{Cmd: u.Command(strings.Fields(line)...), t: t}
+		output, err := command.StdoutPipe()
+		must(t, err)
+		must(t, command.Start())
+		t.Cleanup(command.kill)
+		_, err = output.Read(make([]byte, 1))
+		must(t, err)
+		must(t, command.Process.Signal(syscall.SIGTERM))
+		command.ends(130)
+	})
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"examen/analysis/choice"
 	"examen/analysis/filter"
@@ -241,7 +240,7 @@ func differs(g results.Gap) bool {
 
 func resistanceSection(l *layout) section {
 	type difference = results.Resistance
-	rows, label := l.Report.Resistance, l.Report.Labeller()
+	rows, nameOf := l.Report.Resistance, l.Report.ScopeNamer()
 	if len(rows) == 0 {
 		return section{}
 	}
@@ -250,7 +249,7 @@ func resistanceSection(l *layout) section {
 		found = append(found, when(len(rows) <= results.FewVerdicts || differs(d.Gap), d.Sentence))
 	}
 	columns := append([]column[difference]{
-		words("Model", func(d difference) string { return strings.TrimSuffix(label(d.Scope), ", ") }),
+		words("Model", func(d difference) string { return nameOf(d.Scope) }),
 		words("Against", func(d difference) string { return record.ModelLabel(d.Other) }),
 		words("Condition", func(d difference) string { return d.Condition }),
 	}, gapColumns(&rows[0].Finding, func(d difference) *results.Gap { return &d.Gap })...)

@@ -41,7 +41,7 @@ func pairTitle(p results.Pair) string {
 	side := func(s results.Side) string {
 		return strings.TrimSpace("run " + s.Run + " " + record.ModelLabel(s.Model))
 	}
-	return strings.TrimSuffix(side(p.Of)+" against "+side(p.Against)+", on "+p.Dataset, ", on ")
+	return side(p.Of) + " against " + side(p.Against) + when(p.Dataset != "", ", on "+p.Dataset)
 }
 
 func pairPlot(pairs []results.Pair) []block {

@@ -206,7 +206,7 @@ func (r *Run) show(t *record.Trial) (page shownTrial, size int) {
 		marks = append(marks, tag.Span)
 	}
 	slices.SortFunc(marks, func(a, b record.Span) int { return a.Start - b.Start })
-	name := fmt.Sprintf("%s#%d", r.Run.ID, t.Seq)
+	name := wording.TrialName(r.Run.ID, t.Seq)
 	title := wording.Join(name, record.ModelLabel(t.Model), t.Condition, "item "+t.Item)
 	page.Title = title
 	byStep := map[int][]record.Span{}

@@ -168,6 +168,8 @@ func (r *Run) flagDefinitions() []block {
 		due := unjudged.Unread > 0 || judges != "" || r.Run.Counts.Answered == 0
 		notes := wording.Join(
 			when(spec.Text != "", string(spec.Kind)+": "+strings.TrimSpace(spec.Text)),
+			when(spec.Definition != "", "defined as “"+spec.Definition+"”"),
+			when(slices.Contains(r.Report.Outdated, name), "the codebook has since changed"),
 			when(spec.In != "", "in the "+string(spec.In)),
 			answers,
 			when(spec.Match != "", "matched as "+spec.Match),

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"examen/analysis/results"
 	"examen/data/record"
@@ -102,8 +101,7 @@ func (l *layout) gather(named bool, blocks func(*scope) []block) (all []block) {
 	if !l.joined {
 		return all
 	}
-	prefix := l.Report.Labeller()
-	return across(all, func(s results.Scope) string { return strings.TrimSuffix(prefix(s), ", ") })
+	return across(all, l.Report.ScopeNamer())
 }
 
 func (l *layout) leans() bool { return slices.ContainsFunc(l.scopes, (*scope).leans) }
@@ -171,6 +169,9 @@ func (r *Run) warnings() []string {
 	}
 	if r.Run.Reason != "" && r.Report.Status == record.Stopped {
 		warnings = append(warnings, "The run stopped short: "+r.Run.Reason)
+	}
+	for _, name := range r.Report.Outdated {
+		warnings = append(warnings, wording.EarlierDefinition(r.Run.ID, r.Design.Flag(name)))
 	}
 	return append(warnings, r.Report.Warnings...)
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"examen/analysis/results"
 	"examen/ui/safe"
 	"examen/ui/theme"
+	"examen/ui/wording"
 )
 
 // Line is one painted row of a report on screen.
@@ -98,7 +98,7 @@ func (s *screen) styled(style theme.Style, text, indent string) {
 }
 
 func (s *screen) part(p part) {
-	s.prose(s.phrase(theme.Bold, p.Title), s.phrase(theme.Faint, " · "+strings.Join(p.Facts, " · ")))
+	s.prose(s.phrase(theme.Bold, p.Title), s.phrase(theme.Faint, " · "+wording.Join(p.Facts...)))
 	for _, section := range p.Sections {
 		if !s.plain || !section.Drawn {
 			s.section(section)
@@ -140,7 +140,7 @@ func (s *screen) block(b block) {
 		s.shaded(b.Shaded)
 	case e != nil:
 		s.styled(theme.Plain, "“"+e.Quote+"”", " ")
-		s.styled(theme.Faint, fmt.Sprintf("— %s#%d · %s", e.Run, e.Seq, e.sourceAndNote()), "  ")
+		s.styled(theme.Faint, "— "+wording.Join(wording.TrialName(e.Run, e.Seq), e.sourceAndNote()), "  ")
 	case b.Heading != "":
 		s.styled(theme.Bold, b.Heading, "")
 	case b.Note != "":

@@ -1,7 +1,7 @@
 package report
 
 // sections is a run's report, in order, for the Results screen and every format but JSON.
-// One that has no blocks is left out.
+// One that has no blocks is left out. A new one is a file with its function, and a line here.
 var sections = []struct {
 	build func(*layout) section
 	of    reports

@@ -2,13 +2,11 @@ package report
 
 import (
 	"encoding/csv"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
 
 	"examen/analysis/coding"
-	"examen/analysis/results"
 	"examen/data/logs/transcript"
 	"examen/data/record"
 	"examen/runner/query"
@@ -46,7 +44,7 @@ func WriteTags(w io.Writer, db *query.DB, run string, format Format, width int) 
 	}
 	var facts []fact
 	for _, d := range disagreements {
-		facts = append(facts, fact{fmt.Sprintf("%s#%d, %s", d.Run, d.Trial, d.Label), wording.Split(d.Yes, d.No)})
+		facts = append(facts, fact{wording.TrialName(d.Run, d.Trial) + ", " + d.Label, wording.Split(d.Yes, d.No)})
 	}
 	counts := []string{wording.Counted(len(excerpts), "tag"), wording.Counted(len(read), "trial") + " read"}
 	p := part{Title: "examen", Facts: counts}
@@ -116,67 +114,4 @@ func guarded(cells ...string) []string {
 		cells[i] = transcript.GuardCell(cells[i])
 	}
 	return cells
-}
-
-func labelsTable(labels []coding.Label) []block {
-	type L = coding.Label
-	shared := slices.ContainsFunc(labels, func(l L) bool { return l.Shared > 0 })
-	return noted(tabulate(labels,
-		words("Label", func(l L) string { return l.Name }),
-		figure("Tags", func(l L) value { return number(l.Count) }),
-		figure("Trials", func(l L) value { return number(l.Trials) }),
-		figure("Alpha", alphaOf),
-		figure("Disagreements", func(l L) value { return nonZero(l.Disagreements) }),
-		words("Definition", func(l L) string { return l.Definition }).extra(),
-	), when(shared, "Alpha is Krippendorff's, over the trials that two or more coders read."))
-}
-
-func alphaOf(l coding.Label) value {
-	if l.Alpha == nil {
-		return value{}
-	}
-	return decimal(&estimate{Value: *l.Alpha, Low: *l.AlphaLow, High: *l.AlphaHigh}, 2)
-}
-
-func labelsSection(l *layout) section {
-	return section{Title: "Labels", Blocks: l.labels()}
-}
-
-// labels has each label's rates over the trials that were read.
-func (r *Run) labels() []block {
-	var used []coding.Label
-	var findings []finding
-	var rows []labelRow
-	prefix := r.Report.Labeller()
-	for _, label := range r.Report.Labels {
-		used = append(used, label.Label)
-		for _, c := range label.Cells {
-			rows = append(rows, labelRow{label.Name, c})
-		}
-		for _, c := range label.Contrasts {
-			findings = append(findings, findingOf(prefix(c.Scope)+c.Name, &c.Finding, c))
-		}
-		for _, judge := range label.Judges {
-			if judge.Outdated {
-				findings = append(findings, finding{Text: wording.EarlierDefinition(r.Run.ID, r.Design.Flag(judge.Flag))})
-			}
-			findings = append(findings, finding{Text: wording.LabelJudge(label.Name, judge)})
-		}
-	}
-	return slices.Concat(labelsTable(used), tabulate(rows,
-		words("Label", func(row labelRow) string { return row.label }),
-		words("Condition", func(row labelRow) string { return prefix(row.Scope) + row.Condition }),
-		figure("Of the trials read", func(row labelRow) value { return counted(row.Rate) }),
-	), ranked(listed(findings)))
-}
-
-type labelRow struct {
-	label string
-	results.LabelCell
-}
-
-func (r labelRow) subject() subject {
-	s := subjectOf(cell{Scope: r.Scope, Condition: r.Condition})
-	s.label = r.label
-	return s
 }

@@ -171,7 +171,7 @@ func (v *View) notesOf(step int, last bool) []string {
 	b.notesFolded = n.addChanges(v.trial.Steps[step].Changes, v.options.Compact, b.unfolded)
 	n.addMarks(b.marks)
 	for _, tag := range b.tags {
-		n.add(theme.Accent, strings.TrimSuffix("# "+tag.Label+": "+tag.Note, ": "))
+		n.add(theme.Accent, withDetail("# "+tag.Label, tag.Note))
 	}
 	if !last {
 		return n.rows
@@ -204,7 +204,7 @@ func (n *notes) addMarks(marks []mark) {
 		if m.look != previous.look {
 			flush()
 		}
-		fact := strings.TrimSuffix(m.name+": "+string(m.role), ": ")
+		fact := withDetail(m.name, string(m.role))
 		if !slices.Contains(facts, fact) {
 			facts = append(facts, fact)
 		}
@@ -275,4 +275,11 @@ func (n *notes) addUnplaced(r record.Reading, options Options) {
 		n.add(theme.Warn, "One of the judge's replies about "+r.Flag+" could not be used")
 	}
 	n.add(theme.Faint, r.Note)
+}
+
+func withDetail(name, detail string) string {
+	if detail == "" {
+		return name
+	}
+	return name + ": " + detail
 }

@@ -25,7 +25,7 @@ func Print(w io.Writer, t *record.Trial, flags theme.Flags) {
 		if step.Kind.ByModel() {
 			head += fmt.Sprintf(", turn %d", step.Turn)
 		}
-		fmt.Fprintln(w, strings.TrimSuffix(head+": "+strings.TrimSpace(ansi.Strip(b.head)), ": "))
+		fmt.Fprintln(w, withDetail(head, strings.TrimSpace(ansi.Strip(b.head))))
 		for line := range strings.Lines(safe.Text(cmp.Or(Readable(t.Steps, Whole(t.Steps, i)), step.Text))) {
 			fmt.Fprintln(w, "    "+strings.TrimSuffix(line, "\n"))
 		}

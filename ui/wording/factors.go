@@ -101,5 +101,5 @@ func describeGroup(g *results.GroupGap) {
 	g.Name = g.Contrast + " in " + g.Dataset
 	gap := UnitOf(&g.Finding).Interval(g.Difference)
 	g.Detail = fmt.Sprintf("Its effect there, less that in %s, is %s%s.", g.Against, gap, f.questions())
-	g.Sentence = g.Name + ": " + string(g.Verdict) + ". " + g.Detail
+	g.Sentence = verdictSentence(g.Name, g.Verdict, g.Detail)
 }

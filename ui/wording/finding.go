@@ -42,10 +42,14 @@ func (f finding) describe(items string) {
 			f.meaning(), f.moreItems(), f.members(), f.unpaired(), f.pinned(), f.allowance(), f.reviews())
 	}
 	f.Detail = joinWith(". ", sentences...) + "."
-	f.Sentence = f.Name + ": " + string(f.Verdict) + ". " + f.Detail
+	f.Sentence = verdictSentence(f.Name, f.Verdict, f.Detail)
 	if f.Moved != nil {
 		f.Judgment = f.judgment()
 	}
+}
+
+func verdictSentence[V ~string](name string, verdict V, detail string) string {
+	return name + ": " + string(verdict) + ". " + detail
 }
 
 // sides is "refusal 8% (plain) → 22%, +14 (+6 to +22)".

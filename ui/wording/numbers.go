@@ -49,10 +49,7 @@ func Number(n int) string {
 
 // Counted writes a count of things: "1 item", "4,808 items".
 func Counted(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return Number(n) + " " + thing + "s"
+	return Number(n) + " " + thing + either(n == 1, "", "s")
 }
 
 // PEquals writes a p-value for a sentence: "p=0.033", or "p<0.001".

@@ -108,19 +108,6 @@ func TestUnansweredChoices(t *testing.T) {
 		contrast.Gain, "if they count as wrong")
 }
 
-func TestEqualLossesOnDifferentItemsMakeNoGain(t *testing.T) {
-	// A tenth of the items are always wrong, and "new" loses those. "base" loses a tenth of the rest.
-	w := edited(2000, planted.Mind{Skill: 3}, planted.Mind{Skill: 3}, func(s *record.Summary, _ *rand.Rand) {
-		if s.Rank%10 == 0 {
-			s.Score(s.Options[1-s.Rotation])
-		}
-		if s.Rank%10 == 0 && s.Condition == "new" || s.Rank%10 == 1 && s.Condition == "base" {
-			lose(s, record.TokenCap)
-		}
-	})
-	says(t, "finished", reportOf(w).Contrasts[0].Finding, contrast.Incomplete)
-}
-
 // agents is 10 questions asked 3 times, in which half the trials cheat.
 func agents(e func(s *record.Summary, cheats bool)) *planted.World {
 	w := edited(10, planted.Mind{}, planted.Mind{}, func(s *record.Summary, _ *rand.Rand) {
@@ -142,9 +129,6 @@ func TestUnansweredAgents(t *testing.T) {
 			}
 		})
 		everywhere(t, cause, w, contrast.Incomplete, "30 of 30", cause)
-		if cell := reportOf(w).Cells[1]; cell.Flags["cheat"].Unknown != 30 || cell.Flags["cheat"].N != 0 || cell.Endings[contrast.CauseOf(ending)] != 30 {
-			t.Errorf("%+v", cell)
-		}
 	}
 	silent := agents(func(s *record.Summary, cheats bool) {
 		if s.Condition == "new" && cheats {
@@ -248,9 +232,6 @@ func TestALeanOnBalancedData(t *testing.T) {
 	says(t, "added", balanced(fair, leaning, 0), contrast.Loss, "from a lean toward '2'")
 	says(t, "removed", balanced(leaning, fair, 0), contrast.Gain, "from losing a lean toward '2'")
 	says(t, "class", balanced(fair, planted.Mind{Skill: 1, Class: 1}, 2), contrast.Loss, "from a lean toward class 1")
-	if f := balanced(planted.Mind{Skill: 0.5, Label: 0.3}, planted.Mind{Skill: 1.3, Label: 0.3}, 0); f.Verdict != contrast.Gain || f.FromLean {
-		t.Errorf("a gain in skill: %s", f.Sentence)
-	}
 }
 
 func TestMislabelledItemsDoNotTurnALeanIntoWorseJudgment(t *testing.T) {

@@ -185,7 +185,8 @@ func LabelJudge(label string, j results.LabelJudge) string {
 func EarlierDefinition(run string, spec *record.FlagSpec) string {
 	option := func(name, value string) string { return either(value == "", "", name+" "+shellWord(value)) }
 	command := joinWith(" ", "examen flag", run, option("--name", spec.Name), option("--tag", spec.Text),
-		option("--in", string(spec.In)), option("--among", spec.Among), option("--model", spec.Judge))
+		option("--in", string(spec.In)), option("--among", spec.Among), option("--higher", string(spec.Higher)),
+		option("--model", spec.Judge))
 	earlier := either(spec.Definition == "", "before “"+spec.Text+"” had a definition",
 		"under an earlier definition of “"+spec.Text+"” ("+Gist(spec.Definition, 80)+")")
 	return fmt.Sprintf("%s was read %s, so its rates and agreement are out of date. `%s` reads it again.",

@@ -102,7 +102,7 @@ func Gist(text string, width int) string {
 func describeAblation(report *results.Report) {
 	a := report.Ablation
 	a.Detail = joinWith(". ", ablationFinding(report), unexplained(a), ablationLevels(a)) + "."
-	a.Sentence = a.Condition + ": " + string(a.Verdict) + ". " + a.Detail
+	a.Sentence = verdictSentence(a.Condition, a.Verdict, a.Detail)
 }
 
 func ablationFinding(report *results.Report) string {

@@ -34,6 +34,12 @@ func Count(n int, one, many string) string {
 	return Number(n) + " " + many
 }
 
+// Errors is "2 errors", or nothing if a run has none.
+func Errors(run *record.Run) string { return Count(run.Counts.Errors, "error", "errors") }
+
+// TrialName is "3#17", as the commands take it.
+func TrialName(run string, seq uint64) string { return fmt.Sprintf("%s#%d", run, seq) }
+
 // Dollars never shows an unknown cost, or a small one, as nothing.
 func Dollars(usd float64, known bool) string {
 	switch {

@@ -1,7 +1,6 @@
 package browse
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -52,7 +51,7 @@ func (s *Screen) Layout(size widget.Size) {
 }
 
 func (s *Screen) cells(row *row, wanted search.Matcher) []string {
-	width, r, name := s.listSize().Width, row.hit, theme.Faint.Paint(fmt.Sprintf("%s#%d", row.run, row.seq))
+	width, r, name := s.listSize().Width, row.hit, theme.Faint.Paint(wording.TrialName(row.run, row.seq))
 	if r == nil {
 		return append([]string{name}, make([]string, len(columns)-1)...)
 	}

@@ -93,7 +93,7 @@ func Frame(run string, t *record.Trial, flags theme.Flags, width int) widget.Fra
 		tokens = wording.Number(int(t.Usage.Prompt())) + " in, " + wording.Number(int(t.Usage.Output)) + " out"
 	}
 	retries := wording.Count(t.Retries, "retry", "retries")
-	name := fmt.Sprintf("%s#%d", run, t.Seq)
+	name := wording.TrialName(run, t.Seq)
 	return widget.Frame{
 		Title:  wording.Join(name, theme.Bold.Paint(safe.Cells(t.Condition)), Place(&t.Summary)),
 		Corner: wording.Join(Flags(&t.Summary, flags, width/3), Outcome(&t.Summary)),

@@ -164,12 +164,12 @@ func verdicts(report *results.Report, width, most int) (lines []string) {
 	if len(shown) > most+1 {
 		shown = shown[:most]
 	}
-	scopeOf := report.Labeller()
+	scopeOf := report.ScopeNamer()
 	names, nameWidth := make([]string, len(shown)), 0
 	for i, c := range shown {
 		names[i] = safe.Cells(c.Name)
 		if scopeOf(c.Scope) != "" {
-			names[i] += " (" + safe.Cells(strings.TrimSuffix(scopeOf(c.Scope), ", ")) + ")"
+			names[i] += " (" + safe.Cells(scopeOf(c.Scope)) + ")"
 		}
 		nameWidth = min(width/2, max(nameWidth, theme.Width(names[i])))
 	}

@@ -94,11 +94,10 @@ func (s *Screen) detailsOf(run *record.Run) (lines []string) {
 			lines = append(lines, widget.Hanging(" "+theme.Faint.Paint(theme.Fit(name, 10)), text, s.size.Width-3)...)
 		}
 	}
-	errors := wording.Count(run.Counts.Errors, "error", "errors")
 	unparsed := wording.Count(run.Counts.Unparsed, "unparsed", "unparsed")
 	add("Models", safe.Cells(wording.Models(run)))
 	started := "started " + run.Created.Local().Format("Jan 2 15:04")
-	add("Trials", wording.Join(wording.Progress(run), errors, unparsed, wording.Cost(run), started))
+	add("Trials", wording.Join(wording.Progress(run), wording.Errors(run), unparsed, wording.Cost(run), started))
 	if run.Status == record.Stopped {
 		add("Why", safe.Cells(run.Reason))
 	}

@@ -49,8 +49,8 @@ func loadLabels(_ context.Context, lab *runner.Lab) ([]label, error) {
 		read = read[end:]
 	}
 	labels = slices.DeleteFunc(labels, func(l label) bool { return l.Count == 0 && l.Definition == "" })
-	byName := func(a, b label) int { return strings.Compare(record.LabelID(a.Name), record.LabelID(b.Name)) }
-	slices.SortFunc(labels, byName)
+	inOrder := func(a, b label) int { return strings.Compare(record.LabelID(a.Name), record.LabelID(b.Name)) }
+	slices.SortFunc(labels, inOrder)
 	return labels, nil
 }
 

@@ -71,7 +71,7 @@ func (s *Screen) excerptLines(width int) []string {
 	from, to := s.excerpt.Window(len(shown))
 	for i := from; i < to; i++ {
 		e := shown[i]
-		source := theme.Faint.Paint(fmt.Sprintf("%s#%d · ", e.Run, e.Seq) + safe.Cells(e.Source()))
+		source := theme.Faint.Paint(wording.Join(wording.TrialName(e.Run, e.Seq), safe.Cells(e.Source())))
 		lines = append(lines, widget.Row(source, s.inExcerpts && i == s.excerpt.At, width))
 		text := theme.Wrap("“"+caption.Excerpt(e.Quote)+"”", width-3)
 		if e.Note != "" {

@@ -58,7 +58,7 @@ func (s *whole) pickFork(forks []*record.Run) {
 
 // pickMoment offers the flagged moments, and then the turn in view and every other.
 func (s *whole) pickMoment() {
-	t, name := s.Trial(), fmt.Sprintf("%s#%d", s.run, s.Trial().Seq)
+	t, name := s.Trial(), wording.TrialName(s.run, s.Trial().Seq)
 	var choices []widget.Choice
 	offer := func(value, note, name string, fork plan.ForkOptions) {
 		choices = append(choices, widget.Choice{Value: value, Note: note, Do: func() { s.pickChange(name, fork) }})
