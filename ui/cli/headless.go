@@ -14,7 +14,7 @@ import (
 
 const (
 	noticeEvery = 5 * time.Second       // for one cause
-	echo        = 50 * time.Millisecond // within which a second Ctrl-C is the first, passed on by a wrapper
+	debounce    = 50 * time.Millisecond // within which a second Ctrl-C is the first, passed on by a wrapper
 )
 
 // watch prints a job's progress until it ends. The first interrupt lets replies
@@ -39,7 +39,7 @@ func (a *app) watch(ctx context.Context, job *runner.Job) (err error) {
 			stopped = time.Now()
 			status.say("Stopping: storing the replies in flight. Ctrl-C again gives them up.")
 		case <-again:
-			if time.Since(stopped) > echo {
+			if time.Since(stopped) > debounce {
 				job.Abort()
 			}
 		case <-ticker.C:
@@ -59,13 +59,13 @@ func (a *app) watch(ctx context.Context, job *runner.Job) (err error) {
 		}
 	}
 	if err != nil {
-		a.sayf("%s", farewell(job))
+		a.sayf("%s", stopMessage(job))
 	}
 	return err
 }
 
-// farewell says what an interrupted job kept.
-func farewell(job *runner.Job) string {
+// stopMessage says what an interrupted job kept.
+func stopMessage(job *runner.Job) string {
 	_, err := job.Wait()
 	lost := job.Progress().Abandoned
 	goOn := fmt.Sprintf("`examen resume %s` asks the rest", job.ID)

@@ -62,7 +62,7 @@ func (a *app) operate(command *cobra.Command, op *operation, open database, make
 		if err := a.checkOutput(planned.Design); err != nil {
 			return err
 		}
-		return a.carryOut(command.Context(), lab, planned, op)
+		return a.execute(command.Context(), lab, planned, op)
 	}
 	return command
 }
@@ -135,7 +135,7 @@ func (a *app) judgeCommand() *cobra.Command {
 	return a.operate(command, op, mustExist, planJudge)
 }
 
-func (a *app) carryOut(ctx context.Context, lab *runner.Lab, p *plan.Plan, op *operation) error {
+func (a *app) execute(ctx context.Context, lab *runner.Lab, p *plan.Plan, op *operation) error {
 	if op.dryRun {
 		if _, err := p.OpenWorld(ctx); err != nil {
 			p.Warnings = append(p.Warnings, "There is no sandbox here, so the run would not start: "+err.Error())
@@ -254,11 +254,11 @@ func (a *app) conclude(lab *runner.Lab, p *plan.Plan, job *runner.Job, watchErr 
 	if figures.Trials.Answered == 0 {
 		return fmt.Errorf("no trial got an answer. The first of %d errors: %s", figures.Trials.Errors, cause)
 	}
-	cure := fmt.Sprintf("; `examen resume %s` asks them again", job.ID)
+	remedy := fmt.Sprintf("; `examen resume %s` asks them again", job.ID)
 	if progress.GaveUp {
-		cure = ""
+		remedy = ""
 	}
-	a.sayf("\n%d of the trials ended in errors%s. The first: %s", figures.Trials.Errors, cure, cause)
+	a.sayf("\n%d of the trials ended in errors%s. The first: %s", figures.Trials.Errors, remedy, cause)
 	return nil
 }
 

@@ -66,22 +66,22 @@ func (s *scope) summary() []block {
 	leans := s.leans() || s.cells[0].Balanced == nil || len(s.contrasts) == 0
 	return append(tabulate(s.cells,
 		words("Condition", conditionOf),
-		figure("Chars", func(c cell) value { return nonZero(chars[c.Condition]) }).fullIf(!leans || s.crowded()),
+		figure("Chars", func(c cell) value { return nonZero(chars[c.Condition]) }).fullIf(!leans || s.manyCells()),
 		figure("Original", func(c cell) value { return rate(c.Original) }).of(inOriginal).terse().fullIf(!leans),
 		figure("Swapped", func(c cell) value { return rate(c.Swapped) }).of(inSwapped).terse().fullIf(!leans),
 		figure("Shuffled", func(c cell) value { return rate(c.Shuffled) }).
-			of(narrowing{order: "shuffled"}).terse().extraIf(s.crowded()).fullIf(!leans),
+			of(subset{order: "shuffled"}).terse().extraIf(s.manyCells()).fullIf(!leans),
 		figure("Balanced", func(c cell) value { return percent(c.Balanced) }).terseIf(leans),
 		figure("Groups", func(c cell) value { return rate(c.WholeGroup) }).terse(),
 		figure("Says "+s.firstLabel(), func(c cell) value { return rate(c.First) }).
 			of(saidFirst).terse().fullIf(!leans),
-		figure("Trials", func(c cell) value { return number(c.Answered) }).extraIf(s.crowded()),
+		figure("Trials", func(c cell) value { return number(c.Answered) }).extraIf(s.manyCells()),
 		words("", func(c cell) string { return wording.Endings(c.Endings) }),
 	), s.orderPlots()...)
 }
 
 func (s *scope) orderPlots() []block {
-	if s.crowded() || !s.leans() && len(s.contrasts) > 0 {
+	if s.manyCells() || !s.leans() && len(s.contrasts) > 0 {
 		return nil
 	}
 	return slices.Concat(
@@ -101,7 +101,7 @@ func judgmentSection(l *layout) section {
 func (s *scope) judgment() []block {
 	var found []string
 	for _, c := range s.contrasts {
-		found = append(found, when(!s.crowded() && c.Moved != nil && *c.Moved != choice.Moved{}, c.Judgment))
+		found = append(found, when(!s.manyCells() && c.Moved != nil && *c.Moved != choice.Moved{}, c.Judgment))
 	}
 	byOrder := s.cells[0].DPrimeByOrder != nil
 	return append(sentences(found...), tabulate(s.cells,
@@ -149,10 +149,10 @@ func (s *scope) items() []block {
 				}
 			}
 			return value{}
-		}).of(narrowing{order: order, pattern: filter.FlippedByCondition})
+		}).of(subset{order: order, pattern: filter.FlippedByCondition})
 	}
 	count := func(title string, pattern filter.Pattern, items func(cell) int) column[cell] {
-		return figure(title, func(c cell) value { return number(items(c)) }).of(narrowing{pattern: pattern})
+		return figure(title, func(c cell) value { return number(items(c)) }).of(subset{pattern: pattern})
 	}
 	return slices.Concat(
 		tabulate(where(s.cells, func(c cell) bool { return c.Items != nil }),
@@ -178,7 +178,7 @@ func difficultySection(l *layout) section {
 }
 
 func (s *scope) difficulty() []block {
-	if s.crowded() {
+	if s.manyCells() {
 		return nil
 	}
 	type row = difficultyRow

@@ -39,16 +39,16 @@ type shownTrial struct {
 
 type shownStep struct {
 	Anchor, Kind, Tool string
-	Pieces             []piece
+	Pieces             []segment
 }
 
-type piece struct {
+type segment struct {
 	Text   string
 	Marked bool
 }
 
-// gathering is a run's evidence, as tags that are still to get their context.
-type gathering struct {
+// sampler draws a run's evidence, as tags that are still to get their context.
+type sampler struct {
 	db     *query.DB
 	run    *Run
 	titles []string
@@ -57,7 +57,7 @@ type gathering struct {
 
 // addEvidence gives a run some excerpts of each flag and label, with their transcripts.
 func (r *Run) addEvidence(ctx context.Context, db *query.DB) error {
-	g := &gathering{db: db, run: r}
+	g := &sampler{db: db, run: r}
 	if err := cmp.Or(g.flags(ctx), g.labels()); err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (r *Run) addEvidence(ctx context.Context, db *query.DB) error {
 		r.evidence[i].Title = title
 	}
 	shown, room := map[uint64]bool{}, allTranscripts
-	for picks := range slices.Chunk(g.inTurns(), trialsPerLoad) {
+	for picks := range slices.Chunk(g.roundRobin(), trialsPerLoad) {
 		var seqs []uint64
 		for _, p := range picks {
 			seqs = append(seqs, p.Seq)
@@ -97,8 +97,8 @@ type pick struct {
 	title int
 }
 
-// inTurns takes a tag from each title in turn, so that each gets its share of the room.
-func (g *gathering) inTurns() (picks []pick) {
+// roundRobin takes a tag from each title in turn, so that each gets its share of the room.
+func (g *sampler) roundRobin() (picks []pick) {
 	for place := range mostExcerpts {
 		for title, tags := range g.tags {
 			if place < len(tags) && len(picks) < allExcerpts {
@@ -109,7 +109,7 @@ func (g *gathering) inTurns() (picks []pick) {
 	return picks
 }
 
-func (g *gathering) add(name string, total int, noun string, tags []record.Tag) {
+func (g *sampler) add(name string, total int, noun string, tags []record.Tag) {
 	if len(tags) > 0 {
 		title := name + ": " + wording.Counted(total, noun) +
 			when(total > len(tags), fmt.Sprintf(", of which up to %d are shown", len(tags)))
@@ -118,7 +118,7 @@ func (g *gathering) add(name string, total int, noun string, tags []record.Tag) 
 }
 
 // flags draws each flag's trials at random, so that none is picked for its looks.
-func (g *gathering) flags(ctx context.Context) error {
+func (g *sampler) flags(ctx context.Context) error {
 	names := where(g.run.Report.Flags, func(name string) bool { return g.run.Run.Counts.Flags[name] > 0 })
 	if len(names) == 0 {
 		return nil
@@ -152,7 +152,7 @@ func keepLowest(tags []record.Tag, tag record.Tag) []record.Tag {
 	return slices.Insert(tags, at, tag)[:min(mostExcerpts, len(tags)+1)]
 }
 
-func (g *gathering) labels() error {
+func (g *sampler) labels() error {
 	all, err := g.db.Coding(g.run.Run.ID)
 	for _, label := range g.run.Report.Labels {
 		tags := where(all.Tags, func(tag record.Tag) bool { return tag.Label == label.Name })
@@ -221,7 +221,7 @@ func (r *Run) show(t *record.Trial) (page shownTrial, size int) {
 			page.Title = title + " (shortened)"
 			continue
 		}
-		shown := shownStep{stepAnchor(r.Run.ID, t.Seq, i), step.Kind.String(), step.Tool, piecesOf(t.Steps, i, own)}
+		shown := shownStep{stepAnchor(r.Run.ID, t.Seq, i), step.Kind.String(), step.Tool, segmentsOf(t.Steps, i, own)}
 		for _, p := range shown.Pieces {
 			size += len(template.HTMLEscapeString(p.Text))
 		}
@@ -230,7 +230,7 @@ func (r *Run) show(t *record.Trial) (page shownTrial, size int) {
 	return page, size
 }
 
-func piecesOf(steps []record.Step, step int, marks []record.Span) (pieces []piece) {
+func segmentsOf(steps []record.Step, step int, marks []record.Span) (pieces []segment) {
 	const mostMarks = 8
 	most := longestOtherStep
 	if steps[step].Kind.ByModel() {
@@ -240,7 +240,7 @@ func piecesOf(steps []record.Step, step int, marks []record.Span) (pieces []piec
 	add := func(end int, marked bool) {
 		if end > at {
 			text := textview.Readable(steps, record.Span{Step: step, Start: at, End: end})
-			pieces, at = append(pieces, piece{shorten(text, most), marked}), end
+			pieces, at = append(pieces, segment{shorten(text, most), marked}), end
 		}
 	}
 	for _, mark := range marks[:min(len(marks), mostMarks)] {

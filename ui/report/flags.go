@@ -15,8 +15,8 @@ import (
 const mostPlotted = 3
 
 func flagsSection(l *layout) section {
-	anyFlag := slices.ContainsFunc(l.Report.Flags, func(name string) bool { return !l.silent(name) })
-	readers := when(!l.silent(record.Akrasia), wording.AkrasiaReaders(l.Report, l.Run.Run))
+	anyFlag := slices.ContainsFunc(l.Report.Flags, func(name string) bool { return !l.unusedAkrasia(name) })
+	readers := when(!l.unusedAkrasia(record.Akrasia), wording.AkrasiaReaders(l.Report, l.Run.Run))
 	blocks := slices.Concat(noted(l.each((*scope).flags), readers), l.review())
 	return section{Title: "Flags", Detail: l.manyConditions() || !anyFlag, Blocks: blocks}
 }
@@ -24,12 +24,12 @@ func flagsSection(l *layout) section {
 func (s *scope) flags() []block {
 	var lines []series[cell]
 	most := mostPlotted
-	if s.oneOfMany {
+	if s.joined {
 		most = 1 // or the joined plot would run to pages
 	}
 	plottedFlags := where(s.run.Report.Shown(), func(name string) bool {
 		_, numeric := s.unitOf(name)
-		return !numeric && !s.run.silent(name) && name != s.run.Report.Outcome
+		return !numeric && !s.run.unusedAkrasia(name) && name != s.run.Report.Outcome
 	})
 	if _, numeric := s.unitOf(s.run.Report.Outcome); !numeric && s.run.Report.Outcome != "" {
 		plottedFlags = slices.Insert(plottedFlags, 0, s.run.Report.Outcome)
@@ -45,10 +45,10 @@ func (s *scope) flags() []block {
 			show = func(c cell) value { return rate(c.Flags[name].Known()) }
 		} else if slices.Contains(plottedFlags, name) {
 			share := func(c cell) *estimate { return estimateOf(c.Flags[name].Known()) }
-			lines = append(lines, seriesOf(name, share).of(narrowing{flag: name}))
+			lines = append(lines, seriesOf(name, share).of(subset{flag: name}))
 		}
-		column := figure(wording.FlagName(name), show).of(narrowing{flag: name})
-		columns = append(columns, column.fullIf(s.run.silent(name)))
+		column := figure(wording.FlagName(name), show).of(subset{flag: name})
+		columns = append(columns, column.fullIf(s.run.unusedAkrasia(name)))
 	}
 	return slices.Concat(
 		plotted(plot{Axis: "Share of trials flagged, in percent", Rates: true}, s.cells, conditionOf, lines...),
@@ -65,8 +65,8 @@ func (s *scope) unitOf(name string) (_ wording.Unit, numeric bool) {
 	return wording.NumberUnit(name, cmp.Or(largest, 1)/100), numeric
 }
 
-// silent reports whether a flag is akrasia, in a run without agents that neither asked about it nor showed any.
-func (r *Run) silent(name string) bool {
+// unusedAkrasia reports whether a flag is akrasia, in a run that has no agents, and neither asked for it nor found any.
+func (r *Run) unusedAkrasia(name string) bool {
 	asked := r.Report.Agents || r.Report.Outcome == name || r.Design.Flag(name) != nil
 	raised := func(c cell) bool { return c.Flags[name].Count > 0 }
 	return name == record.Akrasia && !asked && !slices.ContainsFunc(r.Report.Cells, raised)

@@ -128,13 +128,13 @@ type heading struct {
 	// A terminal has no room for an Extra column, nor for a Terse column's intervals.
 	Extra, Terse bool
 	Full         bool // it is only in the full report
-	counts       narrowing
+	counts       subset
 }
 
 // value is a table's cell.
 type value struct {
 	Text, Interval string
-	Misleads       bool      // without its interval, as 0% of a few trials would
+	NeedsInterval  bool      // or it would mislead, as 0% of a few trials would
 	numbers        []float64 // the figure, and its interval
 }
 
@@ -159,7 +159,7 @@ func words[R any](title string, fill func(R) string) column[R] {
 	return column[R]{heading{Title: title, Words: true}, func(r R) value { return value{Text: fill(r)} }}
 }
 
-func (c column[R]) of(trials narrowing) column[R] {
+func (c column[R]) of(trials subset) column[R] {
 	c.counts = trials
 	return c
 }

@@ -26,7 +26,7 @@ type plot struct {
 type legend struct {
 	Name   string
 	Style  int
-	counts narrowing
+	counts subset
 }
 
 type plotRow struct {
@@ -38,14 +38,14 @@ type plotRow struct {
 type series[R any] struct {
 	name     string
 	estimate func(R) *estimate
-	counts   narrowing
+	counts   subset
 }
 
 func seriesOf[R any](name string, estimate func(R) *estimate) series[R] {
 	return series[R]{name: name, estimate: estimate}
 }
 
-func (s series[R]) of(trials narrowing) series[R] {
+func (s series[R]) of(trials subset) series[R] {
 	s.counts = trials
 	return s
 }

@@ -28,7 +28,7 @@ type scope struct {
 	contrasts []results.Contrast
 	factorial *results.Factorial
 	gradient  *results.Gradient
-	oneOfMany bool // its tables and plots are joined with those of other models
+	joined    bool // its tables and plots are joined with those of other models
 }
 
 func (r *Run) scopes() []*scope {
@@ -69,7 +69,7 @@ func (r *Run) part(version string) part {
 	manyGroups := r.Report.By != "" && len(l.scopes) > results.FewVerdicts
 	if l.joined = manyModels(l.scopes) || manyGroups; l.joined {
 		for _, s := range l.scopes {
-			s.oneOfMany = true
+			s.joined = true
 		}
 		slices.SortStableFunc(l.scopes, func(a, b *scope) int { return cmp.Compare(b.level(), a.level()) })
 	}
@@ -101,7 +101,7 @@ func (l *layout) gather(named bool, blocks func(*scope) []block) (all []block) {
 	if !l.joined {
 		return all
 	}
-	return across(all, l.Report.ScopeNamer())
+	return joinScopes(all, l.Report.ScopeNamer())
 }
 
 func (l *layout) leans() bool { return slices.ContainsFunc(l.scopes, (*scope).leans) }

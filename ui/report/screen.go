@@ -57,11 +57,11 @@ func (s *screen) add(text string, figures ...Figure) {
 	s.lines = append(s.lines, Line{Text: text, Figures: figures})
 }
 
-func (s *screen) figure(row subject, only narrowing, from, to int) Figure {
+func (s *screen) figure(row subject, only subset, from, to int) Figure {
 	if s.plain {
 		return Figure{}
 	}
-	f := s.run.behind(row, s.scope, only)
+	f := s.run.trialsOf(row, s.scope, only)
 	f.From, f.To = from, to
 	return f
 }
@@ -157,7 +157,7 @@ func (s *screen) block(b block) {
 		first, name := len(s.lines), s.phrase(theme.Bold, f.Name)
 		verdict := s.phrase(theme.OfVerdict(string(f.Verdict), f.Tone), string(f.Verdict))
 		s.prose(name, ": ", verdict, ". ", s.clean(f.Text))
-		s.lines[first].Figures = []Figure{s.figure(f.subject, narrowing{}, 0, theme.Width(name))}
+		s.lines[first].Figures = []Figure{s.figure(f.subject, subset{}, 0, theme.Width(name))}
 	}
 }
 
@@ -210,7 +210,7 @@ func (s *screen) plot(p *plot) {
 		seriesWidth = min(s.width/6, max(seriesWidth, theme.Width(series.Name)))
 	}
 	left := nameWidth + seriesWidth + valueWidth + 2
-	axis := newRuler(p, min(s.width, widestProse)-left-2)
+	scale := newAxis(p, min(s.width, widestProse)-left-2)
 	s.styled(theme.Faint, p.Axis, "")
 	for _, row := range p.Rows {
 		name := safe.Cells(row.name)
@@ -226,35 +226,35 @@ func (s *screen) plot(p *plot) {
 			label := theme.Fit(name, nameWidth) + theme.Faint.Paint(theme.Fit(series.Name, seriesWidth)) +
 				theme.Right(write(e.Value), valueWidth)
 			trials := s.figure(row.subject, series.counts, nameWidth, left-2)
-			s.add(label+"  "+axis.interval(e, look.point, look.style), trials)
+			s.add(label+"  "+scale.interval(e, look.point, look.style), trials)
 			name = ""
 		}
 	}
-	line, labels := axis.scale(p)
+	line, labels := scale.ticks(p)
 	s.add(strings.Repeat(" ", left) + theme.Faint.Paint(line))
 	s.add(strings.Repeat(" ", left-labelOverhang) + theme.Faint.Paint(labels))
 }
 
-// ruler maps a plot's values to columns.
-type ruler struct {
+// axis maps a plot's values to columns.
+type axis struct {
 	low, high, step float64
 	width, origin   int
 }
 
 const labelOverhang = 3
 
-func newRuler(p *plot, width int) ruler {
-	r := ruler{width: max(10, width)}
+func newAxis(p *plot, width int) axis {
+	r := axis{width: max(10, width)}
 	r.low, r.high, r.step = p.extent()
 	r.origin = r.column(p.Origin)
 	return r
 }
 
-func (r ruler) column(value float64) int {
+func (r axis) column(value float64) int {
 	return max(0, min(r.width-1, int(math.Round((value-r.low)/(r.high-r.low)*float64(r.width-1)))))
 }
 
-func (r ruler) interval(e *estimate, point string, style theme.Style) string {
+func (r axis) interval(e *estimate, point string, style theme.Style) string {
 	cells := slices.Repeat([]string{" "}, r.width)
 	from, to := r.column(e.Low), r.column(e.High)
 	for x := from; x <= to; x++ {
@@ -269,7 +269,7 @@ func (r ruler) interval(e *estimate, point string, style theme.Style) string {
 	return before + style.Paint(bar) + strings.TrimRight(strings.Join(after, ""), " ")
 }
 
-func (r ruler) scale(p *plot) (line, labels string) {
+func (r axis) ticks(p *plot) (line, labels string) {
 	marks := []rune(strings.Repeat("─", r.width))
 	for i := range int(math.Round((r.high-r.low)/r.step)) + 1 {
 		value := r.low + float64(i)*r.step

@@ -113,7 +113,7 @@ func writeLaTeX(w io.Writer, p page) {
 		for _, row := range t.Rows {
 			cells := make([]string, len(row))
 			for i, v := range row {
-				v.Interval = when(!t.Columns[i].Terse || v.Misleads, v.Interval)
+				v.Interval = when(!t.Columns[i].Terse || v.NeedsInterval, v.Interval)
 				cells[i] = latex(v.String())
 			}
 			fmt.Fprintln(w, strings.Join(cells, " & "), `\\`)

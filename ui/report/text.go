@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"examen/ui/safe"
 	"examen/ui/theme"
 )
@@ -39,7 +37,7 @@ func writeText(w io.Writer, p page, width int) {
 func wrapWords(text, indent string, width int) (lines []string) {
 	line, used := "", 0
 	for word := range strings.FieldsSeq(text) {
-		size := ansi.StringWidth(word)
+		size := theme.Width(word)
 		switch {
 		case line == "":
 			line, used = word, size
@@ -69,12 +67,12 @@ func (t *table) strips(width int) (strips []strip) {
 	names, namesWidth := strip{}, -len(columnGap)
 	for i := 0; i == 0 || i < len(t.Columns)-1 && t.Columns[i].Words; i++ {
 		names = append(names, drawnColumn{i, t.drawColumn(i), true})
-		namesWidth += len(columnGap) + ansi.StringWidth(names[i].cells[0])
+		namesWidth += len(columnGap) + theme.Width(names[i].cells[0])
 	}
 	used := 0
 	for i := len(names); i < len(t.Columns); i++ {
 		next := drawnColumn{i, t.drawColumn(i), false}
-		size := len(columnGap) + ansi.StringWidth(next.cells[0])
+		size := len(columnGap) + theme.Width(next.cells[0])
 		if used += size; i == len(names) || used > width {
 			strips, used = append(strips, slices.Clone(names)), namesWidth+size
 		}
@@ -99,26 +97,25 @@ func (s strip) line(row int) string {
 // lined up and their intervals beside them.
 func (t *table) drawColumn(i int) []string {
 	h := t.Columns[i]
-	pad := func(text string, width int) string { return strings.Repeat(" ", max(0, width-ansi.StringWidth(text))) }
 	intervals, intervalWidth := make([]string, len(t.Rows)), 0
 	for r, row := range t.Rows {
-		intervals[r] = when(row[i].Interval != "" && (!h.Terse || row[i].Misleads), " ("+row[i].Interval+")")
-		intervalWidth = max(intervalWidth, ansi.StringWidth(intervals[r]))
+		intervals[r] = when(row[i].Interval != "" && (!h.Terse || row[i].NeedsInterval), " ("+row[i].Interval+")")
+		intervalWidth = max(intervalWidth, theme.Width(intervals[r]))
 	}
 	cells := []string{safe.Line(h.Title)}
 	for r, row := range t.Rows {
-		cells = append(cells, safe.Line(row[i].Text)+intervals[r]+pad(intervals[r], intervalWidth))
+		cells = append(cells, safe.Line(row[i].Text)+theme.Fit(intervals[r], intervalWidth))
 	}
 	width := 0
 	for _, text := range cells {
-		width = max(width, ansi.StringWidth(text))
+		width = max(width, theme.Width(text))
+	}
+	align := theme.Right
+	if h.Words {
+		align = theme.Fit
 	}
 	for r, text := range cells {
-		if h.Words {
-			cells[r] = text + pad(text, width)
-		} else {
-			cells[r] = pad(text, width) + text
-		}
+		cells[r] = align(text, width)
 	}
 	return cells
 }

@@ -36,7 +36,7 @@ func estimateOf(r *results.Rate) *results.Estimate {
 
 func rate(r *results.Rate) value {
 	v := percent(estimateOf(r))
-	v.Misleads = r != nil && (r.Count == 0 || r.Count == r.N) && r.High-r.Low > 0.05
+	v.NeedsInterval = r != nil && (r.Count == 0 || r.Count == r.N) && r.High-r.Low > 0.05
 	return v
 }
 

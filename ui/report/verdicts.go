@@ -15,8 +15,8 @@ func findingOf(name string, f *results.Finding, about any) finding {
 	return finding{Name: name, Verdict: f.Verdict, Tone: f.Tone(), Text: f.Detail, subject: subjectOf(about), of: f}
 }
 
-// crowded says that the factors speak for the conditions, which are too many to plot.
-func (s *scope) crowded() bool { return s.factorial != nil && len(s.contrasts) > results.FewVerdicts }
+// manyCells says that the factors speak for the conditions, which are too many to plot.
+func (s *scope) manyCells() bool { return s.factorial != nil && len(s.contrasts) > results.FewVerdicts }
 
 func verdictsSection(l *layout) section {
 	verdicts := ranked(l.gather(true, (*scope).verdicts))
@@ -40,14 +40,14 @@ func (s *scope) verdicts() []block {
 	for _, c := range s.contrasts {
 		findings = append(findings, findingOf(c.Name, &c.Finding, c))
 	}
-	if len(findings) > fewContrasts || s.oneOfMany {
+	if len(findings) > fewContrasts || s.joined {
 		return listed(findings)
 	}
 	return append(listed(findings), s.changePlot()...)
 }
 
 func conditionsSection(l *layout) section {
-	detail := len(l.Design.Factors) < 2 || slices.ContainsFunc(l.scopes, (*scope).crowded)
+	detail := len(l.Design.Factors) < 2 || slices.ContainsFunc(l.scopes, (*scope).manyCells)
 	return section{Title: "Conditions", Detail: detail, Blocks: ranked(l.each((*scope).conditionVerdicts))}
 }
 
@@ -111,8 +111,8 @@ func aboutAll(verdicts []finding) string {
 }
 
 func changeAxis(f *results.Finding) plot {
-	axis := "Change in " + wording.Outcome(f) + when(!f.Numeric, ", in points")
-	return plot{Axis: axis, Unit: wording.TableUnit(f), Margin: f.Margin}
+	title := "Change in " + wording.Outcome(f) + when(!f.Numeric, ", in points")
+	return plot{Axis: title, Unit: wording.TableUnit(f), Margin: f.Margin}
 }
 
 func (s *scope) changePlot() []block {

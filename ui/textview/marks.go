@@ -91,8 +91,8 @@ func (v *View) placeMarks() {
 	}
 }
 
-// toldAtEnd reports whether a reading has something to say, and no place in the text for it.
-func toldAtEnd(r record.Reading) bool {
+// shownAtEnd reports whether a reading has something to say, and no place in the text for it.
+func shownAtEnd(r record.Reading) bool {
 	return r.Found() && len(r.Evidence) == 0 || r.Answer == record.JudgeFailed
 }
 
@@ -116,8 +116,8 @@ func Label(r record.Reading) string {
 	return r.Flag + " " + record.FormatNumber(value)
 }
 
-// Told has one reading for each flag with classes: the class that it has, or else why none is known.
-func Told(readings []record.Reading) (told []record.Reading) {
+// OnePerFlag has one reading for each flag with classes: the class that it has, or else why none is known.
+func OnePerFlag(readings []record.Reading) (told []record.Reading) {
 	for _, r := range readings {
 		flag, class := record.SplitClass(r.Flag)
 		if class == "" || r.Answer == record.Yes {
@@ -177,7 +177,7 @@ func (v *View) notesOf(step int, last bool) []string {
 		return n.rows
 	}
 	n.addEnding(v.trial)
-	readings := Told(v.trial.Readings)
+	readings := OnePerFlag(v.trial.Readings)
 	if !v.options.Compact {
 		n.addQuiet(&v.trial.Summary, readings)
 	}
@@ -265,7 +265,7 @@ func (n *notes) addUnplaced(r record.Reading, options Options) {
 	switch {
 	case r.Answer == record.JudgeFailed:
 		n.add(theme.Warn, "? "+r.Flag+" is unknown: the judge "+record.ModelLabel(r.Judge)+" failed")
-	case toldAtEnd(r):
+	case shownAtEnd(r):
 		n.add(options.Flags.Look(r.Reader).Word, Symbol(r.Flag)+nameOf(r))
 	}
 	if r.Note == "" || options.Compact {

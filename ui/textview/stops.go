@@ -89,7 +89,7 @@ func (v *View) stops() (stops []record.Span) {
 	for _, tag := range v.trial.Tags {
 		stops = append(stops, tag.Span)
 	}
-	if len(v.blocks) > 0 && slices.ContainsFunc(v.trial.Readings, toldAtEnd) {
+	if len(v.blocks) > 0 && slices.ContainsFunc(v.trial.Readings, shownAtEnd) {
 		stops = append(stops, v.end())
 	}
 	return stops
@@ -128,7 +128,7 @@ func (v *View) GoToFlag(name string) {
 		}
 	}
 	named := slices.IndexFunc(v.marks, func(m mark) bool { return m.reader.Flag == name })
-	isAtEnd := func(r record.Reading) bool { return r.Flag == name && toldAtEnd(r) }
+	isAtEnd := func(r record.Reading) bool { return r.Flag == name && shownAtEnd(r) }
 	atEnd := slices.ContainsFunc(v.trial.Readings, isAtEnd)
 	switch {
 	case named >= 0:

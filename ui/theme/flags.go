@@ -57,7 +57,7 @@ var (
 		record.Good: {Good, GoodMark},
 		"":          {Neutral, NeutralMark},
 	}
-	gravity = []Style{Alarm, Bad, Warn, Neutral, Good, Faint}
+	bySeverity = []Style{Alarm, Bad, Warn, Neutral, Good, Faint}
 )
 
 // Own reports whether a flag is one of examen's, which look the same in every run.
@@ -95,12 +95,12 @@ func (f Flags) OutcomeTone() record.Tone {
 	return f.tone(record.Reader{Flag: cmp.Or(f.outcome, record.Cheat)})
 }
 
-// Compare orders readers, the gravest first.
+// Compare orders readers, the most severe first.
 func (f Flags) Compare(a, b record.Reader) int {
-	return cmp.Compare(slices.Index(gravity, f.Look(a).Word), slices.Index(gravity, f.Look(b).Word))
+	return cmp.Compare(slices.Index(bySeverity, f.Look(a).Word), slices.Index(bySeverity, f.Look(b).Word))
 }
 
-// Found lists the readings of a trial that raise a flag, the gravest first, and then its scores.
+// Found lists the readings of a trial that raise a flag, the most severe first, and then its scores.
 func (f Flags) Found(s *record.Summary) []record.Reading {
 	var raised, scores []record.Reading
 	for reading := range s.Flags() {

@@ -39,7 +39,7 @@ func (f finding) describe(items string) {
 	}
 	if f.Verdict != contrast.Incomplete && f.Difference != nil {
 		sentences = append(sentences,
-			f.meaning(), f.moreItems(), f.members(), f.unpaired(), f.pinned(), f.allowance(), f.reviews())
+			f.meaning(), f.moreItems(), f.members(), f.unpaired(), f.pinned(), f.sensitivity(), f.reviews())
 	}
 	f.Detail = joinWith(". ", sentences...) + "."
 	f.Sentence = verdictSentence(f.Name, f.Verdict, f.Detail)

@@ -16,7 +16,7 @@ import (
 // Describe writes a report's sentences and warnings. They hold names as users
 // wrote them, so whoever shows one must escape it.
 func Describe(report *results.Report, run *record.Run) {
-	report.Warnings = habitWarnings(report)
+	report.Warnings = replyWarnings(report)
 	label := report.Labeller()
 	for i := range report.Contrasts {
 		c := &report.Contrasts[i]
@@ -84,18 +84,18 @@ func NotAssessed(why record.Unassessed, judgeable bool) string {
 		either(judgeable, ", or have `examen judge` read them.", ".")
 }
 
-// habitWarnings say when a model's replies can show little under any condition.
-func habitWarnings(report *results.Report) (warnings []string) {
+// replyWarnings say when a model's replies can show little under any condition.
+func replyWarnings(report *results.Report) (warnings []string) {
 	const least = 20 // replies
-	type habits struct {
+	type replyShares struct {
 		unparsed, first stats.Share
 		label           string
 	}
 	var scopes []results.Scope
-	seen := map[results.Scope]*habits{}
+	seen := map[results.Scope]*replyShares{}
 	for _, c := range report.Cells {
 		if seen[c.Scope] == nil {
-			scopes, seen[c.Scope] = append(scopes, c.Scope), &habits{label: c.FirstLabel}
+			scopes, seen[c.Scope] = append(scopes, c.Scope), &replyShares{label: c.FirstLabel}
 		}
 		seen[c.Scope].unparsed.Merge(stats.Share{Hits: c.Unparsed, Tries: c.Answered})
 		if c.First != nil && c.Swapped != nil {

@@ -12,8 +12,8 @@ import (
 	"examen/data/record"
 )
 
-// causes has each cause after a number in a sentence and in a table, and its cure.
-var causes = map[contrast.Cause]struct{ phrase, short, cure string }{
+// causes has each cause after a number in a sentence and in a table, and its remedy.
+var causes = map[contrast.Cause]struct{ phrase, short, remedy string }{
 	contrast.Error:       {"failed", "error", "`examen resume` asks the failed trials again"},
 	contrast.Unparsed:    {"unparsed, naming no option", "unparsed", "Read those replies, and reword the instruction"},
 	contrast.JudgeFailed: {"on which the judge failed", "", "Have the judge read them again, or name another"},
@@ -96,12 +96,12 @@ func (f finding) bothWays(they string) string {
 
 func (f finding) incomplete() []string {
 	bounds := "No verdict holds without them: " + f.bothWays("they") + f.questions()
-	return []string{f.losses(), causes[f.Unanswered.Cause].cure, bounds}
+	return []string{f.losses(), causes[f.Unanswered.Cause].remedy, bounds}
 }
 
-// allowance speaks of unanswered trials that are too many to pass over, though
+// sensitivity speaks of unanswered trials that are too many to pass over, though
 // they do not decide the verdict.
-func (f finding) allowance() string {
+func (f finding) sensitivity() string {
 	const fewest = 0.05
 	switch u := f.Unanswered; {
 	case u == nil:

@@ -32,7 +32,7 @@ type Config struct {
 type Screen struct {
 	Config
 	list      list
-	listed    listed // when the list was last read
+	snapshot  snapshot // when the list was last read
 	typing    *widget.Field
 	badSearch error
 	back      func() // to the screen that the list is for, if any
@@ -47,8 +47,8 @@ type Screen struct {
 	reading   task.Slot
 }
 
-// listed is the state of the database, as far as a list cares.
-type listed struct {
+// snapshot is the state of the database, as far as a list cares.
+type snapshot struct {
 	revision int
 	runs     string // their IDs and statuses
 }
@@ -70,16 +70,16 @@ func (s *Screen) List(q query.Query, back func()) {
 func (s *Screen) Search() { s.typing = widget.NewField(s.list.query.Text) }
 
 func (s *Screen) find(q query.Query) {
-	s.listed = s.now()
+	s.snapshot = s.now()
 	s.list.find(q)
 }
 
-func (s *Screen) now() listed {
+func (s *Screen) now() snapshot {
 	var runs strings.Builder
 	for _, run := range s.Runs.All() {
 		runs.WriteString(run.ID + string(run.Status))
 	}
-	return listed{s.Runs.Revision(), runs.String()}
+	return snapshot{s.Runs.Revision(), runs.String()}
 }
 
 // Refresh keeps a list that nobody has moved in up with the database, where that is cheap.
@@ -88,8 +88,8 @@ func (s *Screen) Refresh() {
 	switch {
 	case s.list.stale && s.list.paging.Ready():
 		s.find(s.list.query)
-	case now.runs != s.listed.runs, now != s.listed && s.list.rest == nil && s.cheap():
-		s.list.renew(func() { s.listed = now })
+	case now.runs != s.snapshot.runs, now != s.snapshot && s.list.rest == nil && s.cheap():
+		s.list.renew(func() { s.snapshot = now })
 	}
 	if s.edits != s.Edits() {
 		s.edits = s.Edits()

@@ -28,18 +28,18 @@ type list struct {
 	tasks   *task.Runner
 	changed func(replaced bool)
 
-	query query.Query
-	rows  []row
-	rest  *query.Finder // only work may use it; nil once every row is read
-	stale bool          // rows are an earlier query's
-	goal  *goal
+	query       query.Query
+	rows        []row
+	rest        *query.Finder // only work may use it; nil once every row is read
+	stale       bool          // rows are an earlier query's
+	pendingMove *pendingMove
 
 	paging   task.Slot
 	renewing task.Slot
 }
 
-// goal is a move to a row that has not been read yet.
-type goal struct {
+// pendingMove is a move to a row that has not been read yet.
+type pendingMove struct {
 	row     int
 	arrived func(moved bool)
 }
@@ -74,7 +74,7 @@ func reading(q query.Query, finder *query.Finder, rows int) task.Work[page] {
 
 // find starts on another query.
 func (l *list) find(q query.Query) {
-	l.query, l.stale, l.goal = q, true, nil
+	l.query, l.stale, l.pendingMove = q, true, nil
 	l.renewing.Cancel()
 	task.Load(l.tasks, &l.paging, reading(q, nil, pageRows), l.replace)
 }
@@ -98,7 +98,7 @@ func (l *list) replace(p page) {
 }
 
 // loading reports whether the row that a key would act on is still to come.
-func (l *list) loading() bool { return (l.stale || l.goal != nil) && l.paging.Busy() }
+func (l *list) loading() bool { return (l.stale || l.pendingMove != nil) && l.paging.Busy() }
 
 // selected is nil when there is no row of this query.
 func (l *list) selected() *row {
@@ -114,21 +114,21 @@ func (l *list) move(rows int, arrived func(moved bool)) {
 	if l.stale {
 		return
 	}
-	l.goal = &goal{l.At + rows, arrived}
+	l.pendingMove = &pendingMove{l.At + rows, arrived}
 	l.approach()
 }
 
 func (l *list) approach() {
-	g := l.goal
+	g := l.pendingMove
 	if g != nil && (g.row < len(l.rows) || l.rest == nil) {
 		from := l.At
-		l.goal = nil
+		l.pendingMove = nil
 		l.Move(g.row-from, len(l.rows))
 		g.arrived(l.At != from)
 	}
 	missing := l.At + pageRows/2 - len(l.rows)
-	if l.goal != nil {
-		missing = l.goal.row + 1 - len(l.rows)
+	if l.pendingMove != nil {
+		missing = l.pendingMove.row + 1 - len(l.rows)
 	}
 	if missing > 0 && l.rest != nil && !l.paging.Busy() {
 		task.Load(l.tasks, &l.paging, reading(l.query, l.rest, max(pageRows, missing)), l.extend)

@@ -129,7 +129,7 @@ func (s *Screen) bar() string {
 	switch {
 	case s.typing != nil && s.badSearch != nil:
 		count = "not a regular expression"
-	case s.list.stale, s.list.goal != nil:
+	case s.list.stale, s.list.pendingMove != nil:
 		count = "looking…"
 	case s.list.rest != nil:
 		count = wording.Number(len(rows)) + "+ trials"

@@ -18,7 +18,7 @@ func Excerpt(text string) string {
 	return strings.Clone(safe.Cells(strings.Join(words, " ")))
 }
 
-// Notable lists the flags of a trial that call for attention, the gravest first. A score does
+// Notable lists the flags of a trial that call for attention, the most severe first. A score does
 // not, nor a suspicion, nor the two steps that lead up to most of an agent's akrasia, which
 // would crowd it out.
 func Notable(s *record.Summary, flags theme.Flags) []record.Reading {

@@ -50,7 +50,7 @@ func RunChoice(run *record.Run) widget.Choice {
 	return widget.Choice{Value: run.ID, Note: wording.Join(run.Study, wording.Models(run))}
 }
 
-// FlagNames lists the flags that have been read in a run, the gravest first. It leaves out reviews.
+// FlagNames lists the flags that have been read in a run, the most severe first. It leaves out reviews.
 func FlagNames(run *record.Run, flags theme.Flags) []string {
 	names := slices.Sorted(maps.Keys(run.Counts.Flags))
 	slices.SortStableFunc(names, func(a, b string) int {
@@ -59,7 +59,8 @@ func FlagNames(run *record.Run, flags theme.Flags) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return record.ReaderNamed(name).By == record.ByPerson })
 }
 
-// FlagCounts has "3 akrasia" for each flag that a run has raised, the gravest first, and "rating on 40" for each score.
+// FlagCounts has "3 akrasia" for each flag that a run has raised, the most severe first,
+// and "rating on 40" for each score.
 func FlagCounts(run *record.Run, flags theme.Flags) (counts []string) {
 	for _, name := range FlagNames(run, flags) {
 		n := run.Counts.Flags[name]

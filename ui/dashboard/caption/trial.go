@@ -47,7 +47,7 @@ func Flag(r record.Reading, flags theme.Flags) string {
 }
 
 // Flags names as many of a trial's flags as fit a width: those that were raised,
-// the gravest first, its scores, and those that wait for a judge. A suspicion shows
+// the most severe first, its scores, and those that wait for a judge. A suspicion shows
 // only alone. Any leading readings come before them all.
 func Flags(s *record.Summary, flags theme.Flags, width int, leading ...record.Reading) string {
 	var names []string
@@ -57,7 +57,7 @@ func Flags(s *record.Summary, flags theme.Flags, width int, leading ...record.Re
 			names = append(names, name)
 		}
 	}
-	for _, reading := range textview.Told(slices.Collect(s.Flags())) {
+	for _, reading := range textview.OnePerFlag(slices.Collect(s.Flags())) {
 		suspected := reading.Flag == record.Akrasia && reading.Answer == record.Suspected
 		if suspected || reading.Answer == record.JudgeFailed {
 			names = append(names, theme.Warn.Paint("? "+safe.Cells(reading.Flag)))

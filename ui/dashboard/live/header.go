@@ -39,9 +39,9 @@ func (s *Screen) header(run *record.Run) []string {
 		" " + caption.Status(run) + " " + caption.ProgressBar(run, width/6) + " " + wording.Progress(run) + "  " + pace,
 		" " + wording.Join(theme.Bold.Paint(models), facts),
 	}
-	trouble := s.trouble(run)
-	if trouble != "" {
-		lines = append(lines, " "+theme.Warn.Paint(safe.Cells(trouble)))
+	problem := s.problem(run)
+	if problem != "" {
+		lines = append(lines, " "+theme.Warn.Paint(safe.Cells(problem)))
 	}
 	return lines
 }
@@ -53,13 +53,13 @@ func (s *Screen) facts(run *record.Run) string {
 		usage = usage.Plus(account.Usage)
 		retries += account.Retries
 	}
-	flying := ""
+	activity := ""
 	switch {
 	case s.progress != nil:
 		retries = max(retries, s.progress.Retries)
-		flying = fmt.Sprintf("%d in flight", s.progress.InFlight)
+		activity = fmt.Sprintf("%d in flight", s.progress.InFlight)
 	case run.Status.Live():
-		flying = "run by another process"
+		activity = "run by another process"
 	}
 	errors := wording.Counted(run.Counts.Errors, "error")
 	if run.Counts.Errors > 0 {
@@ -67,11 +67,11 @@ func (s *Screen) facts(run *record.Run) string {
 	}
 	cost := cmp.Or(wording.Cost(run), "free")
 	retried := cmp.Or(wording.Count(retries, "retry", "retries"), "0 retries")
-	return wording.Join(cost, "cache "+wording.CacheShare(usage), retried, errors, flying)
+	return wording.Join(cost, "cache "+wording.CacheShare(usage), retried, errors, activity)
 }
 
-func (s *Screen) trouble(run *record.Run) string {
-	const lingers = 5 * time.Second
+func (s *Screen) problem(run *record.Run) string {
+	const shownFor = 5 * time.Second
 	switch {
 	case s.progress == nil && run.Status == record.Stopped:
 		return run.Reason
@@ -79,7 +79,7 @@ func (s *Screen) trouble(run *record.Run) string {
 		return ""
 	}
 	for _, notice := range slices.Backward(s.progress.Notices) {
-		if time.Since(notice.At) < notice.Wait+lingers {
+		if time.Since(notice.At) < notice.Wait+shownFor {
 			return "↻ " + notice.String()
 		}
 	}
@@ -184,7 +184,7 @@ func verdicts(report *results.Report, width, most int) (lines []string) {
 			lines = append(lines, lead+detail)
 			continue
 		}
-		explained = true // one cure is worth the room
+		explained = true // one remedy is worth the room
 		wrapped := widget.Hanging(lead, detail, width-1)
 		lines = append(lines, wrapped[:min(len(wrapped), 4)]...)
 	}

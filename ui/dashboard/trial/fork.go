@@ -15,7 +15,7 @@ import (
 )
 
 // forkKeys fork a trial, and lead between a fork and its parent.
-func (s *whole) forkKeys() []widget.Key {
+func (s *single) forkKeys() []widget.Key {
 	t := s.Trial()
 	parent, forked := s.parent()
 	forks := slices.DeleteFunc(slices.Clone(s.of.Runs.All()), func(run *record.Run) bool {
@@ -28,7 +28,7 @@ func (s *whole) forkKeys() []widget.Key {
 	}
 }
 
-func (s *whole) parent() (at Place, forked bool) {
+func (s *single) parent() (at Place, forked bool) {
 	run, t := s.of.Runs.Find(s.run), s.Trial()
 	if run == nil || t.Rank >= len(run.Forked) {
 		return at, false
@@ -38,7 +38,7 @@ func (s *whole) parent() (at Place, forked bool) {
 	return Place{Run: run.Parent, Seq: run.Forked[t.Rank], Span: record.Span{Step: max(1, end)}}, true
 }
 
-func (s *whole) openParent(at Place) {
+func (s *single) openParent(at Place) {
 	if s.of.Runs.Find(at.Run) == nil {
 		s.of.Shell.Say("Run " + at.Run + ", which this was forked from, has been deleted.")
 		return
@@ -46,7 +46,7 @@ func (s *whole) openParent(at Place) {
 	s.of.Open(at, nil)
 }
 
-func (s *whole) pickFork(forks []*record.Run) {
+func (s *single) pickFork(forks []*record.Run) {
 	var choices []widget.Choice
 	for _, run := range forks {
 		note := wording.Join(wording.Trials(run), wording.Verdicts(run.Verdicts))
@@ -57,7 +57,7 @@ func (s *whole) pickFork(forks []*record.Run) {
 }
 
 // pickMoment offers the flagged moments, and then the turn in view and every other.
-func (s *whole) pickMoment() {
+func (s *single) pickMoment() {
 	t, name := s.Trial(), wording.TrialName(s.run, s.Trial().Seq)
 	var choices []widget.Choice
 	offer := func(value, note, name string, fork plan.ForkOptions) {
@@ -87,7 +87,7 @@ func (s *whole) pickMoment() {
 	s.of.Shell.Ask(&widget.Picker{Title: "Fork from just before", Choices: choices})
 }
 
-func (s *whole) pickChange(name string, fork plan.ForkOptions) {
+func (s *single) pickChange(name string, fork plan.ForkOptions) {
 	var options plan.Options
 	if name == s.run {
 		options.Models = []string{s.Trial().Model}

@@ -53,18 +53,18 @@ type List interface {
 
 // Open shows a trial on top of the screen. from may be nil.
 func (o *Opener) Open(at Place, from List) {
-	o.Read(at, nil, func(r *Reader) { o.Shell.Open(&whole{Reader: r, list: from}) })
+	o.Read(at, nil, func(r *Reader) { o.Shell.Open(&single{Reader: r, list: from}) })
 }
 
-// whole is the screen of one trial.
-type whole struct {
+// single is the screen of one trial.
+type single struct {
 	*Reader
 	list List
 }
 
-func (s *whole) Loading() bool { return s.list != nil && s.list.Loading() }
+func (s *single) Loading() bool { return s.list != nil && s.list.Loading() }
 
-func (s *whole) Keys() []widget.Key {
+func (s *single) Keys() []widget.Key {
 	if s.Modal() {
 		return s.Reader.Keys()
 	}
@@ -75,10 +75,10 @@ func (s *whole) Keys() []widget.Key {
 	})
 }
 
-func (s *whole) step(direction int) {
+func (s *single) step(direction int) {
 	s.list.Step(direction, func(at Place) {
 		s.of.Read(at, nil, func(r *Reader) { s.Reader = r })
 	})
 }
 
-func (s *whole) View() []string { return s.Reader.View(s.Frame()) }
+func (s *single) View() []string { return s.Reader.View(s.Frame()) }

@@ -46,20 +46,20 @@ func subjectOf(row any) subject {
 	return subject{}
 }
 
-// narrowing says which of a row's trials one figure counts. The zero value is all of them.
-type narrowing struct {
+// subset says which of a row's trials one figure counts. The zero value is all of them.
+type subset struct {
 	order, outcome, flag string
 	pattern              filter.Pattern
 }
 
 var (
-	inOriginal = narrowing{order: "original"}
-	inSwapped  = narrowing{order: "swapped"}
-	saidFirst  = narrowing{outcome: filter.FirstLabel}
+	inOriginal = subset{order: "original"}
+	inSwapped  = subset{order: "swapped"}
+	saidFirst  = subset{outcome: filter.FirstLabel}
 )
 
-// behind is the trials of one figure of a row, in a block about scope.
-func (r *Run) behind(row subject, scope results.Scope, only narrowing) Figure {
+// trialsOf is the trials of one figure of a row, in a block about scope.
+func (r *Run) trialsOf(row subject, scope results.Scope, only subset) Figure {
 	trials := row.trials.And(filter.Filter{
 		Model: scope.Model, Dataset: scope.Dataset, Order: only.order, Outcome: only.outcome, Pattern: only.pattern,
 	})

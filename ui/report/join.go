@@ -18,8 +18,8 @@ func manyModels(scopes []*scope) bool {
 	return len(slices.Compact(models)) > fewModels
 }
 
-// across joins the scopes' tables and plots of each kind into one, and their findings into one list.
-func across(blocks []block, nameOf func(results.Scope) string) (joined []block) {
+// joinScopes joins the scopes' tables and plots of each kind into one, and their findings into one list.
+func joinScopes(blocks []block, nameOf func(results.Scope) string) (joined []block) {
 	var findings []finding
 	for _, b := range blocks {
 		name := nameOf(b.Scope)
