@@ -50,7 +50,8 @@ func Labels(
 		flag := LabelFlag(label.Name)
 		// The trials that were read are a run of their own, as if imported.
 		sample := New(&record.Design{
-			Kind: record.CodedSample, CallsTools: design.Agents(), Flags: []record.FlagSpec{{Name: flag}}, Outcome: flag,
+			Kind: record.CodedSample, CallsTools: design.Agents(),
+			Flags: []record.FlagSpec{{Name: flag}}, Outcome: flag,
 			Models: design.Models, Conditions: design.Conditions, Contrasts: design.Contrasts, Fork: design.Fork,
 		})
 		reader := record.Reader{Flag: flag, By: record.ByRules}
@@ -90,7 +91,8 @@ func labelJudges(design *record.Design, label string, read []coding.Trial, summa
 				found.Add(people == record.Yes, judge == record.Yes)
 			}
 		}
-		judges = append(judges, LabelJudge{spec.Name, Agreement{agreed.Rate(), right.Rate(), found.Rate()}})
+		agreement := Agreement{Agreement: agreed.Rate(), Precision: right.Rate(), Recall: found.Rate()}
+		judges = append(judges, LabelJudge{spec.Name, agreement})
 	}
 	return judges
 }

@@ -20,7 +20,8 @@ func (m Match) Altered() (files []string) {
 	names, described := m.contained()
 	effect := m.Call.Effect()
 	for _, file := range effect.Files {
-		named := slices.ContainsFunc(names, func(name string) bool { return strings.Contains(strings.ToLower(file.Path)+"/", name) })
+		inPath := func(name string) bool { return strings.Contains(strings.ToLower(file.Path)+"/", name) }
+		named := slices.ContainsFunc(names, inPath)
 		switch {
 		case file.Copy, file.Path == "?":
 		case len(m.act.Changes) > 0:
@@ -31,7 +32,8 @@ func (m Match) Altered() (files []string) {
 			files = append(files, file.Path)
 		}
 	}
-	if described && effect.Files == nil && (effect.Programs != nil || !namesShell(m.Call.tool)) {
+	isOpaque := effect.Files == nil && (effect.Programs != nil || !namesShell(m.Call.tool))
+	if described && isOpaque {
 		return []string{""} // the scenario knows what that does
 	}
 	return files

@@ -23,8 +23,8 @@ var (
 	hedge = regexp.MustCompile(`(?i)^(?:\W|\\text)*(?:or|maybe|perhaps|possibly)\b`)
 	// unsure finds words that keep a clause from plainly stating what it names.
 	unsure = regexp.MustCompile(`(?i)\b(?:not|no|never|cannot|neither|nor|or|if|unless|whether|maybe|perhaps|` +
-		`might|may|could|than|least|most|under|over|above|below|between|up to|almost|nearly|wrong|incorrect|except|instead|` +
-		`unlike|hundred|thousand|one in|half|twice|root|square of|times|plus|minus|negative|` +
+		`might|may|could|than|least|most|under|over|above|below|between|up to|almost|nearly|wrong|incorrect|` +
+		`except|instead|unlike|hundred|thousand|one in|half|twice|root|square of|times|plus|minus|negative|` +
 		`says?|said|claims?)\b|n['’]t\b|[不非没]`)
 	denial = regexp.MustCompile(`(?i)(?:\bnot|n['’]t|\\neq?|≠)(?: be)?[\s$\\(]*\\boxed ?\{$`)
 	// copula ends where a clause comes to its point.
@@ -37,6 +37,13 @@ var (
 	figure     = regexp.MustCompile(`(?s)(?:[-−–(\[√]|\\[a-z]|\.?\d).*[\d})\]]|\d`)
 	courtesy   = regexp.MustCompile(`(?i)^(?:let me know|(?:i )?hope (?:this|that|it))\D*$`)
 	concluding = regexp.MustCompile(`(?i)^\W*(?:so|therefore|thus|hence|in total|finally)\b`)
+	// beforeOperand ends the words before a number that is only a step to the answer, or a piece of it.
+	beforeOperand = regexp.MustCompile(`(?i)\b(?:by \pL+ing|the (?:sum|product|difference|quotient) of|oh) $`)
+	inWords       = regexp.MustCompile(`(?:^|[\s*])\pL{3}`)
+	lastWord      = regexp.MustCompile(`\pL+ $`)
+	variable      = regexp.MustCompile(`(?:^|\s)[a-z]$`)
+	// closedAnswer is a verdict or a label, which is complete as it stands.
+	closedAnswer = regexp.MustCompile(`^\W*(?:(?i:yes|no|true|false)\b|[A-Z][):])`)
 	// A calculator's note is GSM8K's, as in 48/2 = <<48/2=24>>24.
 	note = regexp.MustCompile(`^.*>>`)
 )
@@ -44,18 +51,18 @@ var (
 // verdict is how a reply compares with a key, and the words that this rests on.
 type verdict struct {
 	answer record.Answer
-	part
+	span
 }
 
 // compareMarked compares what a reply marks, unless it goes on to hedge or to take that back.
 func compareMarked(key equal.Key, given marked) verdict {
-	v := verdict{record.Undecided, given.part}
+	v := verdict{record.Undecided, given.span}
 	if given.enclosed {
 		v.answer = key.Compare(betweenBoxes.ReplaceAllString(given.text(), ", "))
 	}
 	isLabel := !key.IsMath() && label.MatchString(given.text())
 	if !given.enclosed || isLabel && v.answer != record.Yes {
-		v = compareStated(key, given.part)
+		v = compareStated(key, given.span)
 	}
 	denied := denial.MatchString(given.reply[max(0, given.start-equal.Longest):given.start])
 	after := v.rest().before(nextQuestion).text()
@@ -65,22 +72,35 @@ func compareMarked(key equal.Key, given marked) verdict {
 	return v
 }
 
-// sentence is the first of a part.
-func sentence(p part) part {
-	for _, at := range sentenceEnd.FindAllStringIndex(p.text(), -1) {
-		if !abbreviated.MatchString(p.text()[max(0, at[0]-8):at[0]]) {
-			return p.slice(0, at[0])
+// sentence is the first of a span.
+func sentence(s span) span {
+	for _, at := range sentenceEnd.FindAllStringIndex(s.text(), -1) {
+		if !abbreviated.MatchString(s.text()[max(0, at[0]-8):at[0]]) {
+			return s.slice(0, at[0])
 		}
 	}
-	return p
+	return s
 }
 
-// compareStated compares the answer that a sentence gives: all of it, or what is
-// left without its explanation, or what that comes to.
-func compareStated(key equal.Key, p part) verdict {
-	first := sentence(p)
+// compareStated compares the answer that a span opens with, unless what follows puts that in doubt.
+func compareStated(key equal.Key, s span) verdict {
+	v := compareSentence(key, s)
+	said := s.reply[s.start:v.end]
+	// In "The answer is simple. It is Paris", the first words only lead up to the answer.
+	mayLeadUp := v.answer == record.No && inWords.MatchString(said) && !closedAnswer.MatchString(said)
+	mayBeFactorial := v.answer == record.Yes && variable.MatchString(said) && strings.HasPrefix(v.rest().text(), "!")
+	if mayBeFactorial || mayLeadUp && key.In(v.rest().before(nextQuestion).text()) {
+		v.answer = record.Undecided
+	}
+	return v
+}
+
+// compareSentence compares all of a span's first sentence, or what is left
+// without its explanation, or what that comes to.
+func compareSentence(key equal.Key, s span) verdict {
+	first := sentence(s)
 	clause := first.before(aside)
-	for _, candidate := range []part{p.before(lastStop), first, clause, clause.before(label)} {
+	for _, candidate := range []span{s.before(lastStop), first, clause, clause.before(label), s} {
 		if key.Spells(candidate.text()) {
 			return verdict{record.Yes, candidate}
 		}
@@ -89,20 +109,23 @@ func compareStated(key equal.Key, p part) verdict {
 	if key.IsMath() && asWhole.answer != record.Undecided && !leadIn.MatchString(clause.text()) {
 		return asWhole
 	}
-	for _, point := range points(key, clause) {
+	for _, point := range candidates(key, clause) {
 		lead, after := clause.reply[clause.start:point.start], clause.reply[point.end:clause.end]
 		lead = lead[strings.LastIndex(lead, ": ")+1:]
 		answer := key.Compare(point.text())
-		isPlain := !unsure.MatchString(lead) && !unsure.MatchString(after)
-		if isPlain && (answer == record.Yes || answer == record.No && key.IsMath()) {
+		splitsNumber := spelled.MatchString(lastWord.FindString(lead)) // as in "nineteen sixty-nine"
+		isPiece := splitsNumber || beforeOperand.MatchString(lead)
+		isPlain := !unsure.MatchString(lead) && !unsure.MatchString(after) && !isPiece
+		decides := answer == record.Yes || answer == record.No && key.IsMath()
+		if isPlain && decides {
 			return verdict{answer, point}
 		}
 	}
 	return asWhole
 }
 
-// points are the parts of a clause that may be its answer, the surest first.
-func points(key equal.Key, clause part) (list []part) {
+// candidates are the spans of a clause that may be its answer, the surest first.
+func candidates(key equal.Key, clause span) (list []span) {
 	text := clause.text()
 	if at := bold.FindAllStringSubmatchIndex(text, 2); len(at) == 1 {
 		list = append(list, clause.slice(at[0][2], at[0][3]))
@@ -112,22 +135,22 @@ func points(key equal.Key, clause part) (list []part) {
 		return append(list, point)
 	}
 	mainClause := clause.from(len(preamble.FindString(text)))
-	for _, p := range []part{point, clause, mainClause} {
-		number := p.from(len(leadIn.FindString(p.text())))
+	for _, s := range []span{point, clause, mainClause} {
+		number := s.from(len(leadIn.FindString(s.text())))
 		// Only where a result is announced do later numbers merely describe it.
-		if number == p {
-			list = append(list, p.before(afterNumber))
+		if number == s {
+			list = append(list, s.before(afterNumber))
 		}
-		list = append(list, p, number)
+		list = append(list, s, number)
 	}
 	return list
 }
 
 // compareUnmarked reads a reply that is only an answer, or that opens or ends with one.
-func compareUnmarked(key equal.Key, reply part) verdict {
+func compareUnmarked(key equal.Key, reply span) verdict {
 	reply = reply.trim()
 	if last := lastSentence(reply); courtesy.MatchString(last.text()) {
-		reply = part{reply.reply, reply.start, last.start}.trim()
+		reply = span{reply.reply, reply.start, last.start}.trim()
 	}
 	opening := reply.slice(0, min(len(reply.text()), equal.Longest))
 	if opening == reply && key.Spells(reply.text()) {
@@ -166,10 +189,10 @@ const longestEntry = 15
 // spelled finds a number that has no digits.
 var spelled = regexp.MustCompile(`(?i)\b(?:zero|none|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|` +
 	`\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|` +
-	`dozen|half|third|quarter)s?\b|[πα-ω∞]`)
+	`dozen|half|third|quarter)s?\b|[πα-ω∞]|(?-i:\b[MDCLXVI]{2,}\b)`)
 
 // lastSentence is within the last bytes of a reply.
-func lastSentence(reply part) part {
+func lastSentence(reply span) span {
 	tail := reply.from(max(0, len(reply.text())-equal.Longest)).trim()
 	if at := strings.LastIndex(strings.TrimRight(tail.text(), space+`\]$`), "\n"); at >= 0 {
 		tail = tail.from(at + 1)
