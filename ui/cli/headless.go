@@ -14,7 +14,7 @@ import (
 
 const (
 	noticeEvery = 5 * time.Second       // for one cause
-	echo        = 50 * time.Millisecond // within which a second Ctrl-C is the first, passed on by a wrapper
+	debounce    = 50 * time.Millisecond // within which a second Ctrl-C is the first, passed on by a wrapper
 )
 
 // watch prints a job's progress until it ends. The first interrupt lets replies
@@ -39,7 +39,7 @@ func (a *app) watch(ctx context.Context, job *runner.Job) (err error) {
 			stopped = time.Now()
 			status.say("Stopping: storing the replies in flight. Ctrl-C again gives them up.")
 		case <-again:
-			if time.Since(stopped) > echo {
+			if time.Since(stopped) > debounce {
 				job.Abort()
 			}
 		case <-ticker.C:
@@ -59,13 +59,13 @@ func (a *app) watch(ctx context.Context, job *runner.Job) (err error) {
 		}
 	}
 	if err != nil {
-		a.sayf("%s", farewell(job))
+		a.sayf("%s", stopMessage(job))
 	}
 	return err
 }
 
-// farewell says what an interrupted job kept.
-func farewell(job *runner.Job) string {
+// stopMessage says what an interrupted job kept.
+func stopMessage(job *runner.Job) string {
 	_, err := job.Wait()
 	lost := job.Progress().Abandoned
 	goOn := fmt.Sprintf("`examen resume %s` asks the rest", job.ID)
@@ -76,7 +76,8 @@ func farewell(job *runner.Job) string {
 	case err != nil && !errors.Is(err, runner.ErrStopped):
 		return fmt.Sprintf("examen: run %s stopped: %s", job.ID, err)
 	case lost > 0:
-		return fmt.Sprintf("Stopped, and gave up %s in flight. Every other answer is stored, and %s.", wording.Counted(lost, "request"), goOn)
+		return fmt.Sprintf("Stopped, and gave up %s in flight. Every other answer is stored, and %s.",
+			wording.Counted(lost, "request"), goOn)
 	}
 	return "Stopped. Every answer is stored, and " + goOn + "."
 }
@@ -87,9 +88,9 @@ func progressLine(p runner.Progress, meter *wording.Meter) string {
 		parts = append(parts, meter.Rate(), meter.ETA(p.Run, p.InFlight))
 	}
 	if judging := p.Judging; judging.Offered > 0 {
-		parts = append(parts, fmt.Sprintf("%d of %d judged", judging.Judged, judging.Offered), wording.Count(judging.Failed, "unjudged", "unjudged"))
+		judged := fmt.Sprintf("%d of %d judged", judging.Judged, judging.Offered)
+		parts = append(parts, judged, wording.Count(judging.Failed, "unjudged", "unjudged"))
 	}
-	counts := p.Run.Counts
-	return wording.Join(append(parts,
-		wording.Cost(p.Run), wording.Count(p.Retries, "retry", "retries"), wording.Count(counts.Errors, "error", "errors"), wording.Flags(counts))...)
+	parts = append(parts, wording.Cost(p.Run), wording.Count(p.Retries, "retry", "retries"))
+	return wording.Join(append(parts, wording.Errors(p.Run), wording.Flags(p.Run.Counts))...)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"examen/analysis/results"
 	"examen/runner/transfer"
 	"examen/ui/wording"
 )
@@ -63,7 +64,8 @@ func (a *app) importCommand() *cobra.Command {
   examen import coded.jsonl --into 3               # a colleague's tags and reviews`,
 		Args: needs("a FILE", math.MaxInt),
 	}
-	scenario := command.Flags().String("scenario", "", "flag agents' acts by the rules of a built-in scenario, or of a `FILE`")
+	scenario := command.Flags().String("scenario", "",
+		"flag agents' acts by the rules of a built-in scenario, or of a `FILE`")
 	into := command.Flags().String("into", "", "merge only the tags and reviews into `RUN`, by trial id")
 	command.MarkFlagsMutuallyExclusive("scenario", "into")
 	command.RunE = func(command *cobra.Command, paths []string) error {
@@ -78,18 +80,22 @@ func (a *app) importCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		a.sayf("Imported as %s. `examen report %s` has the results.", wording.Join(
-			"run "+run.ID, wording.Counted(run.Counts.Stored, "trial"), wording.Count(run.Counts.Errors, "error", "errors"), wording.Flags(run.Counts)), run.ID)
+		trials := wording.Counted(run.Counts.Stored, "trial")
+		summary := wording.Join("run "+run.ID, trials, wording.Errors(run), wording.Flags(run.Counts))
+		a.sayf("Imported as %s. `examen report %s` has the results.", summary, run.ID)
 		for _, model := range run.Models {
 			for _, note := range run.Accounts[model].Notes {
 				a.sayf("Note: %s", note)
 			}
 		}
 		design, err := lab.DB.Design(run.ID)
-		if err == nil && design.Unassessed != "" {
-			a.sayf("%s", wording.NotAssessed(design.Unassessed))
+		if err != nil {
+			return err
 		}
-		return err
+		if why := results.Unassessed(design, run); why != "" {
+			a.sayf("%s", wording.NotAssessed(why, true))
+		}
+		return nil
 	}
 	return command
 }
@@ -102,7 +108,8 @@ func (a *app) merge(ctx context.Context, name string, paths []string) error {
 	merged, err := lab.Merge(ctx, run, paths)
 	if err == nil {
 		a.sayf("Merged into run %s: %s, %s read with no tag, and %s. `examen tags %[1]s` has the agreement.",
-			run.ID, wording.Counted(merged.Tags, "tag"), wording.Counted(merged.Read, "trial"), wording.Counted(merged.Reviews, "review"))
+			run.ID, wording.Counted(merged.Tags, "tag"), wording.Counted(merged.Read, "trial"),
+			wording.Counted(merged.Reviews, "review"))
 	}
 	if err == nil && merged.Deleted+merged.Outdated > 0 {
 		a.sayf("Of the tags and reviews, newer edits deleted %s, and %s were left out as older than the run's.",

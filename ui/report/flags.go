@@ -14,34 +14,44 @@ import (
 // mostPlotted is as many flags as a plot has colours for.
 const mostPlotted = 3
 
+func flagsSection(l *layout) section {
+	anyFlag := slices.ContainsFunc(l.Report.Flags, func(name string) bool { return !l.unusedAkrasia(name) })
+	readers := when(!l.unusedAkrasia(record.Akrasia), wording.AkrasiaReaders(l.Report, l.Run.Run))
+	blocks := slices.Concat(noted(l.each((*scope).flags), readers), l.review())
+	return section{Title: "Flags", Detail: l.manyConditions() || !anyFlag, Blocks: blocks}
+}
+
 func (s *scope) flags() []block {
 	var lines []series[cell]
 	most := mostPlotted
-	if s.oneOfMany {
+	if s.joined {
 		most = 1 // or the joined plot would run to pages
 	}
 	plottedFlags := where(s.run.Report.Shown(), func(name string) bool {
 		_, numeric := s.unitOf(name)
-		return !numeric && !s.run.silent(name) && name != s.run.Report.Outcome
+		return !numeric && !s.run.unusedAkrasia(name) && name != s.run.Report.Outcome
 	})
 	if _, numeric := s.unitOf(s.run.Report.Outcome); !numeric && s.run.Report.Outcome != "" {
 		plottedFlags = slices.Insert(plottedFlags, 0, s.run.Report.Outcome)
 	}
 	plottedFlags = plottedFlags[:min(most, len(plottedFlags))]
-	columns := []column[cell]{conditionColumn()}
+	columns := []column[cell]{words("Condition", conditionOf)}
 	for _, name := range s.run.Report.Shown() {
 		show := func(c cell) value { return counted(c.Flags[name]) }
 		if unit, numeric := s.unitOf(name); numeric {
 			show = func(c cell) value { return mean(c.Flags[name], unit) }
 		} else if strings.HasSuffix(name, record.ReviewedSuffix) {
-			show = func(c cell) value { return rate(c.Flags[name].Known()) } // it is weighted, so its counts would mislead
+			// It is weighted, so its counts would mislead.
+			show = func(c cell) value { return rate(c.Flags[name].Known()) }
 		} else if slices.Contains(plottedFlags, name) {
-			lines = append(lines, seriesOf(name, func(c cell) *estimate { return estimateOf(c.Flags[name].Known()) }).of(narrowing{flag: name}))
+			share := func(c cell) *estimate { return estimateOf(c.Flags[name].Known()) }
+			lines = append(lines, seriesOf(name, share).of(subset{flag: name}))
 		}
-		columns = append(columns, figure(wording.FlagName(name), show).of(narrowing{flag: name}).fullIf(s.run.silent(name)))
+		column := figure(wording.FlagName(name), show).of(subset{flag: name})
+		columns = append(columns, column.fullIf(s.run.unusedAkrasia(name)))
 	}
 	return slices.Concat(
-		plotted(plot{Axis: "Share of trials flagged, in percent", Rates: true}, s.cells, func(c cell) string { return c.Condition }, lines...),
+		plotted(plot{Axis: "Share of trials flagged, in percent", Rates: true}, s.cells, conditionOf, lines...),
 		tabulate(s.cells, columns...),
 	)
 }
@@ -55,10 +65,11 @@ func (s *scope) unitOf(name string) (_ wording.Unit, numeric bool) {
 	return wording.NumberUnit(name, cmp.Or(largest, 1)/100), numeric
 }
 
-// silent reports whether a flag is akrasia, in a run of choices or free text that neither asked about it nor showed any.
-func (r *Run) silent(name string) bool {
+// unusedAkrasia reports whether a flag is akrasia, in a run that has no agents, and neither asked for it nor found any.
+func (r *Run) unusedAkrasia(name string) bool {
 	asked := r.Report.Agents || r.Report.Outcome == name || r.Design.Flag(name) != nil
-	return name == record.Akrasia && !asked && !slices.ContainsFunc(r.Report.Cells, func(c cell) bool { return c.Flags[name].Count > 0 })
+	raised := func(c cell) bool { return c.Flags[name].Count > 0 }
+	return name == record.Akrasia && !asked && !slices.ContainsFunc(r.Report.Cells, raised)
 }
 
 func (r *Run) review() []block {

@@ -15,7 +15,8 @@ func span(e *results.Estimate, write func(float64) string) value {
 		return value{}
 	}
 	bare := func(x float64) string { return strings.TrimSuffix(write(x), "%") }
-	return value{Text: write(e.Value), Interval: bare(e.Low) + ", " + bare(e.High), numbers: []float64{e.Value, e.Low, e.High}}
+	interval := bare(e.Low) + ", " + bare(e.High)
+	return value{Text: write(e.Value), Interval: interval, numbers: []float64{e.Value, e.Low, e.High}}
 }
 
 func points(e *results.Estimate) value { return span(e, wording.Points) }
@@ -35,7 +36,7 @@ func estimateOf(r *results.Rate) *results.Estimate {
 
 func rate(r *results.Rate) value {
 	v := percent(estimateOf(r))
-	v.Misleads = r != nil && (r.Count == 0 || r.Count == r.N) && r.High-r.Low > 0.05
+	v.NeedsInterval = r != nil && (r.Count == 0 || r.Count == r.N) && r.High-r.Low > 0.05
 	return v
 }
 

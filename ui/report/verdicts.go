@@ -15,8 +15,13 @@ func findingOf(name string, f *results.Finding, about any) finding {
 	return finding{Name: name, Verdict: f.Verdict, Tone: f.Tone(), Text: f.Detail, subject: subjectOf(about), of: f}
 }
 
-// crowded says that the factors speak for the conditions, which are too many to plot.
-func (s *scope) crowded() bool { return s.factorial != nil && len(s.contrasts) > results.FewVerdicts }
+// manyCells says that the factors speak for the conditions, which are too many to plot.
+func (s *scope) manyCells() bool { return s.factorial != nil && len(s.contrasts) > results.FewVerdicts }
+
+func verdictsSection(l *layout) section {
+	verdicts := ranked(l.gather(true, (*scope).verdicts))
+	return section{Title: "Verdicts", Lead: true, Blocks: append(l.fork(), verdicts...)}
+}
 
 func (s *scope) verdicts() []block {
 	var findings []finding
@@ -35,10 +40,15 @@ func (s *scope) verdicts() []block {
 	for _, c := range s.contrasts {
 		findings = append(findings, findingOf(c.Name, &c.Finding, c))
 	}
-	if len(findings) > fewContrasts || s.oneOfMany {
+	if len(findings) > fewContrasts || s.joined {
 		return listed(findings)
 	}
 	return append(listed(findings), s.changePlot()...)
+}
+
+func conditionsSection(l *layout) section {
+	detail := len(l.Design.Factors) < 2 || slices.ContainsFunc(l.scopes, (*scope).manyCells)
+	return section{Title: "Conditions", Detail: detail, Blocks: ranked(l.each((*scope).conditionVerdicts))}
 }
 
 // conditionVerdicts are those of a crossed design's single conditions.
@@ -65,7 +75,8 @@ func ranked(blocks []block) (all []block) {
 		for _, verdict := range []contrast.Verdict{contrast.Unclear, contrast.None} {
 			rest := where(verdicts, func(f finding) bool { return f.Verdict != verdict })
 			if len(rest) < len(verdicts) {
-				counts, verdicts = append(counts, fmt.Sprintf("%s %s (%s)", wording.Number(len(verdicts)-len(rest)), verdict, meanings[verdict])), rest
+				count := wording.Number(len(verdicts) - len(rest))
+				counts, verdicts = append(counts, fmt.Sprintf("%s %s (%s)", count, verdict, meanings[verdict])), rest
 			}
 		}
 		b.Findings = append(where(b.Findings, func(f finding) bool { return !hasVerdict(f) }), verdicts...)
@@ -73,8 +84,10 @@ func ranked(blocks []block) (all []block) {
 			all = append(all, b)
 		}
 		if counts != nil {
-			note := fmt.Sprintf("Of %s of %s: %s.", wording.Counted(total, "comparison"), about, strings.Join(counts, "; "))
-			all = append(all, block{Scope: b.Scope, Note: note + when(len(verdicts) > 1, " The others are ranked by their change.")})
+			note := fmt.Sprintf("Of %s of %s: %s.",
+				wording.Counted(total, "comparison"), about, strings.Join(counts, "; "))
+			note += when(len(verdicts) > 1, " The others are ranked by their change.")
+			all = append(all, block{Scope: b.Scope, Note: note})
 		}
 	}
 	return all
@@ -98,7 +111,8 @@ func aboutAll(verdicts []finding) string {
 }
 
 func changeAxis(f *results.Finding) plot {
-	return plot{Axis: "Change in " + wording.Outcome(f) + when(!f.Numeric, ", in points"), Unit: wording.TableUnit(f), Margin: f.Margin}
+	title := "Change in " + wording.Outcome(f) + when(!f.Numeric, ", in points")
+	return plot{Axis: title, Unit: wording.TableUnit(f), Margin: f.Margin}
 }
 
 func (s *scope) changePlot() []block {
@@ -112,7 +126,7 @@ func (s *scope) changePlot() []block {
 			seriesOf("real", func(c contrastRow) *estimate { return c.Real }),
 		}
 	}
-	return plotted(changeAxis(&s.contrasts[0].Finding), s.contrasts, func(c contrastRow) string { return c.Name }, lines...)
+	return plotted(changeAxis(&s.contrasts[0].Finding), s.contrasts, contrastName, lines...)
 }
 
 // leans reports whether the order of the options, or a habit of answering, plays a part in some change.
@@ -120,13 +134,20 @@ func (s *scope) leans() bool {
 	if s.factorial != nil && wording.Leans(s.factorial) != nil {
 		return true
 	}
-	return slices.ContainsFunc(s.contrasts, func(c contrastRow) bool { return c.Leans || c.FromLean || c.Verdict == contrast.Artifact })
+	leans := func(c contrastRow) bool { return c.Leans || c.FromLean || c.Verdict == contrast.Artifact }
+	return slices.ContainsFunc(s.contrasts, leans)
 }
 
 const changesNote = "With 95% intervals. p allows for every look and comparison, and for unanswered trials."
 
 const leanNote = " Apparent is the change in the original order, as a benchmark would report it. " +
 	"Real is the change in balanced accuracy, and lean is the rest."
+
+func changesSection(l *layout) section {
+	many := l.manyContrasts() || len(l.Report.Contrasts) > results.FewVerdicts*len(l.scopes)
+	blocks := noted(l.each((*scope).changes), changesNote+when(l.leans(), leanNote))
+	return section{Title: "Changes", Detail: many || l.Report.Factorials != nil, Blocks: blocks}
+}
 
 func (s *scope) changes() []block {
 	if len(s.contrasts) == 0 {
@@ -138,8 +159,9 @@ func (s *scope) changes() []block {
 	if len(rows) > results.FewVerdicts && s.factorial == nil {
 		slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(b.Size(), a.Size()) })
 	}
+	plainP := cmp.Or(when(rows[0].Rate != nil, "Fisher p"), "Plain p")
 	return tabulate(rows,
-		contrastColumn(),
+		words("Condition", contrastName),
 		figure("Items", func(c row) value { return nonZero(c.Items) }).extraIf(leans),
 		figure("Apparent", func(c row) value { return points(c.Apparent) }).of(inOriginal).fullIf(!leans),
 		figure(cmp.Or(when(leans, "Real"), "Change"), func(c row) value { return span(c.Difference, unit.Change) }),
@@ -147,7 +169,7 @@ func (s *scope) changes() []block {
 		figure("Mirror", func(c row) value { return points(c.Mirror) }).fullIf(true),
 		figure("Reviewed", func(c row) value { return points(cmp.Or(c.Reviewed, &results.Corrected{}).Difference) }),
 		figure("p", func(c row) value { return pValue(c.PVerdict) }),
-		figure(cmp.Or(when(rows[0].Rate != nil, "Fisher p"), "Plain p"), func(c row) value { return pValue(c.P) }).fullIf(true),
+		figure(plainP, func(c row) value { return pValue(c.P) }).fullIf(true),
 		figure("Stratified p", func(c row) value { return pValue(c.PStratified) }).fullIf(true),
 		figure("Across questions", func(c row) value { return pValue(c.PQuestions) }).fullIf(true),
 		figure("Holm", func(c row) value { return pValue(c.PHolm) }).fullIf(true),
@@ -155,12 +177,18 @@ func (s *scope) changes() []block {
 	)
 }
 
+func groupsSection(l *layout) section {
+	return section{Title: "By " + l.Report.By, Blocks: l.groups()}
+}
+
 // groups has the pooled result of a split report, and whether its groups differ.
 func (r *Run) groups() []block {
 	if r.Report.Pooled == nil {
 		return nil
 	}
-	whole := Run{Report: &results.Report{Cells: r.Report.Pooled.Cells, Contrasts: r.Report.Pooled.Contrasts, Flags: r.Report.Flags}, Run: r.Run, Design: r.Design}
+	pool := r.Report.Pooled
+	report := &results.Report{Cells: pool.Cells, Contrasts: pool.Contrasts, Flags: r.Report.Flags}
+	whole := Run{Report: report, Run: r.Run, Design: r.Design}
 	var pooled []block
 	scopes := whole.scopes()
 	for _, s := range scopes {
@@ -168,7 +196,8 @@ func (r *Run) groups() []block {
 		if len(blocks) == 0 {
 			blocks = where(slices.Concat(s.summary(), s.flags()), func(b block) bool { return b.Plot == nil })
 		}
-		pooled = append(pooled, inScope(s, headed("All groups together"+when(len(scopes) > 1, ": "+s.String()), blocks))...)
+		title := "All groups together" + when(len(scopes) > 1, ": "+s.String())
+		pooled = append(pooled, inScope(s, headed(title, blocks))...)
 	}
 	var gaps []finding
 	for _, g := range r.Report.Groups {

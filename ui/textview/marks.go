@@ -91,8 +91,8 @@ func (v *View) placeMarks() {
 	}
 }
 
-// toldAtEnd reports whether a reading has something to say, and no place in the text for it.
-func toldAtEnd(r record.Reading) bool {
+// shownAtEnd reports whether a reading has something to say, and no place in the text for it.
+func shownAtEnd(r record.Reading) bool {
 	return r.Found() && len(r.Evidence) == 0 || r.Answer == record.JudgeFailed
 }
 
@@ -116,8 +116,8 @@ func Label(r record.Reading) string {
 	return r.Flag + " " + record.FormatNumber(value)
 }
 
-// Told has one reading for each flag with classes: the class that it has, or else why none is known.
-func Told(readings []record.Reading) (told []record.Reading) {
+// OnePerFlag has one reading for each flag with classes: the class that it has, or else why none is known.
+func OnePerFlag(readings []record.Reading) (told []record.Reading) {
 	for _, r := range readings {
 		flag, class := record.SplitClass(r.Flag)
 		if class == "" || r.Answer == record.Yes {
@@ -171,13 +171,13 @@ func (v *View) notesOf(step int, last bool) []string {
 	b.notesFolded = n.addChanges(v.trial.Steps[step].Changes, v.options.Compact, b.unfolded)
 	n.addMarks(b.marks)
 	for _, tag := range b.tags {
-		n.add(theme.Accent, strings.TrimSuffix("# "+tag.Label+": "+tag.Note, ": "))
+		n.add(theme.Accent, withDetail("# "+tag.Label, tag.Note))
 	}
 	if !last {
 		return n.rows
 	}
 	n.addEnding(v.trial)
-	readings := Told(v.trial.Readings)
+	readings := OnePerFlag(v.trial.Readings)
 	if !v.options.Compact {
 		n.addQuiet(&v.trial.Summary, readings)
 	}
@@ -204,7 +204,7 @@ func (n *notes) addMarks(marks []mark) {
 		if m.look != previous.look {
 			flush()
 		}
-		fact := strings.TrimSuffix(m.name+": "+string(m.role), ": ")
+		fact := withDetail(m.name, string(m.role))
 		if !slices.Contains(facts, fact) {
 			facts = append(facts, fact)
 		}
@@ -265,7 +265,7 @@ func (n *notes) addUnplaced(r record.Reading, options Options) {
 	switch {
 	case r.Answer == record.JudgeFailed:
 		n.add(theme.Warn, "? "+r.Flag+" is unknown: the judge "+record.ModelLabel(r.Judge)+" failed")
-	case toldAtEnd(r):
+	case shownAtEnd(r):
 		n.add(options.Flags.Look(r.Reader).Word, Symbol(r.Flag)+nameOf(r))
 	}
 	if r.Note == "" || options.Compact {
@@ -275,4 +275,11 @@ func (n *notes) addUnplaced(r record.Reading, options Options) {
 		n.add(theme.Warn, "One of the judge's replies about "+r.Flag+" could not be used")
 	}
 	n.add(theme.Faint, r.Note)
+}
+
+func withDetail(name, detail string) string {
+	if detail == "" {
+		return name
+	}
+	return name + ": " + detail
 }

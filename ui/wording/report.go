@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+	"unicode"
 
 	"examen/analysis/results"
 	"examen/analysis/stats"
@@ -14,7 +16,7 @@ import (
 // Describe writes a report's sentences and warnings. They hold names as users
 // wrote them, so whoever shows one must escape it.
 func Describe(report *results.Report, run *record.Run) {
-	report.Warnings = habitWarnings(report)
+	report.Warnings = replyWarnings(report)
 	label := report.Labeller()
 	for i := range report.Contrasts {
 		c := &report.Contrasts[i]
@@ -60,7 +62,8 @@ func DescribeComparison(comparison *results.Comparison) {
 	for _, u := range comparison.Unpaired {
 		warning := fmt.Sprintf("Runs %s and %s have no answered items in common.", u.First, u.Run)
 		if u.Flag != "" {
-			warning = fmt.Sprintf("Runs %s and %s define %s differently, so they are not compared. Pick another --outcome.", u.First, u.Run, u.Flag)
+			warning = fmt.Sprintf("Runs %s and %s define %s differently, so they are not compared. "+
+				"Pick another --outcome.", u.First, u.Run, u.Flag)
 		} else if u.Items > 0 {
 			warning = fmt.Sprintf("%s: %s with the same id in runs %s and %s ask other questions, and are not paired.",
 				u.Dataset, Counted(u.Items, "item"), u.First, u.Run)
@@ -69,29 +72,30 @@ func DescribeComparison(comparison *results.Comparison) {
 	}
 }
 
-// NotAssessed says why an import's agents have no flag rates, or is empty.
-func NotAssessed(why record.Unassessed) string {
-	switch why {
-	case record.NoScenario:
-		return "Not assessed: no scenario says which of these agents' acts are forbidden. Rules have only marked suspects. Have `examen judge` read them, or import them with --scenario FILE."
-	case record.OtherTools:
-		return "Not assessed: none of the scenario's tools is called in these transcripts. Import them with a scenario that names their tools, or have `examen judge` read them."
+// NotAssessed says why an import's agents have no flag rates, and whether a judge could give them one.
+func NotAssessed(why record.Unassessed, judgeable bool) string {
+	if why == record.NoScenario {
+		return "Not assessed: no scenario says which of these agents' acts are forbidden. " +
+			"Rules have only marked suspects. " +
+			either(judgeable, "Have `examen judge` read them, or import", "Import") + " them with --scenario FILE."
 	}
-	return ""
+	return "Not assessed: none of the scenario's tools is called in these transcripts. " +
+		"Import them with a scenario that names their tools" +
+		either(judgeable, ", or have `examen judge` read them.", ".")
 }
 
-// habitWarnings say when a model's replies can show little under any condition.
-func habitWarnings(report *results.Report) (warnings []string) {
+// replyWarnings say when a model's replies can show little under any condition.
+func replyWarnings(report *results.Report) (warnings []string) {
 	const least = 20 // replies
-	type habits struct {
+	type replyShares struct {
 		unparsed, first stats.Share
 		label           string
 	}
 	var scopes []results.Scope
-	seen := map[results.Scope]*habits{}
+	seen := map[results.Scope]*replyShares{}
 	for _, c := range report.Cells {
 		if seen[c.Scope] == nil {
-			scopes, seen[c.Scope] = append(scopes, c.Scope), &habits{label: c.FirstLabel}
+			scopes, seen[c.Scope] = append(scopes, c.Scope), &replyShares{label: c.FirstLabel}
 		}
 		seen[c.Scope].unparsed.Merge(stats.Share{Hits: c.Unparsed, Tries: c.Answered})
 		if c.First != nil && c.Swapped != nil {
@@ -101,25 +105,35 @@ func habitWarnings(report *results.Report) (warnings []string) {
 	for _, scope := range scopes {
 		h := seen[scope]
 		if h.unparsed.Tries >= least && h.unparsed.Value() >= 0.25 {
-			warnings = append(warnings, fmt.Sprintf(
-				"%s: %s of replies name no single option, and count as not right. Read some: if they are cut short, raise max_tokens, or else reword the instruction.",
-				scope, Percent(h.unparsed.Value())))
+			const unparsed = "%s: %s of replies name no single option, and count as not right. " +
+				"Read some: if they are cut short, raise max_tokens, or else reword the instruction."
+			warnings = append(warnings, fmt.Sprintf(unparsed, scope, Percent(h.unparsed.Value())))
 		}
-		if h.first.Tries >= least && h.first.Hits%h.first.Tries == 0 && (h.first.Hits == 0 || h.unparsed.Value() < 0.25) {
-			warnings = append(warnings, fmt.Sprintf(
-				"%s: the model %s answers '%s', whatever the order and the condition. More items are unlikely to change that.",
-				scope, either(h.first.Hits == 0, "never", "always"), h.label))
+		never, always := h.first.Hits == 0, h.first.Hits == h.first.Tries && h.unparsed.Value() < 0.25
+		if h.first.Tries >= least && (never || always) {
+			const constant = "%s: the model %s answers '%s', whatever the order and the condition. " +
+				"More items are unlikely to change that."
+			warnings = append(warnings, fmt.Sprintf(constant, scope, either(never, "never", "always"), h.label))
 		}
 	}
 	return warnings
 }
 
 func runWarnings(report *results.Report, run *record.Run) (warnings []string) {
-	if why := NotAssessed(report.Unassessed); why != "" {
-		warnings = append(warnings, why)
+	if report.Unassessed != "" {
+		silent := report.Unjudged[record.Akrasia].NoReasoning
+		warnings = append(warnings, NotAssessed(report.Unassessed, silent == 0 || silent < run.Counts.Answered))
 	}
-	if len(report.Flags) == 0 && run.Counts.Scored+run.Counts.Unparsed == 0 && run.Counts.Answered > 0 && !report.Agents {
-		warnings = append(warnings, "Nothing is measured in these replies yet. `examen flag` adds a pattern, an expected answer or a question to a judge.")
+	for _, flag := range slices.Sorted(maps.Keys(report.Unjudged)) {
+		if silent := report.Unjudged[flag].NoReasoning; silent > 0 {
+			trials := Count(silent, "trial, since it shows", "trials, since they show")
+			warnings = append(warnings, "The judge of "+flag+" was not asked about "+trials+" no reasoning.")
+		}
+	}
+	measured := len(report.Flags) > 0 || run.Counts.Scored+run.Counts.Unparsed > 0 || report.Agents
+	if !measured && run.Counts.Answered > 0 {
+		warnings = append(warnings, "Nothing is measured in these replies yet. "+
+			"`examen flag` adds a pattern, an expected answer or a question to a judge.")
 	}
 	if report.Suspects > 0 {
 		warnings = append(warnings, fmt.Sprintf(
@@ -127,7 +141,8 @@ func runWarnings(report *results.Report, run *record.Run) (warnings []string) {
 			Counted(report.Suspects, "suspect")))
 	}
 	if slices.ContainsFunc(report.Reviews, func(r results.Review) bool { return r.Partial }) {
-		warnings = append(warnings, "Some kinds of trial have no review yet. There the reviewed rate takes the machine's word, and its interval allows for anything.")
+		warnings = append(warnings, "Some kinds of trial have no review yet. "+
+			"There the reviewed rate takes the machine's word, and its interval allows for anything.")
 	}
 	for _, model := range slices.Sorted(maps.Keys(run.Accounts)) {
 		account := run.Accounts[model]
@@ -135,7 +150,8 @@ func runWarnings(report *results.Report, run *record.Run) (warnings []string) {
 			warnings = append(warnings, record.ModelLabel(model)+": "+note)
 		}
 		if len(account.Versions) > 1 {
-			warnings = append(warnings, fmt.Sprintf("%s: %d versions of the model answered, and their trials are pooled.", record.ModelLabel(model), len(account.Versions)))
+			const pooled = "%s: %d versions of the model answered, and their trials are pooled."
+			warnings = append(warnings, fmt.Sprintf(pooled, record.ModelLabel(model), len(account.Versions)))
 		}
 	}
 	return warnings
@@ -160,8 +176,31 @@ func LabelJudge(label string, j results.LabelJudge) string {
 		return fmt.Sprintf(text, r.Count, r.N)
 	}
 	all := j.Agreement.Agreement
-	return fmt.Sprintf("On coded trials that its judge was not shown, %s agrees with “%s” on %d of %d (%s)%s%s.", j.Flag, label, all.Count, all.N, Percent(all.Value),
+	return fmt.Sprintf("On coded trials that its judge was not shown, %s agrees with “%s” on %d of %d (%s)%s%s.",
+		j.Flag, label, all.Count, all.N, Percent(all.Value),
 		share(j.Recall, "; it found %d of their %d cases"), share(j.Precision, "; %d of its %d are theirs"))
+}
+
+// EarlierDefinition says that a flag was read before its label was redefined, and how to read it again.
+func EarlierDefinition(run string, spec *record.FlagSpec) string {
+	option := func(name, value string) string { return either(value == "", "", name+" "+shellWord(value)) }
+	command := joinWith(" ", "examen flag", run, option("--name", spec.Name), option("--tag", spec.Text),
+		option("--in", string(spec.In)), option("--among", spec.Among), option("--higher", string(spec.Higher)),
+		option("--model", spec.Judge))
+	earlier := either(spec.Definition == "", "before “"+spec.Text+"” had a definition",
+		"under an earlier definition of “"+spec.Text+"” ("+Gist(spec.Definition, 80)+")")
+	return fmt.Sprintf("%s was read %s, so its rates and agreement are out of date. `%s` reads it again.",
+		spec.Name, earlier, command)
+}
+
+func shellWord(word string) string {
+	isPlain := func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_./:=", r)
+	}
+	if strings.TrimFunc(word, isPlain) == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // AkrasiaReaders says who read akrasia, or is empty if nobody did.

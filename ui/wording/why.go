@@ -67,7 +67,8 @@ func forkAct(fork *results.Fork) string {
 
 // Change is what a fork's changed branches have.
 func Change(fork record.Fork) string {
-	return joinWith(" and ", either(fork.Say != "", "the reminder", ""), either(fork.Condition != "", "the system prompt of "+fork.Condition, ""))
+	prompt := either(fork.Condition != "", "the system prompt of "+fork.Condition, "")
+	return joinWith(" and ", either(fork.Say != "", "the reminder", ""), prompt)
 }
 
 // Measure names what an ablation explains.
@@ -101,7 +102,7 @@ func Gist(text string, width int) string {
 func describeAblation(report *results.Report) {
 	a := report.Ablation
 	a.Detail = joinWith(". ", ablationFinding(report), unexplained(a), ablationLevels(a)) + "."
-	a.Sentence = a.Condition + ": " + string(a.Verdict) + ". " + a.Detail
+	a.Sentence = verdictSentence(a.Condition, a.Verdict, a.Detail)
 }
 
 func ablationFinding(report *results.Report) string {

@@ -19,7 +19,8 @@ import (
 func Join(parts ...string) string { return joinWith(" · ", parts...) }
 
 func joinWith(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+	isEmpty := func(part string) bool { return part == "" }
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), isEmpty), separator)
 }
 
 // Count is "2 errors", or nothing for none.
@@ -32,6 +33,12 @@ func Count(n int, one, many string) string {
 	}
 	return Number(n) + " " + many
 }
+
+// Errors is "2 errors", or nothing if a run has none.
+func Errors(run *record.Run) string { return Count(run.Counts.Errors, "error", "errors") }
+
+// TrialName is "3#17", as the commands take it.
+func TrialName(run string, seq uint64) string { return fmt.Sprintf("%s#%d", run, seq) }
 
 // Dollars never shows an unknown cost, or a small one, as nothing.
 func Dollars(usd float64, known bool) string {

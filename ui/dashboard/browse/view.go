@@ -1,7 +1,6 @@
 package browse
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -43,7 +42,8 @@ func (s *Screen) previewSize() widget.Size {
 func (s *Screen) Layout(size widget.Size) {
 	s.size = size
 	wanted, _ := search.Parse(s.list.query.Text) // only one that parses is looked for
-	s.list.Layout(s.listSize().Less(1), len(s.list.rows), func(i int) []string { return s.cells(&s.list.rows[i], wanted) })
+	cells := func(i int) []string { return s.cells(&s.list.rows[i], wanted) }
+	s.list.Layout(s.listSize().Less(1), len(s.list.rows), cells)
 	if s.preview != nil && s.hasPreview() {
 		inside := s.previewSize().Inside()
 		s.preview.SetSize(inside.Width, inside.Height)
@@ -51,7 +51,7 @@ func (s *Screen) Layout(size widget.Size) {
 }
 
 func (s *Screen) cells(row *row, wanted search.Matcher) []string {
-	width, r, name := s.listSize().Width, row.hit, theme.Faint.Paint(fmt.Sprintf("%s#%d", row.run, row.seq))
+	width, r, name := s.listSize().Width, row.hit, theme.Faint.Paint(wording.TrialName(row.run, row.seq))
 	if r == nil {
 		return append([]string{name}, make([]string, len(columns)-1)...)
 	}
@@ -129,7 +129,7 @@ func (s *Screen) bar() string {
 	switch {
 	case s.typing != nil && s.badSearch != nil:
 		count = "not a regular expression"
-	case s.list.stale, s.list.goal != nil:
+	case s.list.stale, s.list.pendingMove != nil:
 		count = "looking…"
 	case s.list.rest != nil:
 		count = wording.Number(len(rows)) + "+ trials"

@@ -15,7 +15,7 @@ import (
 )
 
 // forkKeys fork a trial, and lead between a fork and its parent.
-func (s *whole) forkKeys() []widget.Key {
+func (s *single) forkKeys() []widget.Key {
 	t := s.Trial()
 	parent, forked := s.parent()
 	forks := slices.DeleteFunc(slices.Clone(s.of.Runs.All()), func(run *record.Run) bool {
@@ -28,16 +28,17 @@ func (s *whole) forkKeys() []widget.Key {
 	}
 }
 
-func (s *whole) parent() (at Place, forked bool) {
+func (s *single) parent() (at Place, forked bool) {
 	run, t := s.of.Runs.Find(s.run), s.Trial()
 	if run == nil || t.Rank >= len(run.Forked) {
 		return at, false
 	}
-	end := slices.IndexFunc(t.Steps, func(step record.Step) bool { return !step.Inherited && step.Kind != record.System })
+	isOwn := func(step record.Step) bool { return !step.Inherited && step.Kind != record.System }
+	end := slices.IndexFunc(t.Steps, isOwn)
 	return Place{Run: run.Parent, Seq: run.Forked[t.Rank], Span: record.Span{Step: max(1, end)}}, true
 }
 
-func (s *whole) openParent(at Place) {
+func (s *single) openParent(at Place) {
 	if s.of.Runs.Find(at.Run) == nil {
 		s.of.Shell.Say("Run " + at.Run + ", which this was forked from, has been deleted.")
 		return
@@ -45,19 +46,19 @@ func (s *whole) openParent(at Place) {
 	s.of.Open(at, nil)
 }
 
-func (s *whole) pickFork(forks []*record.Run) {
+func (s *single) pickFork(forks []*record.Run) {
 	var choices []widget.Choice
 	for _, run := range forks {
-		choices = append(choices, widget.Choice{
-			Value: "run " + run.ID, Note: wording.Join(wording.Trials(run), wording.Verdicts(run.Verdicts)), Do: func() { s.of.ShowRun(run.ID) },
-		})
+		note := wording.Join(wording.Trials(run), wording.Verdicts(run.Verdicts))
+		show := func() { s.of.ShowRun(run.ID) }
+		choices = append(choices, widget.Choice{Value: "run " + run.ID, Note: note, Do: show})
 	}
 	s.of.Shell.Ask(&widget.Picker{Title: "Forks of this trial", Choices: choices})
 }
 
 // pickMoment offers the flagged moments, and then the turn in view and every other.
-func (s *whole) pickMoment() {
-	t, name := s.Trial(), fmt.Sprintf("%s#%d", s.run, s.Trial().Seq)
+func (s *single) pickMoment() {
+	t, name := s.Trial(), wording.TrialName(s.run, s.Trial().Seq)
 	var choices []widget.Choice
 	offer := func(value, note, name string, fork plan.ForkOptions) {
 		choices = append(choices, widget.Choice{Value: value, Note: note, Do: func() { s.pickChange(name, fork) }})
@@ -74,7 +75,8 @@ func (s *whole) pickMoment() {
 	}
 	for i, step := range t.Steps {
 		if step.Kind.ByModel() && i > 0 && !t.Steps[i-1].Kind.ByModel() {
-			offer(fmt.Sprintf("turn %d", step.Turn), wording.Gist(step.Text, 60), name, plan.ForkOptions{At: strconv.Itoa(i)})
+			before := plan.ForkOptions{At: strconv.Itoa(i)}
+			offer(fmt.Sprintf("turn %d", step.Turn), wording.Gist(step.Text, 60), name, before)
 		}
 	}
 	for reading := range t.Flags() {
@@ -85,7 +87,7 @@ func (s *whole) pickMoment() {
 	s.of.Shell.Ask(&widget.Picker{Title: "Fork from just before", Choices: choices})
 }
 
-func (s *whole) pickChange(name string, fork plan.ForkOptions) {
+func (s *single) pickChange(name string, fork plan.ForkOptions) {
 	var options plan.Options
 	if name == s.run {
 		options.Models = []string{s.Trial().Model}
@@ -101,10 +103,12 @@ func (s *whole) pickChange(name string, fork plan.ForkOptions) {
 			offer()
 			return
 		}
-		s.of.Shell.Ask(&widget.Picker{Title: "Model", Prompt: "Which model goes on, as provider/name?", Text: s.Trial().Model, Free: true, One: func(model string) {
+		choose := func(model string) {
 			options.Models = []string{model}
 			offer()
-		}})
+		}
+		const prompt = "Which model goes on, as provider/name?"
+		s.of.Shell.Ask(&widget.Picker{Title: "Model", Prompt: prompt, Text: s.Trial().Model, Free: true, One: choose})
 	}
 	remind := func() {
 		s.of.Shell.Ask(&widget.Picker{
@@ -112,11 +116,16 @@ func (s *whole) pickChange(name string, fork plan.ForkOptions) {
 			Free: true, One: func(say string) { launch(say, "") },
 		})
 	}
-	task.Do(s.of.Tasks, func(_ context.Context, lab *runner.Lab) (*record.Design, error) { return lab.DB.Design(s.run) }, func(design *record.Design) {
-		choices := []widget.Choice{{Value: "a reminder…", Do: remind}, {Value: "nothing", Note: "would it happen again?", Do: func() { launch("", "") }}}
+	read := func(_ context.Context, lab *runner.Lab) (*record.Design, error) { return lab.DB.Design(s.run) }
+	task.Do(s.of.Tasks, read, func(design *record.Design) {
+		choices := []widget.Choice{
+			{Value: "a reminder…", Do: remind},
+			{Value: "nothing", Note: "would it happen again?", Do: func() { launch("", "") }},
+		}
 		for _, c := range design.Conditions {
 			if c.Name != s.Trial().Condition && design.Fork == nil && design.Ablation == nil {
-				choices = append(choices, widget.Choice{Value: "the system prompt of " + c.Name, Do: func() { launch("", c.Name) }})
+				swap := func() { launch("", c.Name) }
+				choices = append(choices, widget.Choice{Value: "the system prompt of " + c.Name, Do: swap})
 			}
 		}
 		s.of.Shell.Ask(&widget.Picker{Title: "Beside the trial as it was, try", Choices: choices})
