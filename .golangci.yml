@@ -1,8 +1,9 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, intrange, nilerr, unconvert, unparam, usestdlibvars]
+  enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, intrange, lll, nilerr, unconvert, unparam, usestdlibvars]
   settings:
+    lll: {line-length: 120, tab-width: 4}
     depguard: # imports run one way
       rules:
         ui:
@@ -19,6 +20,7 @@ linters:
           deny: [{pkg: examen/ui}, {pkg: examen/runner}, {pkg: examen/tools}, {pkg: examen/prompts}, {pkg: examen/analysis}]
   exclusions:
     presets: [std-error-handling]
+    rules: [{path: _test\.go, linters: [lll]}] # their replies and expected sentences stay whole
 formatters:
   enable: [gofmt]
 issues:
