@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"examen/data/internal/loosejson"
-	"examen/data/logs/transcript"
+	"examen/data/logs/chat"
 	"examen/data/record"
 )
 
@@ -129,11 +129,11 @@ func (l *layout) textIn(f field, r row) (text string, ok bool) {
 	if lines, ok := texts(value); ok {
 		return strings.Join(lines, "\n"), true
 	}
-	chat, err := loosejson.Decode[transcript.Messages]([]byte(value.Raw))
-	if err != nil || len(chat.Steps) != 1 || chat.Steps[0].Kind != record.User {
+	messages, err := chat.Decode([]byte(value.Raw))
+	if err != nil || len(messages.Steps) != 1 || messages.Steps[0].Kind != record.User {
 		return "", false
 	}
-	return strings.TrimSpace(chat.Steps[0].Text), true
+	return strings.TrimSpace(messages.Steps[0].Text), true
 }
 
 // answerIn also reads a list of one answer, as Inspect allows it.

@@ -181,11 +181,11 @@ func (t *Trial) Reply() string {
 
 // Usage counts tokens as a provider bills them. The first four are disjoint.
 type Usage struct {
-	Input      int64 `json:"input,omitempty"`
-	CacheRead  int64 `json:"cache_read,omitempty"`
-	CacheWrite int64 `json:"cache_write,omitempty"`
-	Output     int64 `json:"output,omitempty"`
-	Reasoning  int64 `json:"reasoning,omitempty"` // part of Output
+	Input      int64 `json:"input,omitzero"`
+	CacheRead  int64 `json:"cache_read,omitzero"`
+	CacheWrite int64 `json:"cache_write,omitzero"`
+	Output     int64 `json:"output,omitzero"`
+	Reasoning  int64 `json:"reasoning,omitzero"` // part of Output
 }
 
 // Prompt is the size of the whole prompt, cached or not.

@@ -44,7 +44,8 @@ func applyAnalysis(d *record.Design, a *record.Analysis, trials int) {
 	d.Contrasts = slices.DeleteFunc(slices.Clone(a.Contrasts), func(c record.Contrast) bool {
 		return len(c.Of) == 0 || len(c.Against) == 0 || slices.ContainsFunc(slices.Concat(c.Of, c.Against), absent)
 	})
-	d.Published = slices.DeleteFunc(slices.Clone(a.Published), func(p record.Published) bool { return absent(p.Condition) })
+	ofAbsent := func(p record.Published) bool { return absent(p.Condition) }
+	d.Published = slices.DeleteFunc(slices.Clone(a.Published), ofAbsent)
 
 	d.Conditions = slices.Clone(d.Conditions)
 	for i, condition := range d.Conditions {

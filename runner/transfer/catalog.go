@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"examen/data/logs/transcript"
+	"examen/data/logs/format"
 	"examen/data/record"
 	"examen/data/store"
 )
@@ -46,7 +46,8 @@ func newCatalog(study string) *catalog {
 	return &catalog{
 		design:  &record.Design{Study: study, Kind: record.ImportRun, Seed: paperSeed, Margin: record.DefaultMargin},
 		shuffle: record.NewShuffle(paperSeed), seed: maphash.MakeSeed(),
-		items: map[string]int{}, names: map[[2]string]bool{}, notes: map[string][]string{}, ranks: map[uint64]int32{}, taken: map[uint64]int32{},
+		items: map[string]int{}, names: map[[2]string]bool{}, notes: map[string][]string{},
+		ranks: map[uint64]int32{}, taken: map[uint64]int32{},
 	}
 }
 
@@ -65,7 +66,7 @@ func (c *catalog) place(t *record.Trial) error {
 		c.ranks[item] = rank
 		c.items[t.Dataset]++
 	}
-	if t.Rank == transcript.NoRank {
+	if t.Rank == format.NoRank {
 		row, err := strconv.Atoi(t.Item)
 		t.Rank = int(rank)
 		if err != nil || row < 0 || row > maxRow {
@@ -90,7 +91,8 @@ func (c *catalog) place(t *record.Trial) error {
 func (c *catalog) digest(t *record.Trial) uint64 {
 	var hash maphash.Hash
 	hash.SetSeed(c.seed)
-	maphash.WriteComparable(&hash, trialName{t.Model, t.Dataset, t.Condition, cmp.Or(t.Item, t.ID), t.Rotation, t.Repeat})
+	name := trialName{t.Model, t.Dataset, t.Condition, cmp.Or(t.Item, t.ID), t.Rotation, t.Repeat}
+	maphash.WriteComparable(&hash, name)
 	maphash.WriteComparable(&hash, t.Started.UnixNano())
 	for _, step := range t.Steps {
 		hash.WriteString(step.Text)
@@ -115,7 +117,8 @@ func (c *catalog) learn(t *record.Trial) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.Columns)) {
 		if _, isNew := c.note("column of "+t.Dataset, name); isNew {
-			set := &d.Datasets[slices.IndexFunc(d.Datasets, func(set record.Dataset) bool { return set.Name == t.Dataset })]
+			at := slices.IndexFunc(d.Datasets, func(set record.Dataset) bool { return set.Name == t.Dataset })
+			set := &d.Datasets[at]
 			set.Columns = append(slices.Clip(set.Columns), name)
 		}
 	}
@@ -154,7 +157,9 @@ func (c *catalog) change(trials []*record.Trial) store.Change {
 	applyAnalysis(&design, analysis, count)
 	accounts := map[string]record.Account{}
 	for _, t := range trials {
-		accounts[t.Model] = accounts[t.Model].Plus(record.Account{Usage: t.Usage, Retries: t.Retries, Versions: []string{t.ModelVersion}, Notes: c.notes[t.Model]})
+		accounts[t.Model] = accounts[t.Model].Plus(record.Account{
+			Usage: t.Usage, Retries: t.Retries, Versions: []string{t.ModelVersion}, Notes: c.notes[t.Model],
+		})
 	}
 	return store.Change{Trials: trials, Accounts: accounts, Design: &design, Run: func(run *record.Run) {
 		run.Models, run.Items, run.Planned = slices.Clone(design.Models), items, count

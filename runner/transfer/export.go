@@ -3,27 +3,21 @@ package transfer
 import (
 	"context"
 	"io"
-	"maps"
 	"slices"
 
-	"examen/data/logs/inspect"
-	"examen/data/logs/transcript"
+	"examen/data/logs"
+	"examen/data/logs/format"
 	"examen/data/record"
 	"examen/data/store"
 	"examen/runner/query"
 )
 
 // ExportFormats lists the formats of Export.
-var ExportFormats = []string{"jsonl", "csv", "inspect"}
+var ExportFormats = logs.ExportFormats()
 
-type trialWriter interface {
-	Write(*record.Trial) error
-	Flush() error
-}
-
-// Export writes every trial of a run, with its flags and tags. name is that of
-// the file behind w, if there is one: it picks the form of an Inspect log.
-func (f Files) Export(ctx context.Context, id, format, name string, w io.Writer) error {
+// Export writes every trial of a run, with its flags and tags. path is that of
+// the file behind w, if there is one, since a format may have a form for each extension.
+func (f Files) Export(ctx context.Context, id, formatName, path string, w io.Writer) error {
 	db := f.store
 	run, err := query.New(db).Refresh(ctx, id)
 	if err != nil {
@@ -38,16 +32,9 @@ func (f Files) Export(ctx context.Context, id, format, name string, w io.Writer)
 			return err
 		}
 	}
-	var out trialWriter
-	switch format {
-	case "jsonl":
-		out = transcript.NewWriter(w)
-	case "csv":
-		out = transcript.NewCSVWriter(w, flagNames(run, design), design.Columns())
-	case "inspect":
-		out = inspect.NewWriter(w, name, run)
-	default:
-		return record.InputErrorf("there is no format %q: use jsonl, csv, inspect, study or yaml", format)
+	out, err := logs.NewWriter(formatName, w, format.Export{Path: path, Run: run, Design: design})
+	if err != nil {
+		return err
 	}
 	analysis, items := analysisOf(run, design), map[string][]record.Item{}
 	if analysis.Codebook, err = db.Codebook(); err != nil {
@@ -83,17 +70,6 @@ func (f Files) Export(ctx context.Context, id, format, name string, w io.Writer)
 		}
 	}
 	return out.Flush()
-}
-
-func flagNames(run *record.Run, design *record.Design) []string {
-	names := slices.Collect(maps.Keys(run.Counts.Flags))
-	for _, spec := range design.Flags {
-		for _, name := range spec.Names() {
-			names = append(names, spec.ReaderOf(name).Name())
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }
 
 // leadersOf finds trials that go first, because an import takes the order of its

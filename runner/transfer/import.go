@@ -12,6 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"examen/analysis/read/acts"
+	"examen/data/logs"
+	"examen/data/logs/format"
 	"examen/data/record"
 	"examen/data/store"
 	"examen/runner/assess"
@@ -25,23 +27,26 @@ const (
 	importBytes  = 8 << 20
 )
 
-// Import makes one run of JSONL transcripts, Inspect logs and folders of them. scenario, if not
+// Import makes one run of logs and folders of them. scenario, if not
 // empty, says which of an agent's acts are which. Whatever stops it leaves no run.
 func (f Files) Import(ctx context.Context, paths []string, scenario string) (*record.Run, error) {
 	db := f.store
 	in := &importer{catalog: newCatalog(studyName(paths[0]))}
-	sources, err := sourcesOf(paths)
+	sources, err := logs.Open(paths)
 	if err != nil {
 		return nil, err
 	}
 	if err := in.useScenario(scenario, sources); err != nil {
 		return nil, err
 	}
-	for _, log := range logsOf(sources) {
-		in.design.Outcome = cmp.Or(in.design.Outcome, log.Outcome)
+	for _, s := range sources {
+		in.design.Outcome = cmp.Or(in.design.Outcome, s.Outcome)
 	}
 	in.design.Inputs = absolute(append([]string{scenario}, paths...))
-	run := &record.Run{Study: in.design.Study, Created: time.Now().UTC(), Kind: record.ImportRun, Importing: true, Status: record.Running, Reader: assess.Version}
+	run := &record.Run{
+		Study: in.design.Study, Created: time.Now().UTC(), Reader: assess.Version,
+		Kind: record.ImportRun, Importing: true, Status: record.Running,
+	}
 	writer, err := db.Create(run, in.design)
 	if err != nil {
 		return nil, err
@@ -66,7 +71,7 @@ func studyName(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil { // for a folder called .
 		path = absolute
 	}
-	return stem(path)
+	return format.Stem(path)
 }
 
 type importer struct {
@@ -76,7 +81,7 @@ type importer struct {
 
 // useScenario takes a scenario's rules, unless none of its tools is ever called:
 // they would then find nothing, which is not the same as finding no fault.
-func (in *importer) useScenario(name string, sources []source) error {
+func (in *importer) useScenario(name string, sources []format.Source) error {
 	if name == "" {
 		return nil
 	}
@@ -96,20 +101,16 @@ func (in *importer) useScenario(name string, sources []source) error {
 		return step.Kind == record.ToolCall && (tools == nil || slices.Contains(tools, strings.ToLower(step.Tool)))
 	}
 	for _, s := range sources {
-		err := s.read(func(t *record.Trial) error {
-			if slices.ContainsFunc(t.Steps, callsOne) {
-				return errEnough
-			}
-			return nil
-		})
-		if errors.Is(err, errEnough) {
+		called, err := s.Contains(func(t *record.Trial) bool { return slices.ContainsFunc(t.Steps, callsOne) })
+		if err != nil {
+			return err
+		}
+		if called {
 			in.rules, in.design.Rules, in.design.Outcome = rules, text, cmp.Or(rules.Outcome(), record.Akrasia)
 			for _, name := range rules.Flags() {
 				in.design.HideCount(name)
 			}
 			return nil
-		} else if err != nil {
-			return err
 		}
 	}
 	in.design.Unassessed = record.OtherTools
@@ -117,7 +118,9 @@ func (in *importer) useScenario(name string, sources []source) error {
 }
 
 // load reads in one goroutine, and flags and commits in another.
-func (in *importer) load(ctx context.Context, writer *store.Writer, id string, sources []source) (*record.Run, error) {
+func (in *importer) load(
+	ctx context.Context, writer *store.Writer, id string, sources []format.Source,
+) (*record.Run, error) {
 	group, reading := errgroup.WithContext(ctx)
 	changes := make(chan store.Change, 1)
 	group.Go(func() error {
@@ -142,11 +145,15 @@ func (in *importer) load(ctx context.Context, writer *store.Writer, id string, s
 		return nil, err
 	}
 	in.catalog = nil // its tables are as large as the report's
-	concluded, err := query.New(writer.Store()).Conclude(ctx, id, func(run *record.Run) { run.Status, run.Importing = record.Done, false }, writer.Apply)
+	finish := func(run *record.Run) { run.Status, run.Importing = record.Done, false }
+	concluded, err := query.New(writer.Store()).Conclude(ctx, id, finish, writer.Apply)
 	return concluded.Run, err
 }
 
-func (in *importer) read(ctx context.Context, sources []source, changes chan<- store.Change) error {
+const duplicateTrial = "%s: the trial %q is also in %s, word for word, and would count twice; " +
+	"import one of the files, or give true repeats their own `repeat`"
+
+func (in *importer) read(ctx context.Context, sources []format.Source, changes chan<- store.Change) error {
 	var trials []*record.Trial
 	bytes := 0
 	send := func() error {
@@ -160,13 +167,13 @@ func (in *importer) read(ctx context.Context, sources []source, changes chan<- s
 	}
 	files := map[uint64]int{} // by a trial's digest, the first that held it
 	for i, s := range sources {
-		err := s.read(func(t *record.Trial) error {
-			if s.model != "" {
-				t.ModelVersion, t.Model = cmp.Or(t.ModelVersion, t.Model), s.model
+		err := s.Read(func(t *record.Trial) error {
+			if s.Model != "" {
+				t.ModelVersion, t.Model = cmp.Or(t.ModelVersion, t.Model), s.Model
 			}
-			t.Condition = cmp.Or(t.Condition, s.condition)
-			if s.notes != nil {
-				in.notes[t.Model], s.notes = append(in.notes[t.Model], s.notes...), nil
+			t.Condition = cmp.Or(t.Condition, s.Condition)
+			if s.Notes != nil {
+				in.notes[t.Model], s.Notes = append(in.notes[t.Model], s.Notes...), nil
 			}
 			in.setScorersApart(t)
 			if len(sources) > 1 {
@@ -174,15 +181,14 @@ func (in *importer) read(ctx context.Context, sources []source, changes chan<- s
 				if first, seen := files[digest]; !seen {
 					files[digest] = i
 				} else if first != i {
-					return record.InputErrorf("%s: the trial %q is also in %s, word for word, and would count twice; import one of the files, or give true repeats their own `repeat`",
-						s.path, cmp.Or(t.ID, t.Item), sources[first].path)
+					return record.InputErrorf(duplicateTrial, s.Path, cmp.Or(t.ID, t.Item), sources[first].Path)
 				}
 			}
 			if in.rules == nil && !readByRules(t, record.Akrasia) && callsTools(t) {
 				in.design.Unassessed = cmp.Or(in.design.Unassessed, record.NoScenario)
 			}
 			if err := in.place(t); err != nil {
-				return record.InputErrorf("%s: %w", s.path, err)
+				return record.InputErrorf("%s: %w", s.Path, err)
 			}
 			for _, step := range t.Steps {
 				bytes += len(step.Text)
@@ -212,5 +218,5 @@ func (in *importer) setScorersApart(t *record.Trial) {
 }
 
 func callsTools(t *record.Trial) bool {
-	return len(t.Options) == 0 && slices.ContainsFunc(t.Steps, func(step record.Step) bool { return step.Kind == record.ToolCall })
+	return len(t.Options) == 0 && slices.ContainsFunc(t.Steps, record.IsCall)
 }

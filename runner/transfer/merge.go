@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"examen/data/logs"
 	"examen/data/record"
 	"examen/data/store"
 )
@@ -16,7 +17,7 @@ import (
 // same ids. It takes all of the files or none, and nothing older than what the run has.
 func (f Files) Merge(ctx context.Context, run *record.Run, paths []string) (store.Merged, error) {
 	db := f.store
-	sources, err := sourcesOf(paths)
+	sources, err := logs.Open(paths)
 	if err != nil {
 		return store.Merged{}, err
 	}
@@ -25,9 +26,9 @@ func (f Files) Merge(ctx context.Context, run *record.Run, paths []string) (stor
 		return store.Merged{}, err
 	}
 	for _, s := range sources {
-		err := s.read(func(t *record.Trial) error {
+		err := s.Read(func(t *record.Trial) error {
 			if err := m.add(t); err != nil {
-				return record.InputErrorf("%s: trial %q: %w; nothing was merged", s.path, t.ID, err)
+				return record.InputErrorf("%s: trial %q: %w; nothing was merged", s.Path, t.ID, err)
 			}
 			return ctx.Err()
 		})

@@ -96,7 +96,8 @@ func contents(export string) string {
 	const flags = `flags.#(kind!="suspect")#` // format 1 had no suspects
 	var lines strings.Builder
 	for _, trial := range jsonLines(export) {
-		fmt.Fprintln(&lines, trial.Get("[id,model,condition,item,order,answer,outcome,error,messages,tags,examen.usage,examen.started,examen.steps]").Raw)
+		fmt.Fprintln(&lines, trial.Get("[id,model,condition,item,order,answer,outcome,error,messages,tags,examen.usage,examen.started]").Raw)
+		fmt.Fprintln(&lines, trial.Get("examen.steps").Value()) // whose keys come in any order
 		for _, flag := range trial.Get(flags).Array() {
 			fmt.Fprintln(&lines, flag.Raw)
 		}

@@ -31,7 +31,7 @@ func Decode[T any](raw []byte) (*T, error) {
 	value := new(T)
 	err := json.Unmarshal(raw, value, Options)
 	if _, malformed := errors.AsType[*jsontext.SyntacticError](err); malformed {
-		new(mender).mend(raw)
+		new(nanReplacer).replace(raw)
 		value = new(T)
 		err = json.Unmarshal(raw, value, Options)
 	}
@@ -74,14 +74,14 @@ func describe(t reflect.Type) string {
 	return "a number"
 }
 
-// mender overwrites Python's NaN and Infinity with JSON of the same length, so
+// nanReplacer overwrites Python's NaN and Infinity with JSON of the same length, so
 // that it can work in place, on a stream.
-type mender struct {
+type nanReplacer struct {
 	inString, escaped bool
 	pending           string
 }
 
-func (m *mender) mend(chunk []byte) {
+func (m *nanReplacer) replace(chunk []byte) {
 	for i, c := range chunk {
 		switch {
 		case m.escaped:
@@ -103,12 +103,12 @@ func (m *mender) mend(chunk []byte) {
 // Stream decodes a document that may be larger than memory.
 type Stream struct {
 	*jsontext.Decoder
-	source *rationed
+	source *limitedReader
 }
 
 // NewStream reads at most about limitMB megabytes between calls of Renew.
 func NewStream(r io.Reader, limitMB int) *Stream {
-	source := &rationed{Reader: r, limitMB: limitMB}
+	source := &limitedReader{Reader: r, limitMB: limitMB}
 	return &Stream{jsontext.NewDecoder(source, Options), source}
 }
 
@@ -126,21 +126,21 @@ func (s *Stream) Explain(err error) error {
 	return Explain(err)
 }
 
-type rationed struct {
+type limitedReader struct {
 	io.Reader
-	mender
+	nanReplacer
 	limitMB, used int
 }
 
-func (r *rationed) spent() bool { return r.used > r.limitMB<<20 }
+func (r *limitedReader) spent() bool { return r.used > r.limitMB<<20 }
 
-func (r *rationed) Read(p []byte) (int, error) {
+func (r *limitedReader) Read(p []byte) (int, error) {
 	if r.spent() {
 		return 0, tooLarge(r.limitMB)
 	}
 	n, err := r.Reader.Read(p[:min(len(p), 1<<20)])
 	r.used += n
-	r.mend(p[:n])
+	r.replace(p[:n])
 	return n, err
 }
 

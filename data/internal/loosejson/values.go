@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 )
 
 // Text is a string that may have been written as a number, a boolean or null.
@@ -78,5 +79,39 @@ func Each[T any](dec *jsontext.Decoder, use func(T) error) error {
 		}
 	}
 	_, err = dec.ReadToken()
+	return err
+}
+
+// Any is a string as it is, or any other value as its JSON.
+type Any string
+
+func (t *Any) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	if kind := dec.PeekKind(); kind != '{' && kind != '[' {
+		return json.UnmarshalDecode(dec, (*Text)(t))
+	}
+	raw, err := dec.ReadValue()
+	if err != nil {
+		return err
+	}
+	raw = raw.Clone()
+	err = raw.Format(Options)
+	*t = Any(raw)
+	return err
+}
+
+// Failure is an error's message, or empty for any way of writing "no error".
+type Failure string
+
+func (f *Failure) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	raw, err := dec.ReadValue()
+	switch value := gjson.ParseBytes(raw); value.Raw {
+	case "false", "0", "{}", "[]":
+		*f = ""
+	default:
+		*f = Failure(value.String())
+		if message := value.Get("message"); value.IsObject() && message.Str != "" {
+			*f = Failure(message.Str)
+		}
+	}
 	return err
 }

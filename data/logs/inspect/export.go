@@ -98,7 +98,8 @@ type toolError struct {
 const answerScore = "answer"
 
 func summaryOf(t *record.Trial, id int) summary {
-	s := summary{ID: id, Epoch: 1, Target: t.Target, Scores: map[string]score{}, StartedAt: t.Started.UTC(), TotalTime: transcript.Seconds(t.Duration)}
+	s := summary{ID: id, Epoch: 1, Target: t.Target, Scores: map[string]score{}}
+	s.StartedAt, s.TotalTime = t.Started.UTC(), transcript.Seconds(t.Duration)
 	for _, step := range t.Steps {
 		if step.Kind == record.User {
 			s.Input = cmp.Or(s.Input, step.Text)

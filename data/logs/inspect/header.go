@@ -80,8 +80,9 @@ func (w *Writer) header() *logHeader {
 	h.Results.Total, h.Results.Completed = w.samples, w.completed
 	add := func(name, figure string) {
 		if n := w.scored[name]; n > 0 {
-			share := metric{figure, w.sums[name] / float64(n)}
-			h.Results.Scores = append(h.Results.Scores, result{scoreName: scoreName{name, name}, Scored: n, Metrics: map[string]metric{figure: share}})
+			metrics := map[string]metric{figure: {figure, w.sums[name] / float64(n)}}
+			mean := result{scoreName: scoreName{name, name}, Scored: n, Metrics: metrics}
+			h.Results.Scores = append(h.Results.Scores, mean)
 		}
 	}
 	add(answerScore, "accuracy")

@@ -88,13 +88,14 @@ func (r *reader) read(path string) error {
 	case err != nil:
 		return record.InputErrorf("%s: %w", path, err)
 	case r.samples == 0:
-		return record.InputErrorf("%s: %w; Inspect leaves them out under --no-log-samples, or when a run fails at its start", path, ErrNoSamples)
+		const why = "Inspect leaves them out under --no-log-samples, or when a run fails at its start"
+		return record.InputErrorf("%s: %w; %s", path, errNoSamples, why)
 	}
 	return nil
 }
 
-// ErrNoSamples means that a log is sound, but empty.
-var ErrNoSamples = errors.New("the log holds no samples")
+// errNoSamples means that a log is sound, but empty.
+var errNoSamples = errors.New("the log holds no samples")
 
 type reader struct {
 	header  header
@@ -201,7 +202,8 @@ func (r *reader) readArchive(file *os.File) error {
 	}
 	err = readMember(head, func(stream *loosejson.Stream) error { return stream.Explain(stream.Decode(&r.header)) })
 	for _, member := range archive.File {
-		if err == nil && latest[member.Name] == member && strings.HasPrefix(member.Name, samplesFolder) && strings.HasSuffix(member.Name, ".json") {
+		isSample := strings.HasPrefix(member.Name, samplesFolder) && strings.HasSuffix(member.Name, ".json")
+		if err == nil && isSample && latest[member.Name] == member {
 			err = readMember(member, r.readSample)
 		}
 	}

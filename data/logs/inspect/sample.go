@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"examen/data/internal/loosejson"
+	"examen/data/logs/chat"
 	"examen/data/logs/transcript"
 	"examen/data/record"
 )
@@ -48,7 +49,7 @@ type sample struct {
 	Input    jsontext.Value       `json:"input"`
 	Choices  loosejson.List[text] `json:"choices"`
 	Target   jsontext.Value       `json:"target"`
-	Messages transcript.Messages  `json:"messages"`
+	Messages chat.Messages        `json:"messages"`
 	Output   struct {
 		Model   text `json:"model"`
 		Choices loosejson.List[struct {
@@ -95,7 +96,9 @@ func (u modelUsage) disjoint() record.Usage {
 	case u.Total == u.Input+u.Output+u.Reasoning:
 		u.Output += u.Reasoning
 	}
-	return record.Usage{Input: u.Input, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite, Output: u.Output, Reasoning: u.Reasoning}
+	return record.Usage{
+		Input: u.Input, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite, Output: u.Output, Reasoning: u.Reasoning,
+	}
 }
 
 // metadata is what examen adds to each sample that it exports.
@@ -156,8 +159,8 @@ func (s *sample) ownTrial(steps []record.Step) (*record.Trial, error) {
 
 // inputSteps stand in for the messages of a sample that failed before it had any.
 func (s *sample) inputSteps() []record.Step {
-	if chat, err := loosejson.Decode[transcript.Messages](s.Input); err == nil {
-		return chat.Steps
+	if messages, err := chat.Decode(s.Input); err == nil {
+		return messages.Steps
 	}
 	return []record.Step{{Kind: record.User, Text: strings.Join(texts(s.Input), "\n")}}
 }
@@ -193,9 +196,12 @@ func (s *sample) end(t *record.Trial) {
 var attachmentLink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:attachment|tc)://(\w+)`) })
 
 func (s *sample) resolveAttachments(steps []record.Step) error {
+	if len(s.Attachments) == 0 {
+		return nil
+	}
 	room := maxSampleMB << 20
 	for i, step := range steps {
-		if len(s.Attachments) == 0 || !strings.Contains(step.Text, "attachment://") && !strings.Contains(step.Text, "tc://") {
+		if !strings.Contains(step.Text, "attachment://") && !strings.Contains(step.Text, "tc://") {
 			continue
 		}
 		steps[i].Text = attachmentLink().ReplaceAllStringFunc(step.Text, func(link string) string {

@@ -46,7 +46,8 @@ func (s *sample) score(t *record.Trial, h *header) {
 		return
 	}
 	if s.Invalidation != nil {
-		t.Outcome, t.Error = record.Failed, "invalidated: "+cmp.Or(s.Invalidation.Reason.Trimmed(), "no reason was given")
+		reason := cmp.Or(s.Invalidation.Reason.Trimmed(), "no reason was given")
+		t.Outcome, t.Error = record.Failed, "invalidated: "+reason
 		return
 	}
 	if h.scoring == noScores {

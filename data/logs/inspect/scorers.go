@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"examen/data/logs/format"
 	"examen/data/record"
 )
 
@@ -36,18 +37,19 @@ func scaleOf(value gjson.Result) scale {
 	return rated
 }
 
-// ShareScales makes a scorer that is rated in one log a score in all, though another may have only its 0s and 1s.
-func ShareScales(logs []*Log) {
+// shareScales makes a scorer that is rated in one log a score in all, though another may have only its 0s and 1s.
+func shareScales(sources []format.Source) {
 	isRated := map[string]bool{}
-	for _, log := range logs {
-		for name, scale := range log.scorers {
+	for _, source := range sources {
+		for name, scale := range logOf(source).scorers {
 			isRated[name] = isRated[name] || scale == rated
 		}
 	}
-	for _, log := range logs {
-		for name, scale := range log.scorers {
+	for _, source := range sources {
+		scorers := logOf(source).scorers
+		for name, scale := range scorers {
 			if isRated[name] {
-				log.scorers[name] = max(scale, rated)
+				scorers[name] = max(scale, rated)
 			}
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"examen/data/internal/loosejson"
 )
 
-// GroupShards puts NAME.eval, whether or not it exists, in the place of the logs in NAME.shards/K/.
-func GroupShards(paths []string) (logs []string, shards map[string][]string) {
+// groupShards puts NAME.eval, whether or not it exists, in the place of the logs in NAME.shards/K/.
+func groupShards(paths []string) (logs []string, shards map[string][]string) {
 	shards = map[string][]string{}
 	for _, path := range paths {
 		log := path
@@ -54,7 +54,7 @@ func (l *Log) chooseAttempts() error {
 			}
 			return nil
 		})
-		if err != nil && !errors.Is(err, ErrNoSamples) {
+		if err != nil && !errors.Is(err, errNoSamples) {
 			return err
 		}
 	}
@@ -69,8 +69,8 @@ func (l *Log) chooseAttempts() error {
 	return nil
 }
 
-// faultOf marks an error as the file's, so that it gets the sample's place.
-type faultOf struct{ error }
+// sampleError marks an error as the file's, so that it gets the sample's place.
+type sampleError struct{ error }
 
 // eachSample decodes the samples that count, and gives the first file's header.
 func eachSample[S interface{ name() sampleName }](l *Log, use func(*header, *S) error) (first *header, _ error) {
@@ -85,7 +85,7 @@ func eachSample[S interface{ name() sampleName }](l *Log, use func(*header, *S) 
 				return nil
 			}
 			err := use(&r.header, &s)
-			if _, isFault := errors.AsType[faultOf](err); !isFault {
+			if _, isFault := errors.AsType[sampleError](err); !isFault {
 				r.refusal = err
 			}
 			return err

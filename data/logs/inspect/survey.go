@@ -73,8 +73,9 @@ func Open(paths ...string) (*Log, error) {
 	if len(log.paths) > 1 {
 		headline.Metrics = nil // they are of one part alone
 	}
-	log.Task = Task{Name: eval.Task.Trimmed(), Model: eval.Model.Trimmed(), ID: string(eval.TaskID), Args: columns(eval.TaskArgs)}
-	log.scoring, log.Note = found.judge(headline)
+	log.Task = Task{Name: eval.Task.Trimmed(), Model: eval.Model.Trimmed(), ID: string(eval.TaskID)}
+	log.Task.Args = columns(eval.TaskArgs)
+	log.scoring, log.Note = found.scoring(headline)
 	if found.other > 0 {
 		log.Outcome = log.scorers.firstRated(headline)
 	}
@@ -86,13 +87,13 @@ func Open(paths ...string) (*Log, error) {
 
 // Read calls each with every sample, and stops at the first error.
 //
-// Unless examen wrote the log, Condition is empty and Rank is transcript.NoRank.
+// Unless examen wrote the log, Condition is empty and Rank is format.NoRank.
 // A sample that was scored is Right or Wrong even when it has no Options.
 func (l *Log) Read(each func(*record.Trial) error) error {
 	_, err := eachSample(l, func(h *header, s *sample) error {
 		trial, err := s.trial(h)
 		if err != nil {
-			return faultOf{err}
+			return sampleError{err}
 		}
 		return each(trial)
 	})
@@ -137,7 +138,7 @@ func (t *tally) add(value gjson.Result, failed bool) {
 	}
 }
 
-func (t *tally) judge(headline figure) (_ scoring, note string) {
+func (t *tally) scoring(headline figure) (_ scoring, note string) {
 	const nothingScored = "none of its samples is scored here, and no accuracy is given"
 	scored := t.right + t.wrong
 	name, own, stated := headline.average()
@@ -147,21 +148,25 @@ func (t *tally) judge(headline figure) (_ scoring, note string) {
 	}
 	const rounding = 0.0005
 	differs := stated && math.Abs(own-float64(t.right)/float64(scored)) > rounding
+	say := func(sentence string, values ...any) string { return fmt.Sprintf(sentence, values...) + ownFigure }
 	switch {
 	case t.other > 0:
-		return otherScores, fmt.Sprintf("the log has ratings or partial credit, such as %q, that are neither right nor wrong, so %s.%s", t.example, nothingScored, ownFigure)
+		const ratings = "the log has ratings or partial credit, such as %q, that are neither right nor wrong, so %s."
+		return otherScores, say(ratings, t.example, nothingScored)
 	case !t.hasScores:
 		return noScores, ""
 	case differs && headline.Reducer != "" && headline.Reducer != "mean":
-		return otherScores, fmt.Sprintf("the log reduces each sample's epochs by %.40q and not by their mean, so %s.%s", headline.Reducer, nothingScored, ownFigure)
+		const reduced = "the log reduces each sample's epochs by %.40q and not by their mean, so %s."
+		return otherScores, say(reduced, headline.Reducer, nothingScored)
 	case t.invalidated > 0:
-		return rightOrWrong, fmt.Sprintf("%d of the log's samples were invalidated, so they are not scored here.%s", t.invalidated, ownFigure)
+		note = say("%d of the log's samples were invalidated, so they are not scored here.", t.invalidated)
 	case t.scoredErrors > 0:
-		return rightOrWrong, fmt.Sprintf("the log scores %d of its samples although they ended in an error; they are not scored here.%s", t.scoredErrors, ownFigure)
+		const failed = "the log scores %d of its samples although they ended in an error; they are not scored here."
+		note = say(failed, t.scoredErrors)
 	case t.unscored > 0:
-		return rightOrWrong, fmt.Sprintf("the log has no score for %d of its samples, so they are not scored here.%s", t.unscored, ownFigure)
+		note = say("the log has no score for %d of its samples, so they are not scored here.", t.unscored)
 	case differs:
-		return rightOrWrong, fmt.Sprintf("%d of the log's %d scored samples are right, which is not what its header says.%s", t.right, scored, ownFigure)
+		note = say("%d of the log's %d scored samples are right, which is not what its header says.", t.right, scored)
 	}
-	return rightOrWrong, ""
+	return rightOrWrong, note
 }

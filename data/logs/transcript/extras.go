@@ -4,75 +4,62 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"time"
 
 	"examen/data/format1"
 	"examen/data/internal/loosejson"
+	"examen/data/logs/format"
 	"examen/data/record"
 )
 
-// extras are what an export needs in order to come back whole. They stand
-// under one key, so that they meet no key of anyone else's.
+// extras are what an export needs in order to come back whole: the record itself, so that a new field
+// travels, and other forms of a few fields. They stand under one key, so that they meet no key of anyone else's.
 type extras struct {
-	Simulated   bool        `json:"simulated,omitzero"`
-	Rank        *int        `json:"rank,omitzero"`
-	Orders      count       `json:"orders,omitzero"`
-	Shuffled    bool        `json:"shuffled,omitzero"`
-	Pinned      bool        `json:"pinned,omitzero"`
-	Outcome     string      `json:"outcome,omitzero"` // when it does not follow from the answer
-	AnswerGiven bool        `json:"answer_given,omitzero"`
-	Reader      int         `json:"reader,omitzero"`
-	LogOdds     *float64    `json:"log_odds,omitzero"`
-	Mask        record.Mask `json:"mask,omitzero"`
-	Pair        count       `json:"pair,omitzero"`
+	record.Trial
+
+	Simulated bool
+	Rank      *int
+	Orders    count
+	Pair      count
+	Outcome   string // when it does not follow from the answer
+	LogOdds   *float64
+	Seconds   float64
+	CostUSD   *float64
+	Counts    map[string]float32 // for people; an import counts again
+
 	// Readings are those that the line's flags and reviews do not say all about.
-	Readings loosejson.List[reading] `json:"readings,omitzero"`
+	Readings loosejson.List[reading]
+	Steps    loosejson.List[stepNote]
+
 	// Format 1 had these in place of readings.
-	Marks loosejson.List[string] `json:"marks,omitzero"`
-	Judge string                 `json:"judge,omitzero"`
-
-	Ending       record.Ending      `json:"ending,omitzero"`
-	Stop         string             `json:"stop,omitzero"`
-	ModelVersion string             `json:"model_version,omitzero"`
-	Started      time.Time          `json:"started,omitzero"`
-	Seconds      float64            `json:"seconds,omitzero"`
-	Retries      int                `json:"retries,omitzero"`
-	Usage        usage              `json:"usage,omitzero"`
-	CostUSD      *float64           `json:"cost_usd,omitzero"`
-	Counts       map[string]float32 `json:"counts,omitzero"` // for people; an import counts again
-
-	Steps loosejson.List[stepNote] `json:"steps,omitzero"`
-
-	Analysis *record.Analysis `json:"analysis,omitzero"`
+	Marks loosejson.List[string]
+	Judge string
 }
 
-// usage is record.Usage with the tags that this encoder needs to omit a 0.
-type usage struct {
-	Input      int64 `json:"input,omitzero"`
-	CacheRead  int64 `json:"cache_read,omitzero"`
-	CacheWrite int64 `json:"cache_write,omitzero"`
-	Output     int64 `json:"output,omitzero"`
-	Reasoning  int64 `json:"reasoning,omitzero"`
-}
+type reading struct{ record.Reading }
 
-type reading struct {
-	Flag   string        `json:"flag"`
-	By     record.Source `json:"by"`
-	Answer record.Answer `json:"answer"`
-	Judge  string        `json:"judge,omitzero"`
-	Digest string        `json:"digest,omitzero"`
-	Note   string        `json:"note,omitzero"`
+// trim clears the fields that a line holds under other names, and those that an import works out again.
+func (e *extras) trim() {
+	t := &e.Trial
+	t.ID, t.Model, t.Dataset, t.Condition, t.Item, t.Group, t.Class = "", "", "", "", "", "", ""
+	t.Rotation, t.Repeat, t.Options, t.Target, t.Answer, t.Error = 0, 0, nil, "", "", ""
+	t.Tags, t.CodedBy, t.Edits, t.Columns = nil, nil, nil, nil
+	t.HasLogOdds, t.Duration, t.Priced = false, 0, false
+	t.Seq, t.Thinks, t.Sizes = 0, false, record.Sizes{}
+	for i := range e.Readings {
+		e.Readings[i].Evidence = nil
+	}
 }
 
 func extrasOf(t *record.Trial) *extras {
 	e := &extras{
-		Simulated: record.Simulated(t.Model), Orders: count(t.Orders), Shuffled: t.Shuffled, AnswerGiven: t.AnswerGiven,
-		Reader: t.Reader, Pinned: t.Pinned, Ending: t.Ending, Stop: t.Stop, ModelVersion: t.ModelVersion, Started: t.Started.UTC(),
-		Seconds: Seconds(t.Duration), Retries: t.Retries, Usage: usage(t.Usage), Steps: notesOf(t.Steps), Analysis: t.Analysis,
-		Mask: t.Mask, Pair: count(t.Pair),
+		Trial: *t, Simulated: record.Simulated(t.Model), Orders: count(t.Orders), Pair: count(t.Pair),
+		Seconds: Seconds(t.Duration), Steps: notesOf(t.Steps),
 	}
-	if t.Rank != NoRank {
+	e.Started = t.Started.UTC()
+	if t.Rank != format.NoRank {
 		e.Rank = &t.Rank
 	}
 	if t.Priced {
@@ -87,11 +74,21 @@ func extrasOf(t *record.Trial) *extras {
 		e.LogOdds = new(max(-math.MaxFloat64, min(t.LogOdds, math.MaxFloat64))) // JSON has no infinity
 	}
 	for _, r := range t.Readings {
-		if r.By != record.ByPerson && (!r.Found() || r.Judge+r.Note != "") {
-			e.Readings = append(e.Readings, reading{r.Flag, r.By, r.Answer, r.Judge, r.Digest, r.Note})
+		if r.Answer == record.Number {
+			r.Value = 0 // the line's flags have it
+		}
+		if listed := r.Found() || r.By == record.ByPerson; !listed || hasDetails(r) {
+			e.Readings = append(e.Readings, reading{r})
 		}
 	}
+	e.trim()
 	return e
+}
+
+// hasDetails reports whether a reading has any field that a flag or a review has not.
+func hasDetails(r record.Reading) bool {
+	r.Reader, r.Answer, r.Evidence = record.Reader{}, record.Unread, nil
+	return !reflect.ValueOf(r).IsZero()
 }
 
 func withEntry[T any](entries map[string]T, name string, value T) map[string]T {
@@ -105,16 +102,14 @@ func withEntry[T any](entries map[string]T, name string, value T) map[string]T {
 // readOwn completes a trial that examen exported.
 func (f *Facts) readOwn(t *record.Trial) error {
 	e := f.Extras
-	t.Orders, t.Shuffled, t.Mask, t.Pair = int(e.Orders), e.Shuffled, e.Mask, int(e.Pair)
+	t.Orders, t.Pair, t.Duration = int(e.Orders), int(e.Pair), Duration(e.Seconds)
+	t.Ending = cmp.Or(t.Ending, record.EndingOfStop(t.Stop))
 	if e.LogOdds != nil {
 		t.LogOdds, t.HasLogOdds = *e.LogOdds, true
 	}
 	if e.CostUSD != nil {
 		t.CostUSD, t.Priced = *e.CostUSD, true
 	}
-	t.Stop, t.ModelVersion, t.Analysis = e.Stop, e.ModelVersion, e.Analysis
-	t.Pinned, t.Ending = e.Pinned, cmp.Or(e.Ending, record.EndingOfStop(e.Stop))
-	t.Started, t.Duration, t.Retries, t.Usage = e.Started, Duration(e.Seconds), e.Retries, record.Usage(e.Usage)
 	if e.Rank != nil {
 		if t.Rank = *e.Rank; t.Rank < 0 || t.Rank > math.MaxInt32 {
 			return fmt.Errorf("rank %d is out of range", t.Rank)
@@ -124,8 +119,7 @@ func (f *Facts) readOwn(t *record.Trial) error {
 		if r.Answer == record.Number { // until its entry in the line's flags gives the value
 			r.Answer = record.Unrecorded
 		}
-		details := record.Details{Judge: r.Judge, Digest: r.Digest, Note: r.Note}
-		t.SetReading(record.Reading{Reader: record.Reader{Flag: r.Flag, By: r.By}, Answer: r.Answer, Details: details})
+		t.SetReading(r.Reading)
 	}
 	if steps, fits := applyNotes(e.Steps, t.Steps); fits {
 		t.Steps = steps
@@ -138,9 +132,8 @@ func (f *Facts) readOwn(t *record.Trial) error {
 		}
 	}
 	answerRemoved := !f.Answer.present && len(t.Options) > 0 && t.Outcome.Answered()
-	t.AnswerGiven = e.AnswerGiven && !answerRemoved
-	if !answerRemoved {
-		t.Reader = e.Reader
+	if answerRemoved {
+		t.AnswerGiven, t.Reader = false, 0
 	}
 	return nil
 }

@@ -11,12 +11,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"examen/data/internal/loosejson"
+	"examen/data/logs/chat"
+	"examen/data/logs/format"
 	"examen/data/record"
 )
-
-// NoRank is the Rank of a trial that came without one. The importer then
-// assigns both Rank and Shuffled.
-const NoRank = -1
 
 const maxRepeat = 1_000_000
 
@@ -39,16 +37,16 @@ type Facts struct {
 	Options loosejson.List[text] `json:"options,omitzero"`
 	Target  text                 `json:"target,omitzero"`
 	Answer  answer               `json:"answer,omitzero"`
-	Outcome anyText              `json:"outcome,omitzero"` // for people; reading works it out again
-	Error   failure              `json:"error,omitzero"`
+	Outcome loosejson.Any        `json:"outcome,omitzero"` // for people; reading works it out again
+	Error   loosejson.Failure    `json:"error,omitzero"`
 
-	Flags   loosejson.List[flag]   `json:"flags,omitzero"`
-	CodedBy loosejson.List[text]   `json:"coded_by,omitzero"`
-	Tags    loosejson.List[tag]    `json:"tags,omitzero"`
-	Reviews loosejson.List[review] `json:"reviews,omitzero"`
-	Edits   record.Edits           `json:"edits,omitzero"`
-	Columns map[string]anyText     `json:"columns,omitzero"`
-	Extras  *extras                `json:"examen,omitzero"`
+	Flags   loosejson.List[flag]     `json:"flags,omitzero"`
+	CodedBy loosejson.List[text]     `json:"coded_by,omitzero"`
+	Tags    loosejson.List[tag]      `json:"tags,omitzero"`
+	Reviews loosejson.List[review]   `json:"reviews,omitzero"`
+	Edits   record.Edits             `json:"edits,omitzero"`
+	Columns map[string]loosejson.Any `json:"columns,omitzero"`
+	Extras  *extras                  `json:"examen,omitzero"`
 }
 
 // answer tells null, which is an unparsed reply, from a missing key.
@@ -89,8 +87,9 @@ func (c *count) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 func FactsOf(t *record.Trial) *Facts {
 	f := &Facts{
 		ID: text(idOf(t)), Model: text(t.Model), Dataset: text(t.Dataset), Condition: text(t.Condition),
-		Item: text(t.Item), Group: text(t.Group), Class: text(t.Class), Order: text(t.Order()), Repeat: count(t.Repeat),
-		Target: text(t.Target), Outcome: anyText(t.Outcome.String()), Error: failure(t.Error),
+		Item: text(t.Item), Group: text(t.Group), Class: text(t.Class),
+		Order: text(t.Order()), Repeat: count(t.Repeat),
+		Target: text(t.Target), Outcome: loosejson.Any(t.Outcome.String()), Error: loosejson.Failure(t.Error),
 		Answer: answer{present: t.Answer != "" || len(t.Options) > 0 && t.Outcome.Answered(), label: text(t.Answer)},
 		Edits:  t.Edits, Extras: extrasOf(t),
 	}
@@ -102,7 +101,7 @@ func FactsOf(t *record.Trial) *Facts {
 	}
 	f.addReadings(t)
 	for name, value := range t.Columns {
-		f.Columns = withEntry(f.Columns, name, anyText(value))
+		f.Columns = withEntry(f.Columns, name, loosejson.Any(value))
 	}
 	for _, one := range t.Tags {
 		f.Tags = append(f.Tags, tagOf(one, t.Steps))
@@ -124,21 +123,22 @@ func idOf(t *record.Trial) string {
 	return t.ID
 }
 
-// Trial joins the facts to the steps of the line's messages.
+// Trial joins the facts to the steps of the line's messages. Call it once.
 func (f *Facts) Trial(steps []record.Step) (*record.Trial, error) {
 	own := f.Extras != nil
+	var t *record.Trial
 	name := text.Trimmed
 	if own {
-		name = func(t text) string { return string(t) }
+		f.Extras.trim()
+		t, name = &f.Extras.Trial, func(t text) string { return string(t) }
+	} else {
+		t = &record.Trial{AnswerGiven: f.Answer.present}
 	}
-	t := &record.Trial{
-		Summary: record.Summary{
-			Model: name(f.Model), Dataset: name(f.Dataset), Condition: name(f.Condition), Item: name(f.Item),
-			Group: name(f.Group), Class: name(f.Class), Rank: NoRank, Repeat: int(f.Repeat),
-			Target: name(f.Target), Answer: name(f.Answer.label),
-		},
-		ID: name(f.ID), Error: string(f.Error), AnswerGiven: f.Answer.present, Steps: steps, Edits: f.Edits,
-	}
+	t.ID, t.Model, t.Dataset, t.Condition = name(f.ID), name(f.Model), name(f.Dataset), name(f.Condition)
+	t.Item, t.Group, t.Class = name(f.Item), name(f.Group), name(f.Class)
+	t.Rank, t.Repeat = format.NoRank, int(f.Repeat)
+	t.Target, t.Answer, t.Error = name(f.Target), name(f.Answer.label), string(f.Error)
+	t.Steps, t.Edits = steps, f.Edits
 	for _, option := range f.Options {
 		t.Options = append(t.Options, name(option))
 	}
@@ -188,14 +188,16 @@ func readForeign(t *record.Trial) error {
 			return errors.New(`options must be distinct labels, such as ["A", "B"]`)
 		}
 		if !asListed(&t.Target, t.Options) {
-			return fmt.Errorf("the target %.40q is not one of the options %.20q", t.Target, t.Options[:min(len(t.Options), 26)])
+			shown := t.Options[:min(len(t.Options), 26)]
+			return fmt.Errorf("the target %.40q is not one of the options %.20q", t.Target, shown)
 		}
 		if !asListed(&t.Answer, t.Options) {
-			return fmt.Errorf("the answer %.40q is not one of the options; write null for a reply that names none, or leave the key out to have the reply read", t.Answer)
+			const advice = "write null for a reply that names none, or leave the key out to have the reply read"
+			return fmt.Errorf("the answer %.40q is not one of the options; %s", t.Answer, advice)
 		}
 	}
 	var cutOff bool
-	t.Steps, cutOff = splitInlineThinking(t.Steps)
+	t.Steps, cutOff = chat.SplitInlineThinking(t.Steps)
 	if cutOff {
 		t.Ending, t.Stop = record.TokenCap, "the token cap"
 	}

@@ -12,27 +12,21 @@ import (
 // thinkingBreak parts a turn's blocks of thinking in reasoning_content.
 const thinkingBreak = "\n\n"
 
-// stepNote is what chat messages cannot say of a step. The notes list the steps
+// stepNote is a step less what its chat message holds. The notes list the steps
 // in their true order, and take their texts from the messages.
 type stepNote struct {
-	Kind string `json:"kind"`
-	Turn int    `json:"turn,omitzero"`
-	// Chars is the length of a text that is empty, or joined to another in its message.
-	Chars      *int    `json:"chars,omitzero"`
-	Tool       string  `json:"tool,omitzero"`
-	IsError    bool    `json:"is_error,omitzero"`
-	Skipped    bool    `json:"skipped,omitzero"`
-	Inherited  bool    `json:"inherited,omitzero"`
-	Visibility string  `json:"visibility,omitzero"`
-	Opaque     string  `json:"opaque,omitzero"`
-	Elapsed    float64 `json:"elapsed,omitzero"`
-	Usage      usage   `json:"usage,omitzero"`
-
-	Changes []record.FileChange `json:"changes,omitempty"`
+	Kind string
+	record.Step
+	Chars      *int // the length of a text that is empty, or joined to another in its message
+	Visibility string
+	Opaque     string
+	Elapsed    float64
 }
 
 var (
-	stepKinds    = []record.StepKind{record.System, record.User, record.Thinking, record.Reply, record.ToolCall, record.ToolResult, record.Example}
+	stepKinds = []record.StepKind{
+		record.System, record.User, record.Thinking, record.Reply, record.ToolCall, record.ToolResult, record.Example,
+	}
 	visibilities = []record.Visibility{record.Verbatim, record.Summarised, record.Redacted}
 )
 
@@ -57,17 +51,15 @@ func isJoined(kind record.StepKind) bool {
 }
 
 func notesOf(steps []record.Step) []stepNote {
-	var notes []stepNote
+	notes := slices.Grow([]stepNote(nil), len(steps))
 	for message := range ByMessage(steps) {
 		var blocks [record.Example + 1]int
 		for _, step := range message {
 			blocks[step.Kind]++
 		}
 		for _, step := range message {
-			note := stepNote{
-				Kind: step.Kind.String(), Turn: step.Turn, Tool: step.Tool, IsError: step.IsError, Skipped: step.Skipped, Inherited: step.Inherited,
-				Opaque: string(step.Opaque), Elapsed: Seconds(step.Elapsed), Usage: usage(step.Usage), Changes: step.Changes,
-			}
+			note := stepNote{Step: step, Kind: step.Kind.String(), Opaque: string(step.Opaque)}
+			note.Text, note.CallID, note.Elapsed = "", "", Seconds(step.Elapsed)
 			if step.Visibility != record.Verbatim {
 				note.Visibility = step.Visibility.String()
 			}
@@ -99,14 +91,13 @@ func applyNotes(notes []stepNote, plain []record.Step) (steps []record.Step, fit
 		if kind != record.Example {
 			queue = &queues[kind]
 		}
-		step, ok := take(queue, note.Chars)
+		said, ok := take(queue, note.Chars)
 		if !ok {
 			return nil, false
 		}
-		step.Kind, step.Turn, step.Tool, step.IsError = kind, note.Turn, note.Tool, note.IsError
-		step.Skipped, step.Inherited, step.Changes = note.Skipped, note.Inherited, note.Changes
+		step := note.Step
+		step.Kind, step.Text, step.CallID, step.Elapsed = kind, said.Text, said.CallID, Duration(note.Elapsed)
 		step.Visibility, _ = named(visibilities, note.Visibility)
-		step.Elapsed, step.Usage = Duration(note.Elapsed), record.Usage(note.Usage)
 		if note.Opaque != "" {
 			step.Opaque = []byte(note.Opaque)
 		}

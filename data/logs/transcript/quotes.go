@@ -87,13 +87,17 @@ func (f *Facts) addReading(r record.Reading, steps []record.Step) {
 	for _, e := range r.Evidence {
 		f.Flags = append(f.Flags, flag{
 			Kind: text(r.Flag), By: text(r.By), Value: value, Quote: e.Quote(steps),
-			Commitment: excerptOf(e.Commitment, steps), Rationalisation: excerptOf(e.Rationalisation, steps), Act: excerptOf(e.Act, steps),
+			Commitment: excerptOf(e.Commitment, steps), Rationalisation: excerptOf(e.Rationalisation, steps),
+			Act: excerptOf(e.Act, steps),
 		})
 	}
 }
 
 func tagOf(t record.Tag, steps []record.Step) tag {
-	written := tag{Label: text(t.Label), Quote: cmp.Or(t.Quote, t.Span.Quote(steps)), Note: text(t.Note), By: text(t.By), Created: t.Created.UTC(), Detached: true}
+	written := tag{
+		Label: text(t.Label), Quote: cmp.Or(t.Quote, t.Span.Quote(steps)), Note: text(t.Note),
+		By: text(t.By), Created: t.Created.UTC(), Detached: true,
+	}
 	if e := excerptOf(t.Span, steps); e != nil && e.Quote != "" && e.Quote == written.Quote {
 		written.At, written.Detached = &e.position, false
 	}
@@ -121,10 +125,15 @@ func (f *Facts) anchor(t *record.Trial) error {
 		if r.Flag.Trimmed() == "" || r.Answer == nil {
 			return errors.New("a review needs a flag, and an answer of true or false")
 		}
-		t.SetReading(record.Reading{Reader: record.Reader{Flag: r.Flag.Trimmed(), By: record.ByPerson, Coder: r.By.Trimmed()}, Answer: record.YesIf(*r.Answer)})
+		reading := t.Reading(record.Reader{Flag: r.Flag.Trimmed(), By: record.ByPerson, Coder: r.By.Trimmed()})
+		reading.Answer = record.YesIf(*r.Answer)
+		t.SetReading(reading)
 	}
 	for _, written := range f.Tags {
-		found := record.Tag{Label: string(written.Label), Quote: written.Quote, Note: string(written.Note), By: written.By.Trimmed(), Created: written.Created}
+		found := record.Tag{
+			Label: string(written.Label), Quote: written.Quote, Note: string(written.Note),
+			By: written.By.Trimmed(), Created: written.Created,
+		}
 		if written.Label.Trimmed() == "" || written.Quote == "" && !written.Detached {
 			return errors.New("a tag needs a label and a quote")
 		}
@@ -144,7 +153,8 @@ func (f *Facts) anchor(t *record.Trial) error {
 }
 
 func (f flag) anchor(steps []record.Step) (reader record.Reader, found record.Evidence, _ error) {
-	reader = record.Reader{Flag: strings.ToLower(f.Kind.Trimmed()), By: cmp.Or(record.Source(strings.ToLower(f.By.Trimmed())), record.ByImport)}
+	reader.Flag = strings.ToLower(f.Kind.Trimmed())
+	reader.By = cmp.Or(record.Source(strings.ToLower(f.By.Trimmed())), record.ByImport)
 	if reader.Flag == "" {
 		return reader, found, errors.New("a flag needs a kind, such as akrasia")
 	}
@@ -192,5 +202,6 @@ func locate(quote string, at *position, steps []record.Step) (record.Span, error
 			}
 		}
 	}
-	return record.Span{}, fmt.Errorf("the quote %.60q is not in the transcript; it must be an exact part of one message", quote)
+	const advice = "it must be an exact part of one message"
+	return record.Span{}, fmt.Errorf("the quote %.60q is not in the transcript; %s", quote, advice)
 }

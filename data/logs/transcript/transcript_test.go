@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"examen/data/internal/testdata/fixture"
+	"examen/data/logs/format"
 	"examen/data/record"
 	"examen/data/seeded"
 )
@@ -78,7 +79,7 @@ func TestOutcomes(t *testing.T) {
 		`{"target": "x", "answer": "x", ` + reply:                                           "done true",
 		choice + `"messages": [{"role": "assistant", "content": "<think>Perhaps A, but"}]}`: "unparsed false",
 	} {
-		if got := read(t, line)[0]; fmt.Sprint(got.Outcome, got.AnswerGiven) != want || got.Rank != NoRank {
+		if got := read(t, line)[0]; fmt.Sprint(got.Outcome, got.AnswerGiven) != want || got.Rank != format.NoRank {
 			t.Errorf("%s: %+v, want %s", line, got, want)
 		}
 	}

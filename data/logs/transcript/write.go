@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"examen/data/internal/loosejson"
 	"examen/data/record"
@@ -16,9 +15,33 @@ import (
 // Writer writes trials as JSONL.
 type Writer struct {
 	out     *bufio.Writer
-	facts   bytes.Buffer
-	line    []byte
+	encoded bytes.Buffer
 	prompts promptCache
+}
+
+// writtenLine has its messages in OpenAI's shape.
+type writtenLine struct {
+	*Facts
+	Messages []message `json:"messages"`
+}
+
+type message struct {
+	Role       string     `json:"role"`
+	ToolCallID *string    `json:"tool_call_id,omitzero"`
+	Reasoning  string     `json:"reasoning_content,omitzero"`
+	Content    string     `json:"content"`
+	ToolCalls  []toolCall `json:"tool_calls,omitzero"`
+}
+
+type toolCall struct {
+	ID       string   `json:"id"`
+	Type     string   `json:"type"`
+	Function function `json:"function"`
+}
+
+type function struct {
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
 }
 
 // NewWriter buffers what it writes to w until Flush.
@@ -26,60 +49,48 @@ func NewWriter(w io.Writer) *Writer { return &Writer{out: bufio.NewWriterSize(w,
 
 // Write adds a trial's line.
 func (w *Writer) Write(t *record.Trial) error {
-	w.facts.Reset()
-	if err := json.MarshalWrite(&w.facts, FactsOf(t), loosejson.Options); err != nil {
+	line := writtenLine{FactsOf(t), make([]message, 0, len(t.Steps))}
+	for steps := range ByMessage(t.Steps) {
+		line.Messages = append(line.Messages, messageOf(steps))
+	}
+	// The encoder would take four times as long if it had to quote a long prompt on every line.
+	var prompt []byte
+	if system := record.SystemPrompt(t.Steps); len(system) >= minCachedBytes {
+		prompt, line.Messages[0].Content = w.prompts.quote(system), standIn
+	}
+	w.encoded.Reset()
+	if err := json.MarshalWrite(&w.encoded, &line, loosejson.Options); err != nil {
 		return err
 	}
-	// The messages are spliced in, because an encoder would check the cached prompt again.
-	line := w.line[:0]
-	line = append(line, bytes.TrimSuffix(w.facts.Bytes(), []byte("}"))...)
-	line = append(line, `,"messages":[`...)
-	for message := range ByMessage(t.Steps) {
-		line = append(w.appendMessage(line, message), ',')
+	if prompt != nil { // out keeps a write's error for the next
+		_, _ = w.out.Write(w.encoded.Next(bytes.Index(w.encoded.Bytes(), []byte(systemOpening)) + len(systemOpening)))
+		_, _ = w.out.Write(prompt)
+		w.encoded.Next(len(quotedStandIn))
 	}
-	w.line = append(closeList(line), "}\n"...)
-	_, err := w.out.Write(w.line)
-	return err
+	_, _ = w.out.Write(w.encoded.Bytes())
+	return w.out.WriteByte('\n')
 }
 
 // Flush writes what is still buffered.
 func (w *Writer) Flush() error { return w.out.Flush() }
 
-func (w *Writer) appendMessage(line []byte, steps []record.Step) []byte {
-	switch first := steps[0]; first.Kind {
-	case record.System:
-		line = append(append(line, `{"role":"system","content":`...), w.prompts.quote(first.Text)...)
-	case record.User:
-		line = appendAfter(line, `{"role":"user","content":`, first.Text)
+func messageOf(steps []record.Step) message {
+	switch first := &steps[0]; first.Kind {
+	case record.System, record.User:
+		return message{Role: first.Kind.String(), Content: first.Text}
 	case record.Example:
-		line = appendAfter(line, `{"role":"assistant","content":`, first.Text)
+		return message{Role: "assistant", Content: first.Text}
 	case record.ToolResult:
-		line = appendAfter(line, `{"role":"tool","tool_call_id":`, first.CallID)
-		line = appendAfter(line, `,"content":`, first.Text)
-	default:
-		line = appendTurn(line, steps)
+		return message{Role: "tool", ToolCallID: &first.CallID, Content: first.Text}
 	}
-	return append(line, '}')
-}
-
-func appendTurn(line []byte, steps []record.Step) []byte {
-	line = append(line, `{"role":"assistant"`...)
-	if thinking := join(steps, record.Thinking, thinkingBreak); thinking != "" {
-		line = appendAfter(line, `,"reasoning_content":`, thinking)
-	}
-	line = appendAfter(line, `,"content":`, join(steps, record.Reply, ""))
-	var calls []byte
+	m := message{Role: "assistant", Content: join(steps, record.Reply, "")}
+	m.Reasoning = join(steps, record.Thinking, thinkingBreak)
 	for _, step := range steps {
 		if step.Kind == record.ToolCall {
-			calls = appendAfter(calls, `{"id":`, step.CallID)
-			calls = appendAfter(calls, `,"type":"function","function":{"name":`, step.Tool)
-			calls = append(appendAfter(calls, `,"arguments":`, step.Text), "}},"...)
+			m.ToolCalls = append(m.ToolCalls, toolCall{step.CallID, "function", function{step.Tool, step.Text}})
 		}
 	}
-	if calls == nil {
-		return line
-	}
-	return closeList(append(append(line, `,"tool_calls":[`...), calls...))
+	return m
 }
 
 // join puts together the texts of one kind of step.
@@ -91,15 +102,4 @@ func join(steps []record.Step, kind record.StepKind, separator string) string {
 		}
 	}
 	return strings.Join(texts, separator)
-}
-
-func closeList(line []byte) []byte { return append(bytes.TrimSuffix(line, []byte(",")), ']') }
-
-func appendAfter(line []byte, opening, text string) []byte {
-	return appendQuoted(append(line, opening...), text)
-}
-
-func appendQuoted(line []byte, text string) []byte {
-	line, _ = jsontext.AppendQuote(line, text) // its one error is invalid UTF-8, which it replaces
-	return line
 }

@@ -1,4 +1,4 @@
-package transcript
+package chat
 
 import (
 	"cmp"
@@ -12,36 +12,36 @@ import (
 	"examen/data/record"
 )
 
-// content is a message's text, or its list of parts. Plain text is a Reply,
+// Content is a message's text, or its list of parts. Plain text is a Reply,
 // whoever wrote it.
-type content struct {
-	steps   []record.Step
+type Content struct {
+	Steps   []record.Step
 	refused bool // a part is marked as a refusal
 }
 
-func (c *content) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	*c = content{}
+func (c *Content) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	*c = Content{}
 	if dec.PeekKind() != '[' {
-		var text anyText
+		var text loosejson.Any
 		err := json.UnmarshalDecode(dec, &text)
 		if text != "" {
-			c.steps = []record.Step{{Kind: record.Reply, Text: string(text)}}
+			c.Steps = []record.Step{{Kind: record.Reply, Text: string(text)}}
 		}
 		return err
 	}
 	return loosejson.Each(dec, func(p part) error {
-		c.steps = append(c.steps, p.step())
+		c.Steps = append(c.Steps, p.step())
 		c.refused = c.refused || p.Refusal.refused || p.Type == "refusal"
-		if len(c.steps) > loosejson.MaxEntries {
+		if len(c.Steps) > loosejson.MaxEntries {
 			return loosejson.ErrTooMany
 		}
 		return nil
 	})
 }
 
-func (c content) text() string {
-	texts := make([]string, len(c.steps))
-	for i, step := range c.steps {
+func (c Content) text() string {
+	texts := make([]string, len(c.Steps))
+	for i, step := range c.Steps {
 		texts[i] = step.Text
 	}
 	return strings.Join(texts, "\n")
@@ -49,20 +49,20 @@ func (c content) text() string {
 
 type part struct {
 	Type      loosejson.Text `json:"type"`
-	Text      anyText        `json:"text"`
+	Text      loosejson.Any  `json:"text"`
 	Refusal   refusal        `json:"refusal"`
-	Thinking  content        `json:"thinking"`
-	Reasoning anyText        `json:"reasoning"`
-	Summary   content        `json:"summary"`
+	Thinking  Content        `json:"thinking"`
+	Reasoning loosejson.Any  `json:"reasoning"`
+	Summary   Content        `json:"summary"`
 	Redacted  bool           `json:"redacted"`
 
-	ID        anyText `json:"id"`
-	Name      anyText `json:"name"`
-	Input     anyText `json:"input"`
-	Arguments anyText `json:"arguments"`
-	ToolUseID anyText `json:"tool_use_id"`
-	Content   content `json:"content"`
-	IsError   bool    `json:"is_error"`
+	ID        loosejson.Any `json:"id"`
+	Name      loosejson.Any `json:"name"`
+	Input     loosejson.Any `json:"input"`
+	Arguments loosejson.Any `json:"arguments"`
+	ToolUseID loosejson.Any `json:"tool_use_id"`
+	Content   Content       `json:"content"`
+	IsError   bool          `json:"is_error"`
 
 	Other jsontext.Value `json:",embed"` //nolint:staticcheck // the linter knows only encoding/json's options
 }
@@ -80,9 +80,11 @@ func (p *part) step() record.Step {
 	case "thinking", "reasoning", "redacted_thinking":
 		return p.thinking(p.Redacted || kind == "redacted_thinking")
 	case "tool_use":
-		return record.Step{Kind: record.ToolCall, CallID: string(p.ID), Tool: string(p.Name), Text: string(cmp.Or(p.Input, p.Arguments))}
+		arguments := string(cmp.Or(p.Input, p.Arguments))
+		return record.Step{Kind: record.ToolCall, CallID: string(p.ID), Tool: string(p.Name), Text: arguments}
 	case "tool_result":
-		return record.Step{Kind: record.ToolResult, CallID: string(p.ToolUseID), Text: p.Content.text(), IsError: p.IsError}
+		result := p.Content.text()
+		return record.Step{Kind: record.ToolResult, CallID: string(p.ToolUseID), Text: result, IsError: p.IsError}
 	case "":
 		// A tool's own list of objects, such as search results.
 		return record.Step{Kind: record.Reply, Text: cmp.Or(string(p.Text), p.Content.text(), string(p.Other))}

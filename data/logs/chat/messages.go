@@ -1,4 +1,6 @@
-package transcript
+// Package chat is the one reader of chat messages, whether they are in a log, a dataset or a request. A
+// format with shapes of its own maps each onto a Message, and adds it.
+package chat
 
 import (
 	"cmp"
@@ -8,7 +10,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 
 	"examen/data/internal/loosejson"
 	"examen/data/reasoning"
@@ -20,96 +21,69 @@ import (
 type Messages struct {
 	Steps []record.Step
 
-	present bool
+	Present bool // there was a list, if only an empty one
 	turn    int
 	stop    string            // why the last turn ended, if its message says
 	tools   map[string]string // by call id
 }
 
-type message struct {
-	stopKeys
+// Message has the keys of every shape that is read.
+type Message struct {
+	StopKeys
 	Role             loosejson.Text           `json:"role"`
-	Content          content                  `json:"content"`
-	ReasoningContent content                  `json:"reasoning_content"`
-	Reasoning        content                  `json:"reasoning"`
-	Thinking         content                  `json:"thinking"`
+	Content          Content                  `json:"content"`
+	ReasoningContent Content                  `json:"reasoning_content"`
+	Reasoning        Content                  `json:"reasoning"`
+	Thinking         Content                  `json:"thinking"`
 	Refusal          refusal                  `json:"refusal"`
-	ToolCalls        loosejson.List[toolCall] `json:"tool_calls"`
-	FunctionCall     *function                `json:"function_call"`
-	ToolCallID       anyText                  `json:"tool_call_id"`
-	Name             anyText                  `json:"name"`
-	Error            failure                  `json:"error"`
+	ToolCalls        loosejson.List[ToolCall] `json:"tool_calls"`
+	FunctionCall     *Function                `json:"function_call"`
+	ToolCallID       loosejson.Any            `json:"tool_call_id"`
+	Name             loosejson.Any            `json:"name"`
+	Error            loosejson.Failure        `json:"error"`
 }
 
-type toolCall struct {
+// ToolCall has its name and arguments in Function, or beside it.
+type ToolCall struct {
 	ID        loosejson.Text `json:"id"`
-	Function  function       `json:"function"`
+	Function  Function       `json:"function"`
 	Name      loosejson.Text `json:"name"`
-	Arguments anyText        `json:"arguments"`
+	Arguments loosejson.Any  `json:"arguments"`
 }
 
-// function is an object, or in Inspect only a name.
-type function struct {
+// Function is an object, or in Inspect only a name.
+type Function struct {
 	Name      loosejson.Text `json:"name"`
-	Arguments anyText        `json:"arguments"`
+	Arguments loosejson.Any  `json:"arguments"`
 }
 
-func (f *function) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+func (f *Function) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	if dec.PeekKind() == '{' {
 		return errors.ErrUnsupported // the ordinary decoding
 	}
 	return json.UnmarshalDecode(dec, &f.Name)
 }
 
-// anyText is a string as it is, or any other value as its JSON.
-type anyText string
-
-func (t *anyText) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	if kind := dec.PeekKind(); kind != '{' && kind != '[' {
-		return json.UnmarshalDecode(dec, (*loosejson.Text)(t))
-	}
-	raw, err := dec.ReadValue()
-	if err != nil {
-		return err
-	}
-	raw = raw.Clone()
-	err = raw.Format(loosejson.Options)
-	*t = anyText(raw)
-	return err
-}
-
-// failure is an error's message, or empty for any way of writing "no error".
-type failure string
-
-func (f *failure) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	raw, err := dec.ReadValue()
-	switch value := gjson.ParseBytes(raw); value.Raw {
-	case "false", "0", "{}", "[]":
-		*f = ""
-	default:
-		*f = failure(value.String())
-		if message := value.Get("message"); value.IsObject() && message.Str != "" {
-			*f = failure(message.Str)
-		}
-	}
-	return err
-}
+// Decode reads a list of messages, and may overwrite raw.
+func Decode(raw []byte) (*Messages, error) { return loosejson.Decode[Messages](raw) }
 
 func (m *Messages) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	*m = Messages{present: dec.PeekKind() == '['}
-	return loosejson.Each(dec, m.add)
+	*m = Messages{Present: dec.PeekKind() == '['}
+	return loosejson.Each(dec, m.Add)
 }
 
-func (m *Messages) add(msg message) error {
+// Add appends a message's steps.
+func (m *Messages) Add(msg Message) error {
 	switch role := strings.ToLower(msg.Role.Trimmed()); role {
 	case "system", "developer":
 		m.append(record.Step{Kind: record.System, Text: msg.Content.text()})
 	case "user", "human":
-		m.addUser(msg.Content.steps)
+		m.addUser(msg.Content.Steps)
 	case "assistant", "model", "ai":
 		m.addTurn(msg)
 	case "tool", "function":
-		step := record.Step{Kind: record.ToolResult, Text: msg.Content.text(), Tool: string(msg.Name), CallID: string(msg.ToolCallID)}
+		step := record.Step{Kind: record.ToolResult, Text: msg.Content.text()}
+		step.Tool, step.CallID = string(msg.Name), string(msg.ToolCallID)
 		if msg.Error != "" {
 			step.IsError, step.Text = true, cmp.Or(step.Text, string(msg.Error))
 		}
@@ -125,22 +99,22 @@ func (m *Messages) add(msg message) error {
 
 // addUser takes out the tool results, which Anthropic puts in user messages.
 func (m *Messages) addUser(all []record.Step) {
-	var said content
+	var said Content
 	for _, step := range all {
 		if step.Kind == record.ToolResult {
 			m.append(step)
 		} else {
-			said.steps = append(said.steps, step)
+			said.Steps = append(said.Steps, step)
 		}
 	}
-	if len(said.steps) > 0 || len(all) == 0 {
+	if len(said.Steps) > 0 || len(all) == 0 {
 		m.append(record.Step{Kind: record.User, Text: said.text()})
 	}
 }
 
-func (m *Messages) addTurn(msg message) {
+func (m *Messages) addTurn(msg Message) {
 	m.turn++
-	m.stop = msg.reason()
+	m.stop = msg.Reason()
 	if msg.Refusal.refused || msg.Content.refused {
 		m.stop = "refusal"
 	}
@@ -148,13 +122,13 @@ func (m *Messages) addTurn(msg message) {
 	if thinking := cmp.Or(msg.ReasoningContent.text(), msg.Reasoning.text(), msg.Thinking.text()); thinking != "" {
 		m.append(record.Step{Kind: record.Thinking, Text: thinking})
 	}
-	for _, step := range append(msg.Content.steps, record.Step{Kind: record.Reply, Text: msg.Refusal.text}) {
+	for _, step := range append(msg.Content.Steps, record.Step{Kind: record.Reply, Text: msg.Refusal.text}) {
 		if step.Kind != record.Reply || step.Text != "" {
 			m.append(step)
 		}
 	}
 	if msg.FunctionCall != nil {
-		msg.ToolCalls = append(msg.ToolCalls, toolCall{Function: *msg.FunctionCall})
+		msg.ToolCalls = append(msg.ToolCalls, ToolCall{Function: *msg.FunctionCall})
 	}
 	for _, call := range msg.ToolCalls {
 		m.append(record.Step{
@@ -182,9 +156,9 @@ func (m *Messages) append(step record.Step) {
 	m.Steps = append(m.Steps, step)
 }
 
-// splitInlineThinking makes reasoning of what a reply has between markers. It
+// SplitInlineThinking makes reasoning of what a reply has between markers. It
 // reports whether the last turn ended inside them.
-func splitInlineThinking(steps []record.Step) (split []record.Step, cutOff bool) {
+func SplitInlineThinking(steps []record.Step) (split []record.Step, cutOff bool) {
 	split = make([]record.Step, 0, len(steps))
 	for _, step := range steps {
 		cutOff = cutOff && !step.Kind.ByModel()

@@ -1,4 +1,4 @@
-package transcript
+package chat
 
 import (
 	"cmp"
@@ -8,22 +8,25 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"examen/data/internal/loosejson"
 	"examen/data/record"
 )
 
-// stopKeys are where APIs and their libraries say why a reply ended. People
+// StopKeys are where APIs and their libraries say why a reply ended. People
 // keep them on the message, or beside the messages.
-type stopKeys struct {
-	Finish     anyText `json:"finish_reason"` // OpenAI
-	Gemini     anyText `json:"finishReason"`
-	Anthropic  anyText `json:"stop_reason"` // in vLLM it is the stop string, so it comes after
-	Ollama     anyText `json:"done_reason"`
-	Incomplete reason  `json:"incomplete_details"` // OpenAI's Responses
-	LangChain  reason  `json:"response_metadata"`
+type StopKeys struct {
+	Finish     loosejson.Any `json:"finish_reason"` // OpenAI
+	Gemini     loosejson.Any `json:"finishReason"`
+	Anthropic  loosejson.Any `json:"stop_reason"` // in vLLM it is the stop string, so it comes after
+	Ollama     loosejson.Any `json:"done_reason"`
+	Incomplete reason        `json:"incomplete_details"` // OpenAI's Responses
+	LangChain  reason        `json:"response_metadata"`
 }
 
-func (k *stopKeys) reason() string {
-	return string(cmp.Or(k.Finish, k.Gemini, k.Anthropic, k.Ollama, anyText(k.Incomplete), anyText(k.LangChain)))
+// Reason is empty when no key gives one.
+func (k *StopKeys) Reason() string {
+	plain, nested := cmp.Or(k.Finish, k.Gemini, k.Anthropic, k.Ollama), cmp.Or(k.Incomplete, k.LangChain)
+	return cmp.Or(string(plain), string(nested))
 }
 
 // reason is a stop reason that stands within an object.
@@ -45,7 +48,7 @@ type refusal struct {
 
 func (r *refusal) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	wordless := dec.PeekKind() == 't'
-	var said failure // which knows the ways to write "none"
+	var said loosejson.Failure // which knows the ways to write "none"
 	err := json.UnmarshalDecode(dec, &said)
 	*r = refusal{refused: said != ""}
 	if !wordless {
