@@ -54,7 +54,8 @@ func (t *Trial) AllTags() []Tag {
 // Key is the same for a trial in every copy of its run, and otherwise as good as random.
 func (s *Summary) Key() uint64 {
 	hash := fnv.New64a()
-	for _, part := range [...]string{s.Model, s.Dataset, s.Condition, s.Item, strconv.Itoa(s.Rotation), strconv.Itoa(s.Repeat)} {
+	rotation, repeat := strconv.Itoa(s.Rotation), strconv.Itoa(s.Repeat)
+	for _, part := range [...]string{s.Model, s.Dataset, s.Condition, s.Item, rotation, repeat} {
 		hash.Write([]byte(part + "\x00"))
 	}
 	key := hash.Sum64()
@@ -125,7 +126,8 @@ func (b Codebook) Define(label Label) Codebook {
 		b.Keyed(label.Key).Key = 0
 	}
 	entry := b.Find(label.Name)
-	entry.Name, entry.Definition, entry.Key = strings.TrimSpace(label.Name), label.Definition, cmp.Or(label.Key, entry.Key)
+	entry.Name, entry.Definition = strings.TrimSpace(label.Name), label.Definition
+	entry.Key = cmp.Or(label.Key, entry.Key)
 	return b
 }
 

@@ -100,12 +100,33 @@ func (s *Store) PutReadings(id string, readings ...record.TrialReading) error {
 	})
 }
 
-// DeleteTag removes a tag.
+// DeleteTag removes a tag. Its coder has still read the trial, which so stays in the label's rate.
 func (s *Store) DeleteTag(tag *record.Tag) error {
+	return s.update(func(tx *bolt.Tx) error {
+		data, err := s.takeTag(tx, tag, map[string]bool{})
+		if err != nil {
+			return err
+		}
+		left, err := readTags(tx, trialKey(tag.Run, tag.Seq))
+		if err != nil || tag.OnlyRead() || hasRead(left, tag.By) {
+			return err
+		}
+		// The mark takes the tag's ID, so that restoring the tag removes it.
+		mark := &record.Tag{ID: tag.ID, Run: tag.Run, Seq: tag.Seq, By: tag.By, Created: time.Now().UTC()}
+		return errors.Join(putTag(tx, mark), noteEdit(data, mark.Seq, mark.EditKey(), false))
+	})
+}
+
+// UndoTag removes a tag as if it had never been made.
+func (s *Store) UndoTag(tag *record.Tag) error {
 	return s.update(func(tx *bolt.Tx) error {
 		_, err := s.takeTag(tx, tag, map[string]bool{})
 		return err
 	})
+}
+
+func hasRead(tags []record.Tag, coder string) bool {
+	return slices.ContainsFunc(tags, func(tag record.Tag) bool { return tag.By == coder })
 }
 
 // takeTag deletes the stored tag of this one's ID, if there is one, and gives its run's bucket.

@@ -39,6 +39,7 @@ type Annotations interface {
 	Coding(run string) (record.Coding, error)
 	PutTags(...*record.Tag) error
 	DeleteTag(*record.Tag) error
+	UndoTag(*record.Tag) error
 	PutReadings(run string, readings ...record.TrialReading) error
 	DefineLabels(...record.Label) error
 	ChangeCodebook(func(record.Codebook) record.Codebook) error

@@ -48,6 +48,7 @@ func (f Files) Export(ctx context.Context, id, formatName, path string, w io.Wri
 		if own := items[t.Dataset]; t.Rank < len(own) {
 			t.Columns = own[t.Rank].Columns
 		}
+		t.ListEdits()
 		return out.Write(t)
 	}
 	leaders, err := leadersOf(ctx, db, run, design)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,8 +28,12 @@ func (f Files) Merge(ctx context.Context, run *record.Run, paths []string) (stor
 		return store.Merged{}, err
 	}
 	for _, s := range sources {
-		err := s.Read(func(t *record.Trial) error {
-			if err := m.add(t); err != nil {
+		file, err := copyFrom(s.Path)
+		if err != nil {
+			return store.Merged{}, err
+		}
+		err = s.Read(func(t *record.Trial) error {
+			if err := m.add(t, file); err != nil {
 				return record.InputErrorf("%s: trial %q: %w; nothing was merged", s.Path, t.ID, err)
 			}
 			return ctx.Err()
@@ -41,6 +47,15 @@ func (f Files) Merge(ctx context.Context, run *record.Run, paths []string) (stor
 		return store.Merged{}, err
 	}
 	return merged, addLabels(db, m.labels)
+}
+
+// copyFrom says which file a copy is from, and when that was saved. A log that is only in shards has no time.
+func copyFrom(path string) (file store.CodedCopy, err error) {
+	if info, err := os.Stat(path); err == nil {
+		file.Saved = info.ModTime().UTC()
+	}
+	file.Path, err = filepath.Abs(path)
+	return file, err
 }
 
 func addLabels(db *store.Store, labels record.Codebook) error {
@@ -57,7 +72,7 @@ type merger struct {
 	ahead []*record.Trial     // the stored trials that follow the last one asked for
 	last  uint64
 
-	copies []*record.Trial // only what people made of each
+	copies []store.CodedCopy
 	labels record.Codebook
 }
 
@@ -66,7 +81,9 @@ func (m *merger) index(ctx context.Context) error {
 		return nil
 	}
 	seq := uint64(0)
-	for id, err := range store.Skim(ctx, m.db, m.run.ID, func(string) bool { return true }, func(t *record.Trial) string { return strings.Clone(t.ID) }) {
+	everyText := func(string) bool { return true }
+	idOf := func(t *record.Trial) string { return strings.Clone(t.ID) }
+	for id, err := range store.Skim(ctx, m.db, m.run.ID, everyText, idOf) {
 		if err != nil {
 			return err
 		}
@@ -168,11 +185,12 @@ func opening(t *record.Trial) (said [2]string) {
 	return said
 }
 
-func (m *merger) add(t *record.Trial) error {
+func (m *merger) add(t *record.Trial, file store.CodedCopy) error {
 	if t.Analysis != nil {
 		m.labels = append(m.labels, t.Analysis.Codebook...)
 	}
-	reviews := slices.DeleteFunc(slices.Clone(t.Readings), func(r record.Reading) bool { return r.By != record.ByPerson })
+	byMachine := func(r record.Reading) bool { return r.By != record.ByPerson }
+	reviews := slices.DeleteFunc(slices.Clone(t.Readings), byMachine)
 	if len(t.CodedBy)+len(reviews)+len(t.Edits) == 0 {
 		return nil
 	}
@@ -185,7 +203,8 @@ func (m *merger) add(t *record.Trial) error {
 		if tag.Span.IsZero() || tag.Span.Quote(stored.Steps) == tag.Quote {
 			continue
 		}
-		at := slices.IndexFunc(stored.Steps, func(step record.Step) bool { return strings.Contains(step.Text, tag.Quote) })
+		hasQuote := func(step record.Step) bool { return strings.Contains(step.Text, tag.Quote) }
+		at := slices.IndexFunc(stored.Steps, hasQuote)
 		if at < 0 {
 			return fmt.Errorf("the quote %.60q is not in the run's transcript", tag.Quote)
 		}
@@ -196,8 +215,8 @@ func (m *merger) add(t *record.Trial) error {
 			t.Edits[tag.EditKey()] = edit
 		}
 	}
-	coding := &record.Trial{Tags: t.Tags, CodedBy: t.CodedBy, Edits: t.Edits}
-	coding.Seq, coding.Readings = stored.Seq, reviews
-	m.copies = append(m.copies, coding)
+	file.Trial = &record.Trial{ID: t.ID, Tags: t.Tags, CodedBy: t.CodedBy, Edits: t.Edits}
+	file.Seq, file.Readings, file.Exported = stored.Seq, reviews, t.Reader > 0 // only an export has one
+	m.copies = append(m.copies, file)
 	return nil
 }

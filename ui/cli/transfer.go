@@ -115,5 +115,9 @@ func (a *app) merge(ctx context.Context, name string, paths []string) error {
 		a.sayf("Of the tags and reviews, newer edits deleted %s, and %s were left out as older than the run's.",
 			wording.Number(merged.Deleted), wording.Number(merged.Outdated))
 	}
+	if err == nil && merged.Outdated > 0 {
+		first := merged.OutdatedIn[:min(len(merged.OutdatedIn), 10)]
+		a.sayf("The first of those are in the trials %.40q. To change them, export the run again.", first)
+	}
 	return err
 }

@@ -62,7 +62,7 @@ func TestAnOlderExportUndoesNoCorrectionAndNoDeletion(t *testing.T) {
 		return strings.Join(found, " ")
 	}
 	want := coded("1")
-	u.ends(0, "import old.jsonl --into 1", "0 tags, 0 trials read with no tag, and 0 reviews", "13 were left out")
+	u.ends(0, "import old.jsonl --into 1", "0 tags, 0 trials read with no tag, and 0 reviews", "14 were left out")
 	equal(t, "after the older export", coded("1"), want)
 
 	u.do("export 1 -o new.jsonl")

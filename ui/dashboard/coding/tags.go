@@ -38,7 +38,7 @@ func (c *Coder) add(tag record.Tag, then func(stored record.Tag)) {
 	c.commit(edit{
 		what:   "Tagged “" + tag.Label + "”",
 		apply:  func(db *query.DB) error { return db.PutTags(&tag) }, // which gives it its ID
-		revert: func(db *query.DB) error { return db.DeleteTag(&tag) },
+		revert: func(db *query.DB) error { return db.UndoTag(&tag) },
 	}, func() { then(tag) })
 }
 
