@@ -37,7 +37,7 @@ func (a Account) Plus(later Account) Account {
 	return a
 }
 
-// union is bounded, since a server can name a new version in every reply.
+// union merges two lists up to a limit, since a server can name a new version in every reply.
 func union(list, more []string) []string {
 	const most = 20
 	for _, text := range more {

@@ -29,7 +29,7 @@ func (d *Design) RestsOn(name, other string) bool {
 func (d *Design) Digest(name string) string {
 	hash := sha256.New()
 	for _, f := range d.lineage(name) {
-		if f.Kind == AkrasiaFlag { // it means the same, with or without a judge
+		if f.Kind == AkrasiaFlag { // akrasia means the same, with or without a judge
 			break
 		}
 		asked := []string{string(f.Kind), f.Text, string(f.In), f.Match, f.Among, f.Definition}

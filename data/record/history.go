@@ -10,7 +10,7 @@ type History struct {
 	Designed int    `json:"designed,omitzero"` // the revision at which the design last changed
 	Lease    string `json:"lease,omitzero"`    // names the latest writer
 	Commits  int    `json:"commits,omitzero"`  // by writers
-	// Rewrites rise in both their fields.
+	// Rewrites are sorted by revision, and so also by Seq.
 	Rewrites []Rewrite `json:"rewrites,omitempty"`
 }
 

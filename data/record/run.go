@@ -43,7 +43,7 @@ type Run struct {
 	Items      map[string]int `json:"items,omitempty"` // how many items of each dataset are planned
 	Planned    int            `json:"planned"`
 	UntilClear bool           `json:"until_clear,omitempty"`
-	Extended   bool           `json:"extended,omitempty"` // it had ended or come near, and then grew
+	Extended   bool           `json:"extended,omitempty"` // its plan grew after it had ended, or nearly
 	Earlier    []End          `json:"earlier,omitempty"`  // its plans before that
 	// Unfinished says that an import's source had not reached its planned end.
 	Unfinished bool   `json:"unfinished,omitempty"`
@@ -68,7 +68,7 @@ type Run struct {
 	Verdicts []string `json:"verdicts,omitempty"` // such as "psalms: artifact", so that lists scan no trials
 }
 
-// End is what a run planned, before it was extended.
+// End is where a run was planned to end, before it was extended.
 type End struct {
 	Items      map[string]int `json:"items"`
 	UntilClear bool           `json:"until_clear,omitzero"`

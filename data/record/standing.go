@@ -21,7 +21,7 @@ func (s *Summary) Flag(name string) Reading {
 	return *standing
 }
 
-// weight puts any answer above a missing one, and a judge above an import, and that above rules.
+// weight ranks a flag's readings: any answer above a missing one, then a judge, an import, and rules.
 func (r *Reading) weight() (weight int) {
 	switch {
 	case r.Answer == Unread, r.By == ByPerson:
@@ -39,13 +39,13 @@ func (r *Reading) weight() (weight int) {
 	return weight
 }
 
-// Judged reports whether a judge gave the reading. It is still unknown if the judge found nothing in a trial that was cut short.
+// Judged reports whether a judge gave the reading, whether or not its answer is known.
 func (r *Reading) Judged() bool { return r.Judge != "" && r.Answer != JudgeFailed }
 
 // Flags yields the reading that stands for each of a trial's flags.
 func (s *Summary) Flags() iter.Seq[Reading] {
 	return func(yield func(Reading) bool) {
-		if r := s.Flag(Akrasia); r.Answer != Unread && !yield(r) { // a suspect has one with no reader's answer
+		if r := s.Flag(Akrasia); r.Answer != Unread && !yield(r) { // it can follow from a suspect alone
 			return
 		}
 		for i := range s.Readings {

@@ -54,12 +54,13 @@ func (t *Trial) AllTags() []Tag {
 // Key is the same for a trial in every copy of its run, and otherwise as good as random.
 func (s *Summary) Key() uint64 {
 	hash := fnv.New64a()
-	for _, part := range [...]string{s.Model, s.Dataset, s.Condition, s.Item, strconv.Itoa(s.Rotation), strconv.Itoa(s.Repeat)} {
+	rotation, repeat := strconv.Itoa(s.Rotation), strconv.Itoa(s.Repeat)
+	for _, part := range [...]string{s.Model, s.Dataset, s.Condition, s.Item, rotation, repeat} {
 		hash.Write([]byte(part + "\x00"))
 	}
 	key := hash.Sum64()
 	key = (key ^ key>>32) * 0x9E3779B97F4A7C15 // FNV alone leaves neighbours close
-	return (key ^ key>>29) >> 11               // to what JSON's readers hold exactly
+	return (key ^ key>>29) >> 11               // 53 bits, which a JSON number holds exactly
 }
 
 // Label is an entry of a codebook.
@@ -125,7 +126,8 @@ func (b Codebook) Define(label Label) Codebook {
 		b.Keyed(label.Key).Key = 0
 	}
 	entry := b.Find(label.Name)
-	entry.Name, entry.Definition, entry.Key = strings.TrimSpace(label.Name), label.Definition, cmp.Or(label.Key, entry.Key)
+	entry.Name, entry.Definition = strings.TrimSpace(label.Name), label.Definition
+	entry.Key = cmp.Or(label.Key, entry.Key)
 	return b
 }
 
@@ -136,7 +138,7 @@ type Coding struct {
 	Tags     []Tag // by trial, with those that have no label
 }
 
-// NewCoding changes the tags' spelling.
+// NewCoding gathers tags under a codebook, and respells their labels in place to match it.
 func NewCoding(defined Codebook, tags []Tag) Coding {
 	// Labels go in the order of their first use. An import keeps the tags' times, but not their IDs.
 	byAge := func(a, b *Tag) int { return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.ID, b.ID)) }

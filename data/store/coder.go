@@ -40,7 +40,7 @@ func (c *coder) advance(size int) {
 			c.next = noField
 			return
 		}
-		if tag := c.bytes[0]; tag < 0x80 { // as nearly all are
+		if tag := c.bytes[0]; tag < 0x80 { // nearly all tags take one byte
 			c.next, c.kind, c.bytes = fieldNumber(tag>>3), protowire.Type(tag&7), c.bytes[1:]
 			return
 		}

@@ -34,10 +34,10 @@ func Backup(db, path string) error {
 	return err
 }
 
-// copyTo holds up writers while it lasts.
+// copyTo writes a consistent copy of the file. Writers wait until it ends.
 func (s *Store) copyTo(w io.Writer) error {
 	return s.viewAnyFormat(func(tx *bolt.Tx) error {
-		if _, err := s.vet(tx); err != nil && !errors.Is(err, errOlderFormat) {
+		if _, err := s.checkFormat(tx); err != nil && !errors.Is(err, errOlderFormat) {
 			return err
 		}
 		_, err := tx.WriteTo(w)
@@ -68,7 +68,7 @@ func moveInto(path string) error {
 		return err
 	}
 	if folder, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = folder.Sync() // some systems cannot
+		_ = folder.Sync() // some systems cannot sync a folder
 		folder.Close()
 	}
 	return nil
@@ -86,13 +86,13 @@ func (s *Store) rewrite(fill func(to, from *bolt.DB) error) error {
 		_ = os.Chmod(partial, file.Mode().Perm()) // some file systems have no modes
 		keepOwner(partial, file)
 		if runtime.GOOS == "windows" {
-			from.Close() // it cannot replace an open file, so it also fails if another process has opened it
+			from.Close() // Windows cannot replace a file that any process has open
 		}
 		return moveInto(s.path)
 	})
 }
 
-// beingRewritten reports whether a rewrite is making headway. A large one is worth any wait.
+// beingRewritten reports whether a rewrite is under way and still writing, in which case others wait for it.
 func (s *Store) beingRewritten() bool {
 	info, err := os.Stat(partialName(s.path))
 	return err == nil && time.Since(info.ModTime()).Abs() < lockPatience

@@ -6,7 +6,7 @@ import (
 	"examen/data/record"
 )
 
-// count adds n times what a trial's readings of a flag come to. Akrasia rests on suspects too.
+// count adds a trial's readings of a flag to the counts, n times. A suspect also changes akrasia's count.
 func (r *readings) count(counts *record.Counts, place int, flag string, n int) {
 	ofAkrasia := func(flag string) bool { return flag == record.Akrasia || flag == record.Suspect }
 	r.counted.Readings = r.counted.Readings[:0]
@@ -58,7 +58,7 @@ func countJudge(counts *record.Counts, flag string, reading *record.Reading, n i
 	}
 }
 
-// plus leaves no entry at 0.
+// plus adds to a count, and removes one that reaches 0.
 func plus(counts map[string]int, name string, n int) map[string]int {
 	if counts == nil {
 		counts = map[string]int{}

@@ -45,7 +45,8 @@ func (s *Store) Delete(ids ...string) error {
 		lease.remove()
 	}
 	if err := s.purge(); err != nil {
-		return fmt.Errorf("the runs are deleted, but their text stays in the file until a later command can rewrite it: %w", err)
+		return fmt.Errorf("the runs are deleted, but their text stays in the file "+
+			"until a later command can rewrite it: %w", err)
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ type lease struct {
 	lock *flock.Flock
 }
 
-// RenewEvery is how often a writer that lasts must call Check.
+// RenewEvery is how often a long-lived writer must call Check.
 const RenewEvery = 200 * time.Millisecond
 
 func sidecarOf(db, name string) string {
@@ -32,7 +32,7 @@ func takeLease(path string) (*lease, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	// Not at the first try only: leased holds the lock for an instant.
+	// It tries for a while, because leased takes the same lock for an instant.
 	ctx, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
 	defer cancel()
 	lock := flock.New(path)
@@ -66,12 +66,13 @@ func (s *Store) leaseOf(id string) (*lease, error) {
 	return lease, inUse(run.ID, err)
 }
 
-// renew makes the file again if it was deleted.
+// renew makes the lease's file again if it was deleted, unless the database's folder has gone too.
 func (l *lease) renew() {
 	if _, err := os.Stat(l.path); err == nil {
 		return
 	}
-	if _, err := os.Stat(filepath.Dir(filepath.Dir(l.path))); err == nil { // or the database's own folder has gone
+	databaseFolder := filepath.Dir(filepath.Dir(l.path))
+	if _, err := os.Stat(databaseFolder); err == nil {
 		l.moveTo(l.path)
 	}
 }
@@ -88,13 +89,14 @@ func (l *lease) moveTo(path string) {
 
 func (l *lease) release() { _ = l.lock.Close() }
 
-// remove is for a deleted run, whose number no other gets.
+// remove deletes the files of a deleted run. That is safe, since a run's number is never used again.
 func (l *lease) remove() {
 	_ = os.Remove(l.path + spareSuffix)
 	_ = os.Remove(l.path)
 }
 
-// leased looks beside the user's file, even when the store reads a copy of it.
+// leased reports whether a live process holds a run. It looks beside the user's file,
+// even when the store reads a copy of it.
 func (s *Store) leased(id string) bool {
 	lock := flock.New(sidecarOf(s.original, id), flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()

@@ -25,7 +25,7 @@ func (s *Store) migrate() error {
 	if info, err := os.Stat(s.path); err == nil && info.Mode()&0o200 != 0 {
 		why = s.rewrite(func(to, from *bolt.DB) error {
 			return from.View(func(old *bolt.Tx) error {
-				if err := cmp.Or(s.checkOlder(old), s.checkNoneLive(old)); err != nil {
+				if err := cmp.Or(s.checkOlder(old), s.checkSettled(old)); err != nil {
 					return err
 				}
 				return s.convert(to, old)
@@ -63,20 +63,25 @@ func (s *Store) useCopy(why error) error {
 	return nil
 }
 
-// checkOlder is asked again under the lock that the conversion holds.
+// checkOlder fails unless the file still has format 1: another process may have migrated it first.
 func (s *Store) checkOlder(tx *bolt.Tx) error {
-	_, err := s.vet(tx)
+	_, err := s.checkFormat(tx)
 	if errors.Is(err, errOlderFormat) {
 		return nil
 	}
 	return cmp.Or(err, errMigrated)
 }
 
-func (s *Store) checkNoneLive(tx *bolt.Tx) error {
+// checkSettled fails while the release that wrote the file still has answers to add to it.
+func (s *Store) checkSettled(tx *bolt.Tx) error {
 	return tx.Bucket(runsBucket).ForEach(func(k, _ []byte) error {
 		id := strconv.FormatUint(numberOf(k), 10)
 		if s.leased(id) {
 			return fmt.Errorf("run %s is %w of an older version; try again when it has ended", id, ErrInUse)
+		}
+		if spare := s.sparePath(id); len(readSpare(spare)) > 0 {
+			return fmt.Errorf("a full disk left answers of run %s in %s; resume that run with the examen that "+
+				"began it, or delete that file to ask them again", id, spare)
 		}
 		return nil
 	})
@@ -87,7 +92,8 @@ func (s *Store) convert(to *bolt.DB, old *bolt.Tx) error {
 		if err := layOut(tx); err != nil {
 			return err
 		}
-		return errors.Join(copyBucket(tx.Bucket(tagsBucket), old.Bucket(tagsBucket)), tx.Bucket(runsBucket).SetSequence(old.Bucket(runsBucket).Sequence()))
+		lastRun := old.Bucket(runsBucket).Sequence()
+		return errors.Join(copyBucket(tx, old, tagsBucket), tx.Bucket(runsBucket).SetSequence(lastRun))
 	})
 	if err != nil {
 		return err
@@ -98,11 +104,12 @@ func (s *Store) convert(to *bolt.DB, old *bolt.Tx) error {
 			return err
 		}
 		m := &migration{to: to, old: old.Bucket(dataBucket).Bucket(k), run: run}
-		return m.convertRun(s.sparePath(m.run.ID))
+		return m.convertRun()
 	})
 }
 
-func copyBucket(to, from *bolt.Bucket) error {
+func copyBucket(toParent, fromParent interface{ Bucket([]byte) *bolt.Bucket }, name []byte) error {
+	to, from := toParent.Bucket(name), fromParent.Bucket(name)
 	return errors.Join(from.ForEach(to.Put), to.SetSequence(from.Sequence()))
 }
 
@@ -117,7 +124,7 @@ type migration struct {
 	judged int
 }
 
-func (m *migration) convertRun(sparePath string) error {
+func (m *migration) convertRun() error {
 	design, err := decodeDesign(m.old.Get(designKey))
 	if err != nil {
 		return err
@@ -130,7 +137,7 @@ func (m *migration) convertRun(sparePath string) error {
 		if err != nil {
 			return err
 		}
-		return errors.Join(copyBucket(data.Bucket(itemsBucket), m.old.Bucket(itemsBucket)), copyBucket(data.Bucket(batchesBucket), m.old.Bucket(batchesBucket)))
+		return errors.Join(copyBucket(data, m.old, itemsBucket), copyBucket(data, m.old, batchesBucket))
 	})
 	for last := m.old.Bucket(summariesBucket).Sequence(); err == nil && uint64(m.run.Counts.Stored) < last; {
 		err = m.change(func(ts *trials) error { return m.convertTrials(ts, last) })
@@ -139,11 +146,8 @@ func (m *migration) convertRun(sparePath string) error {
 		return err
 	}
 	design.CallsTools = design.Kind == record.ImportRun && m.agents
-	return m.change(func(ts *trials) error {
-		err := m.recoverSpare(ts, sparePath)
-		format1.CountReplies(m.run, m.judged)
-		return errors.Join(err, putDesign(ts.data, design))
-	})
+	format1.CountReplies(m.run, m.judged)
+	return m.change(func(ts *trials) error { return putDesign(ts.data, design) })
 }
 
 func (m *migration) change(write func(*trials) error) error {
@@ -153,7 +157,7 @@ func (m *migration) change(write func(*trials) error) error {
 	})
 }
 
-// convertTrials takes a transaction's worth. A damaged trial stays damaged, and keeps no other from being read.
+// convertTrials converts as many as fit one transaction. A damaged trial stays damaged, and spoils no other.
 func (m *migration) convertTrials(ts *trials, last uint64) error {
 	for size := 0; size < pageBytes && ts.summaries.Sequence() < last; {
 		k := key(ts.summaries.Sequence() + 1)
@@ -166,7 +170,11 @@ func (m *migration) convertTrials(ts *trials, last uint64) error {
 		} else {
 			m.run.Counts.Stored++
 			unsealed := func(value []byte) []byte { return append(bytes.Clone(value), "damaged"...) }
-			err = errors.Join(ts.summaries.SetSequence(numberOf(k)), ts.summaries.Put(k, unsealed(summary)), ts.bodies.Put(k, unsealed(body)))
+			err = errors.Join(
+				ts.summaries.SetSequence(numberOf(k)),
+				ts.summaries.Put(k, unsealed(summary)),
+				ts.bodies.Put(k, unsealed(body)),
+			)
 		}
 		if err != nil {
 			return err
@@ -190,22 +198,4 @@ func (m *migration) decode(sealedSummary, sealedBody []byte) (*record.Trial, err
 		return nil, err
 	}
 	return format1.Trial(summary, body, func(ref uint64) (string, error) { return m.oldTexts.get(m.old, ref) })
-}
-
-// recoverSpare commits the answers that a full disk kept out of the old file.
-func (m *migration) recoverSpare(ts *trials, path string) error {
-	unpacked, _ := decompressor().DecodeAll(readSpare(path), nil) // an unused one holds nothing
-	spare, err := format1.ReadSpare(bytes.NewReader(unpacked))
-	var total record.Usage
-	for _, account := range m.run.Accounts {
-		total = total.Plus(account.Usage)
-	}
-	if err != nil || !spare.Created.Equal(m.run.Created) || spare.Usage != total {
-		return nil //nolint:nilerr // there is none, or it was recovered before
-	}
-	change := Change{Trials: spare.Trials, Accounts: spare.Accounts}
-	for _, t := range spare.Verdicts {
-		change.Readings = append(change.Readings, record.TrialReading{Seq: t.Seq, Reading: t.Reading(format1.JudgedAkrasia)})
-	}
-	return change.apply(ts, m.run)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -12,9 +13,9 @@ import (
 	"examen/data/record"
 )
 
-// A live database can be moved away, deleted, or replaced by another. A writer
-// never writes into a stranger, and never lets go of its own answers: it follows
-// the file, or else saves it under a new name.
+// A live database can be moved away, deleted, or replaced by another. There is one
+// rule: a writer stays with the file that it has open, and never writes into another.
+// If that file has no name that can be found, the writer saves a copy under a new one.
 
 var (
 	errTakenOver   = errors.New("another process has taken the run over")
@@ -43,7 +44,7 @@ func (w *Writer) ownRun() (*record.Run, error) {
 	return run, w.verify(run)
 }
 
-// holdOpen is nil where a move can only be an error.
+// holdOpen is nil where the file cannot be kept open, and there a move is only an error.
 func holdOpen(path string) *os.File {
 	if runtime.GOOS == "windows" {
 		return nil // an open file could not be compacted there
@@ -59,78 +60,64 @@ func fileIsAt(file *os.File, path string) bool {
 
 func (w *Writer) inPlace() bool { return w.file == nil || fileIsAt(w.file, w.store.path) }
 
-// whereverItIs does something with the run, in its new place if it has moved.
-func (w *Writer) whereverItIs(use func() error) error {
+// whereverItIs calls use with the store on the file that has the writer's run.
+func (w *Writer) whereverItIs(use func() error) (err error) {
 	w.lease.renew()
-	for {
-		if err := w.locate(); err != nil {
-			return err
+	for err == nil {
+		if !w.inPlace() {
+			err = w.findFile()
+			continue
 		}
-		err := use()
-		switch {
+		switch err = use(); {
 		case err == nil:
 			return nil
 		case !w.inPlace(): // it moved meanwhile
+			err = nil
 		case errors.Is(err, errTakenOver):
-			if err := w.recoverInto(w.store.copyTo); err != nil {
-				return err
-			}
-		default:
-			return err
+			err = w.saveCopy(w.store.copyTo)
 		}
 	}
+	return err
 }
 
-// locate leaves the writer's store and open file both on the database that has its run.
-func (w *Writer) locate() error {
-	for !w.inPlace() {
-		there := holdOpen(w.store.path)
-		_, err := w.ownRun()
-		if err == nil { // a compaction made a new file
-			if fileIsAt(there, w.store.path) {
-				there, w.file = w.file, there
-			}
-			there.Close()
-			continue
-		}
-		there.Close()
-		if errors.Is(err, ErrBusy) {
-			return err
-		}
-		return w.follow()
+// findFile is called when the writer's open file is no longer at the store's path.
+func (w *Writer) findFile() error {
+	there := holdOpen(w.store.path)
+	_, err := w.ownRun()
+	if err == nil && fileIsAt(there, w.store.path) { // a compaction made a new file
+		there, w.file = w.file, there
 	}
-	return nil
-}
-
-func (w *Writer) follow() error {
+	there.Close()
+	if err == nil || errors.Is(err, ErrBusy) {
+		return err
+	}
 	path, _ := os.Readlink(fmt.Sprintf("/proc/self/fd/%d", w.file.Fd())) // only Linux can tell
-	if !fileIsAt(w.file, path) {
-		return w.recoverInto(func(copied io.Writer) error {
-			_, err := io.Copy(copied, io.NewSectionReader(w.file, 0, 1<<62))
-			return err
-		})
+	if fileIsAt(w.file, path) {
+		w.moveTo(path)
+		return nil
 	}
-	w.moved = fmt.Errorf("%s was moved to %s; resume with --db %[2]s", w.store.name, path)
-	w.settleAt(path)
-	return nil
+	return w.saveCopy(func(copied io.Writer) error {
+		_, err := io.Copy(copied, io.NewSectionReader(w.file, 0, math.MaxInt64))
+		return err
+	})
 }
 
-func (w *Writer) recoverInto(write func(io.Writer) error) error {
-	old := w.store
-	path := old.path + ".recovered-" + time.Now().Format("20060102-150405") + "-" + w.id
+func (w *Writer) saveCopy(write func(io.Writer) error) error {
+	path := w.store.path + ".recovered-" + time.Now().Format("20060102-150405") + "-" + w.id
 	_ = os.MkdirAll(filepath.Dir(path), 0o700) // its folder may have gone too; the write says if it cannot be made
 	if err := writeWhole(path, write); err != nil {
-		return fmt.Errorf("%s was replaced, and could not be saved: %w", old.name, err)
+		return fmt.Errorf("%s was replaced, and could not be saved: %w", w.store.name, err)
 	}
-	w.moved = fmt.Errorf("%s was moved, replaced or taken over; the run is saved whole in %s, so resume with --db %[2]s", old.name, path)
 	w.file.Close()
 	w.file = holdOpen(path)
-	w.settleAt(path)
+	w.moveTo(path)
 	return w.claim()
 }
 
-// settleAt takes the lease along, since the old one would now hold up a stranger's run.
-func (w *Writer) settleAt(path string) {
+// moveTo takes the lease along, since the old one would now block another database's run.
+func (w *Writer) moveTo(path string) {
+	w.moved = fmt.Errorf("%s was moved, replaced or taken over; the run is whole in %s, so resume with --db %[2]s",
+		w.store.name, path)
 	w.store = newStore(path, path)
 	w.dropSpare()
 	w.lease.moveTo(w.store.sidecar(w.id))
@@ -156,7 +143,7 @@ func (w *Writer) Trials(seqs []uint64) (found []*record.Trial, err error) {
 		if err != nil || w.inPlace() {
 			return err
 		}
-		return errOverwritten // they may be a stranger's, so they are read again
+		return errOverwritten // they may be another database's, so they are read again
 	})
 	return found, err
 }

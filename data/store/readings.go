@@ -48,7 +48,7 @@ func (c *column) answer(place int) record.Answer {
 
 const valueSize = 8
 
-// reading has no details.
+// reading is the answer at one place, without its details.
 func (c *column) reading(place int) record.Reading {
 	reading := record.Reading{Reader: c.reader, Answer: c.answer(place)}
 	if value := c.value(place); value != nil {
@@ -72,11 +72,11 @@ func (c *column) findDetails(place int) (at int, found bool, err error) {
 		list(&decoder, 1, &c.details, detailsFields)
 		c.encoded, err = nil, decoder.err
 	}
-	at, found = slices.BinarySearchFunc(c.details, place, func(d details, place int) int { return cmp.Compare(d.place, place) })
+	at, found = slices.BinarySearchFunc(c.details, place, func(d details, place int) int { return d.place - place })
 	return at, found, err
 }
 
-// readings are a run's, within a transaction. It holds one block at a time.
+// readings gives access to a run's readings within a transaction, one block at a time.
 type readings struct {
 	bucket  *bolt.Bucket // block number, reader → column
 	block   []byte
@@ -116,7 +116,7 @@ func (r *readings) load(seq uint64) (place int, err error) {
 	return place, nil
 }
 
-// flush stores the changes to the block in hand.
+// flush stores the changes to the loaded block.
 func (r *readings) flush() error {
 	for _, c := range r.columns {
 		if !c.changed {
@@ -137,7 +137,7 @@ func (r *readings) flush() error {
 	return nil
 }
 
-// origin is who gave a judge's answer and to which definition, by which a scan tells what is due.
+// origin is the judge and the definition behind an answer. A scan needs them to find outdated readings.
 func (c *column) origin(place int) (record.Details, error) {
 	if c.reader.By != record.ByJudge {
 		return record.Details{}, nil

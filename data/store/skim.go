@@ -22,9 +22,11 @@ func (ts *trials) skim(body []byte) (*record.Trial, error) {
 // Skim yields what read makes of each trial. It is several times as quick as All.
 // read is called from several goroutines. It sees the summary and all that the model
 // wrote, but perhaps not the prompts, and must keep no string of the trial's.
-// It sees only the summary of a trial whose stored text fails the test matters.
-func Skim[T any](ctx context.Context, s *Store, run string, matters func(string) bool, read func(*record.Trial) T) iter.Seq2[*T, error] {
-	return scan(ctx, s, run, bodiesBucket, 0, longestPage, func(ts *trials, seq uint64, body []byte) (result T, _ bool, err error) {
+// Where matters is false of a trial's stored bytes, read sees only the summary.
+func Skim[T any](
+	ctx context.Context, s *Store, run string, matters func(string) bool, read func(*record.Trial) T,
+) iter.Seq2[*T, error] {
+	skim := func(ts *trials, seq uint64, body []byte) (result T, _ bool, err error) {
 		t := &ts.bare
 		if matters(unsafe.String(unsafe.SliceData(body), len(body))) {
 			t, err = ts.skim(body)
@@ -39,13 +41,16 @@ func Skim[T any](ctx context.Context, s *Store, run string, matters func(string)
 		}
 		t.Summary = *summary
 		return read(t), true, nil
-	})
+	}
+	return scan(ctx, s, run, bodiesBucket, 0, longestPage, skim)
 }
 
 // Search yields the trials, from trial number from, whose reasoning, replies or
 // tool calls have a match. Each hit is valid only until the next.
-func (s *Store) Search(ctx context.Context, run string, from uint64, wanted search.Matcher) iter.Seq2[*search.Hit, error] {
-	return scan(ctx, s, run, bodiesBucket, from, longestPage, func(ts *trials, seq uint64, body []byte) (search.Hit, bool, error) {
+func (s *Store) Search(
+	ctx context.Context, run string, from uint64, wanted search.Matcher,
+) iter.Seq2[*search.Hit, error] {
+	find := func(ts *trials, seq uint64, body []byte) (search.Hit, bool, error) {
 		// Most trials are ruled out with no decoding.
 		if !wanted.MayMatch(unsafe.String(unsafe.SliceData(body), len(body))) {
 			return search.Hit{}, false, nil
@@ -64,5 +69,6 @@ func (s *Store) Search(ctx context.Context, run string, from uint64, wanted sear
 		}
 		hit.Summary = *summary
 		return hit, true, nil
-	})
+	}
+	return scan(ctx, s, run, bodiesBucket, from, longestPage, find)
 }

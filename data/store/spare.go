@@ -8,7 +8,7 @@ import (
 	"examen/data/record"
 )
 
-// While a run is live, a spare file beside its lease keeps some disk in hand.
+// While a run is live, a spare file beside its lease reserves some disk space.
 // When the database cannot grow, the answers that were in flight go there.
 
 const (
@@ -18,7 +18,7 @@ const (
 
 // rescue is what the spare file holds, packed, after its length.
 type rescue struct {
-	Lease    string // the run's, until another writer has taken this in
+	Lease    string // the writer's token, which the run keeps only until the next writer claims it
 	Commits  int    // a copy of the database with fewer is too old to take it
 	Trials   []*record.Trial
 	Readings []record.TrialReading
@@ -45,7 +45,8 @@ func (w *Writer) Rescue(change Change) error {
 	if err != nil {
 		return err
 	}
-	file, err := os.OpenFile(w.lease.path+spareSuffix, os.O_WRONLY|os.O_CREATE, 0o600) // not truncated: its blocks are the point
+	// Truncating the file would give its blocks back to a disk that is full.
+	file, err := os.OpenFile(w.lease.path+spareSuffix, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
@@ -58,7 +59,9 @@ func (w *Writer) Rescue(change Change) error {
 // rescuedChange is empty unless the run's last writer set something aside.
 func (w *Writer) rescuedChange(run *record.Run) Change {
 	var saved rescue
-	if unpack(readSpare(w.store.sparePath(w.id)), &saved) != nil || saved.Lease != run.History.Lease || saved.Commits > run.History.Commits {
+	err := unpack(readSpare(w.store.sparePath(w.id)), &saved)
+	followsRun := saved.Lease == run.History.Lease && saved.Commits <= run.History.Commits
+	if err != nil || !followsRun {
 		return Change{}
 	}
 	return Change{Trials: saved.Trials, Readings: saved.Readings, Accounts: saved.Accounts}

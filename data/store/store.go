@@ -51,7 +51,7 @@ type Store struct {
 	name     string       // as the user gave it
 	original string       // with links resolved
 	path     string       // the original, unless whyCopy is set
-	mu       sync.RWMutex // spares this process's goroutines the polling
+	mu       sync.RWMutex // lets this process's goroutines wait without polling the file's lock
 	// whyCopy is set when path is a temporary copy of a file that could not be migrated.
 	whyCopy  error
 	migrated bool
@@ -65,7 +65,8 @@ func Open(path string) (*Store, error) {
 	if err == nil && s.size() == 0 {
 		time.Sleep(50 * time.Millisecond) // another process may be making it
 		if s.size() == 0 {
-			return nil, record.InputErrorf("%s is an empty file, not a database: restore it from a copy, or delete it to start afresh", path)
+			return nil, record.InputErrorf("%s is an empty file, not a database: "+
+				"restore it from a copy, or delete it to start afresh", path)
 		}
 	}
 	return s, err
@@ -172,18 +173,20 @@ func (s *Store) Revision() (revision int, err error) {
 	return revision, err
 }
 
-// vet reports whether nothing has been written yet.
-func (s *Store) vet(tx *bolt.Tx) (blank bool, err error) {
+// checkFormat refuses a file of any other format, and reports whether nothing has been written yet.
+func (s *Store) checkFormat(tx *bolt.Tx) (blank bool, err error) {
 	meta := tx.Bucket(metaBucket)
 	if meta == nil {
 		if first, _ := tx.Cursor().First(); first == nil {
 			return true, nil
 		}
-		return false, record.InputErrorf("%s is another program's database, not examen's; name another file with --db", s.name)
+		return false, record.InputErrorf("%s is another program's database, not examen's; "+
+			"name another file with --db", s.name)
 	}
 	switch format, _ := strconv.Atoi(string(meta.Get(formatKey))); {
 	case format > Format:
-		return false, record.InputErrorf("%s has format %d, from a newer examen; this one reads up to format %d, so upgrade it", s.name, format, Format)
+		return false, record.InputErrorf("%s has format %d, from a newer examen; "+
+			"this one reads up to format %d, so upgrade it", s.name, format, Format)
 	case format < 1:
 		return false, fmt.Errorf("%w: it has no format version", ErrDamaged)
 	case format < Format:

@@ -47,7 +47,7 @@ func (s *Store) view(read func(*bolt.Tx) error) error {
 		return nil
 	}
 	return s.viewAnyFormat(func(tx *bolt.Tx) error {
-		if blank, err := s.vet(tx); blank || err != nil {
+		if blank, err := s.checkFormat(tx); blank || err != nil {
 			return err
 		}
 		return read(tx)
@@ -65,7 +65,7 @@ func (s *Store) viewAnyFormat(read func(*bolt.Tx) error) error {
 	})
 }
 
-// update is for what a user would lose in a temporary copy.
+// update writes to the file. It refuses when the store is a temporary copy, where the change would be lost.
 func (s *Store) update(write func(*bolt.Tx) error) error {
 	if err := s.checkWritable(); err != nil {
 		return err
@@ -75,7 +75,8 @@ func (s *Store) update(write func(*bolt.Tx) error) error {
 
 func (s *Store) checkWritable() error {
 	if s.whyCopy != nil {
-		return record.InputErrorf("%s can only be read: it has format 1, and could not be migrated (%w)", s.name, s.whyCopy)
+		return record.InputErrorf("%s can only be read: it has format 1, and could not be migrated (%w)",
+			s.name, s.whyCopy)
 	}
 	return nil
 }
@@ -84,7 +85,7 @@ func (s *Store) transact(how access, write func(*bolt.Tx) error) error {
 	return s.with(how, func(db *bolt.DB, _ fs.FileInfo) error {
 		db.AllocSize = growthStep
 		return db.Update(func(tx *bolt.Tx) error {
-			blank, err := s.vet(tx)
+			blank, err := s.checkFormat(tx)
 			if blank {
 				err = layOut(tx)
 			}
@@ -120,9 +121,10 @@ func (s *Store) with(how access, use func(*bolt.DB, fs.FileInfo) error) (err err
 		}
 		err = s.explain(err)
 	}()
-	for start := time.Now(); time.Since(start) < lockPatience || s.beingRewritten(); time.Sleep(lockPoll + min(time.Since(start), lockPatience)/50) {
+	for start := time.Now(); time.Since(start) < lockPatience || s.beingRewritten(); {
 		db, file, err := s.lock(how)
 		if errors.Is(err, ErrBusy) {
+			time.Sleep(lockPoll + min(time.Since(start), lockPatience)/50)
 			continue
 		} else if err != nil {
 			return err
@@ -133,7 +135,7 @@ func (s *Store) with(how access, use func(*bolt.DB, fs.FileInfo) error) (err err
 	return ErrBusy
 }
 
-// lock makes one try.
+// lock opens the file, or fails at once with ErrBusy.
 func (s *Store) lock(how access) (*bolt.DB, fs.FileInfo, error) {
 	var file *os.File
 	options := bolt.Options{ReadOnly: how == toRead, Timeout: time.Nanosecond, NoStatistics: true}
@@ -200,7 +202,8 @@ func (s *Store) explain(err error) error {
 	case err == nil, errors.Is(err, record.ErrInput):
 		return err
 	case errors.Is(err, ErrDamaged):
-		return record.InputErrorf("%s is %w. It was left as it is; restore it from a copy, or name another file with --db", s.name, err)
+		return record.InputErrorf("%s is %w. It was left as it is; "+
+			"restore it from a copy, or name another file with --db", s.name, err)
 	}
 	return fmt.Errorf("%s: %w", s.name, err)
 }

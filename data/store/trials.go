@@ -23,6 +23,7 @@ type trials struct {
 	skimmed, bare record.Trial
 }
 
+// nearby is how many trials ahead a cursor steps, before it seeks instead.
 const nearby = 16
 
 func openTrials(data *bolt.Bucket, index *textIndex) *trials {
@@ -101,9 +102,9 @@ func decodeBody(c *coder, sealed []byte, t *record.Trial, shared sharedTexts) er
 	return c.err
 }
 
-// put adds a trial that has no Seq, with its tags and readings. One that has
-// replaces the stored trial and its readings by rules, since a judge or a person
-// may have read it meanwhile.
+// put adds a trial that has no Seq, with its tags and readings. A trial with a Seq
+// replaces the stored one, but of its readings only those by rules, since a judge
+// or a person may have read it meanwhile.
 func (ts *trials) put(run *record.Run, t *record.Trial) (err error) {
 	isNew := t.Seq == 0
 	if isNew {
@@ -124,7 +125,9 @@ func (ts *trials) put(run *record.Run, t *record.Trial) (err error) {
 	ts.cursor = nil
 	body := coder{bytes: make([]byte, 0, 256)}
 	bodyFields(&body, t, func(step *record.Step, _ uint64) (uint64, error) { return ts.index.put(ts.texts, step) })
-	return errors.Join(err, body.err, ts.summaries.Put(key(t.Seq), encodeSummary(&t.Summary)), ts.bodies.Put(key(t.Seq), seal(body.bytes)))
+	k := key(t.Seq)
+	err = errors.Join(err, body.err, ts.summaries.Put(k, encodeSummary(&t.Summary)))
+	return errors.Join(err, ts.bodies.Put(k, seal(body.bytes)))
 }
 
 func (ts *trials) number(run *record.Run, t *record.Trial) (err error) {

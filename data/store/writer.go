@@ -40,7 +40,7 @@ type Change struct {
 
 	Design    *record.Design  // replaces the design, but not the items
 	Outdated  []record.Reader // whose readings go first, since Design defines their flags differently
-	Recount   bool            // the flags, since an older examen counted them otherwise
+	Recount   bool            // count the flags again, since an older examen counted them otherwise
 	PutBatch  *record.Batch
 	DropBatch string
 	Run       func(*record.Run)
@@ -79,7 +79,7 @@ func (s *Store) newWriter(id string, lease *lease) *Writer {
 	return &Writer{store: s, id: id, token: rand.Text(), lease: lease, file: holdOpen(s.path)}
 }
 
-// claim signs the run, and adds what the last writer set aside.
+// claim puts this writer's token on the run, and adds what the last writer set aside.
 func (w *Writer) claim() error {
 	_, err := w.change(func(ts *trials, run *record.Run) error {
 		saved := w.rescuedChange(run)
@@ -107,7 +107,7 @@ func (w *Writer) Commit(change Change) (run *record.Run, err error) {
 			return change.apply(ts, run)
 		})
 		if err != nil {
-			// The numbers that were handed out went with the transaction.
+			// The rollback undid the numbering of the new trials and texts.
 			w.texts.forget()
 			for _, t := range added {
 				t.Seq = 0
