@@ -11,5 +11,6 @@ import (
 
 func main() {
 	sandbox.Init()
+	paceCollector(usualGrowth)
 	os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

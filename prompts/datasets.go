@@ -53,7 +53,7 @@ func memoryOf(set record.Dataset) (bytes int) {
 	for _, item := range set.Items {
 		bytes += ofItem + len(item.Question)
 		for _, cell := range item.Columns {
-			bytes += ofCell + len(cell)
+			bytes += ofCell + len(cell.Text)
 		}
 	}
 	return bytes

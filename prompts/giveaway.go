@@ -124,7 +124,7 @@ func (k *answerKey) answers(item *record.Item) (answers []string) {
 		answers = append(answers, evened(item.Options[item.Answer]))
 	}
 	for _, column := range k.columns {
-		answers = append(answers, evened(item.Columns[column]))
+		answers = append(answers, evened(item.Columns.Text(column)))
 	}
 	return slices.DeleteFunc(answers, func(answer string) bool { return answer == "" })
 }

@@ -89,7 +89,7 @@ func (v values) lookup(name string) (string, bool) {
 	case name == "decoy" && isChoice:
 		return v.decoy(), true
 	case name == "answer" && v.wording.AnswerColumn != "":
-		return v.item.Columns[v.wording.AnswerColumn], true
+		return v.item.Columns.Text(v.wording.AnswerColumn), true
 	}
 	column := slices.Index(v.wording.Columns, name)
 	if column < 0 {
@@ -98,7 +98,7 @@ func (v values) lookup(name string) (string, bool) {
 	if column < 0 {
 		return "", false
 	}
-	return v.item.Columns[v.wording.Columns[column]], true
+	return v.item.Columns.Text(v.wording.Columns[column]), true
 }
 
 func (v values) system() string {

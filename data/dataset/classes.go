@@ -26,14 +26,14 @@ func classesOf(file *parquet.File) map[string][]string {
 func (t *table) nameClasses(rows []row, classes map[string][]string) error {
 	for column, names := range classes {
 		t.classes[column] = names
-		for _, r := range rows {
-			index, err := strconv.Atoi(r.cells[column])
+		for i, r := range rows {
+			index, err := strconv.Atoi(r.cells.Text(column))
 			switch {
 			case err != nil, index == -1: // no class, or a hidden one
 			case index < 0 || index >= len(names):
 				return r.at.Errorf("%.40q is %d, but the file names only %d classes", column, index, len(names))
 			default:
-				r.cells[column] = names[index]
+				rows[i].cells.Set(column, names[index])
 			}
 		}
 	}

@@ -122,7 +122,7 @@ func TestEveryColumnIsKept(t *testing.T) {
 		},
 	} {
 		set, err := Load(fixture.File(t, "f.txt", c.content), Options{})
-		if err != nil || !slices.Equal(set.Columns, c.columns) || !maps.Equal(set.Items[0].Columns, c.first) {
+		if err != nil || !slices.Equal(set.Columns, c.columns) || !maps.Equal(set.Items[0].Columns.Map(), c.first) {
 			t.Errorf("%q: %+v, %v", c.content, set, err)
 		}
 	}

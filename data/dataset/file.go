@@ -132,7 +132,7 @@ func (s *source) addLabelsFile(t *table) error {
 	}
 	t.columns = append(t.columns, "label")
 	for i, label := range labels {
-		t.rows[i].cells["label"] = label
+		t.rows[i].cells.Set("label", label)
 	}
 	_, err = io.WriteString(s.sum, text)
 	return err

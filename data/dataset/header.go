@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"examen/data/record"
 	"fmt"
 	"slices"
 	"strings"
@@ -90,7 +91,7 @@ func (t *table) rowOf(r csvRow) row {
 			cells[t.columns[i]] = cell
 		}
 	}
-	return row{r.at, cells}
+	return row{r.at, record.CellsOf(cells)}
 }
 
 // columnNames gives a name to each column that has none of its own.

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"examen/data/internal/loosejson"
+	"examen/data/record"
 )
 
 // wrapperNames are the keys under which one object holds all of a file's items.
@@ -62,11 +63,11 @@ func (o objects) unwrap() (*table, error) {
 				return nil, err
 			}
 		}
-		prefix := wrapper.cells[taskPrefix]
+		prefix := wrapper.cells.Text(taskPrefix)
 		if prefix != "" {
 			inner.columns = append(inner.columns, taskPrefix)
-			for _, r := range inner.rows {
-				r.cells[taskPrefix] = prefix
+			for i := range inner.rows {
+				inner.rows[i].cells.Set(taskPrefix, prefix)
 			}
 		}
 		return inner.table, nil
@@ -82,7 +83,7 @@ func (o objects) addObject(object gjson.Result, at loosejson.Place) error {
 	if err != nil {
 		return at.Errorf("%w", err)
 	}
-	return o.add(row{at, cells})
+	return o.add(row{at, record.CellsOf(cells)})
 }
 
 func (o objects) cellsOf(object gjson.Result) (map[string]string, error) {

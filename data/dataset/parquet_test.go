@@ -65,7 +65,7 @@ func TestAClassLabelIsReadByItsNames(t *testing.T) {
 		}
 	}
 	set, err := Load(writeParquet(t, path, "cat|dog", plainRow{"q", 1}), Options{FreeText: true})
-	if err != nil || set.Items[0].Columns[set.AnswerColumn] != "dog" {
+	if err != nil || set.Items[0].Columns.Text(set.AnswerColumn) != "dog" {
 		t.Errorf("%+v, %v", set, err)
 	}
 	_, err = Load(writeParquet(t, path, "True|False", choice("q")), Options{})

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"examen/data/internal/loosejson"
+	"examen/data/record"
 )
 
 // sampleRows is how many rows are looked at to tell what a column holds.
@@ -31,7 +32,7 @@ type table struct {
 // row holds the cells that are not empty, by column.
 type row struct {
 	at    loosejson.Place
-	cells map[string]string
+	cells record.Cells
 }
 
 // stray is text that was not taken for rows. If it reads as items all the same,
@@ -76,9 +77,9 @@ func (f field) is(other field) bool {
 // in is the field's text in a row.
 func (f field) in(r row) string {
 	if len(f.path) == 0 {
-		return r.cells[f.column]
+		return r.cells.Text(f.column)
 	}
-	value := structure(r.cells[f.column])
+	value := structure(r.cells.Text(f.column))
 	for _, step := range f.path {
 		value = member(value, step)
 	}

@@ -28,8 +28,8 @@ type Item struct {
 	Decoy int `json:"decoy,omitempty"`
 	// Columns holds the item's row in a user's file, by the columns' names as
 	// written. Lists and objects are JSON text, and empty cells are left out.
-	Columns map[string]string `json:"columns,omitempty"`
-	Moment  *Moment           `json:"moment,omitempty"` // in a fork
+	Columns Cells   `json:"columns,omitempty"`
+	Moment  *Moment `json:"moment,omitempty"` // in a fork
 }
 
 // Rotations is the number of orders in which the item can be asked.

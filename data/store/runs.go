@@ -1,9 +1,7 @@
 package store
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -24,26 +22,18 @@ var (
 	batchesBucket   = []byte("batches")   // token → Batch
 )
 
-const itemsPerChunk = 1000
-
 // Create stores a new run with its design and items, gives it its ID, and
 // returns its writer, which holds the run's lease.
 func (s *Store) Create(run *record.Run, design *record.Design) (*Writer, error) {
-	var chunks [][2][]byte // packed before the lock is taken
-	for d, dataset := range design.Datasets {
-		for items := range slices.Chunk(dataset.Items, itemsPerChunk) {
-			packed, err := pack(items)
-			if err != nil {
-				return nil, err
-			}
-			chunks = append(chunks, [2][]byte{append(key(uint64(d)), key(uint64(len(chunks)))...), packed})
-		}
+	chunks, err := packItems(design) // before the lock is taken
+	if err != nil {
+		return nil, err
 	}
 	if err := s.checkWritable(); err != nil {
 		return nil, err
 	}
 	var w *Writer
-	err := s.transact(toCreate, func(tx *bolt.Tx) error {
+	err = s.transact(toCreate, func(tx *bolt.Tx) error {
 		if err := s.dropAbandonedImports(tx); err != nil {
 			return err
 		}
@@ -63,7 +53,7 @@ func (s *Store) Create(run *record.Run, design *record.Design) (*Writer, error) 
 			return err
 		}
 		for _, chunk := range chunks {
-			if err := data.Bucket(itemsBucket).Put(chunk[0], chunk[1]); err != nil {
+			if err := data.Bucket(itemsBucket).Put(chunk.key, chunk.packed); err != nil {
 				return err
 			}
 		}
@@ -84,7 +74,8 @@ func createRun(tx *bolt.Tx, run *record.Run, design *record.Design) (*bolt.Bucke
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range [][]byte{itemsBucket, summariesBucket, bodiesBucket, textsBucket, readingsBucket, batchesBucket} {
+	buckets := [][]byte{itemsBucket, summariesBucket, bodiesBucket, textsBucket, readingsBucket, batchesBucket}
+	for _, name := range buckets {
 		if _, err := data.CreateBucket(name); err != nil {
 			return nil, err
 		}
@@ -157,7 +148,7 @@ func (s *Store) Run(id string) (run *record.Run, err error) {
 	return run, err
 }
 
-// storedRun has the status that was written, whether or not its process lives.
+// storedRun reads a run with the status that was written, whether or not its process lives.
 func (s *Store) storedRun(id string) (run *record.Run, err error) {
 	err = s.inRun(s.view, id, func(data *bolt.Bucket) error {
 		run, err = decodeRun(data.Tx().Bucket(runsBucket).Get(runKey(id)))
@@ -248,34 +239,6 @@ func (s *Store) CacheReport(id string, report any) error {
 		return err
 	}
 	return s.inRun(s.update, id, func(data *bolt.Bucket) error { return data.Put(reportKey, packed) })
-}
-
-// LoadItems fills in the items of a run's design.
-func (s *Store) LoadItems(id string, design *record.Design) error {
-	chunks := make([][][]byte, len(design.Datasets))
-	err := s.inRun(s.view, id, func(data *bolt.Bucket) error {
-		return data.Bucket(itemsBucket).ForEach(func(k, packed []byte) error {
-			d := numberOf(k)
-			if d >= uint64(len(chunks)) {
-				return fmt.Errorf("%w: it has items of no dataset", ErrDamaged)
-			}
-			chunks[d] = append(chunks[d], bytes.Clone(packed))
-			return nil
-		})
-	})
-	if err != nil {
-		return err
-	}
-	for d := range design.Datasets {
-		for _, packed := range chunks[d] {
-			var items []record.Item
-			if err := unpack(packed, &items); err != nil {
-				return s.explain(err)
-			}
-			design.Datasets[d].Items = append(design.Datasets[d].Items, items...)
-		}
-	}
-	return nil
 }
 
 // Batches lists the batches of a run whose results are still to be stored.

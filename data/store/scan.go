@@ -17,13 +17,14 @@ import (
 // released. Pages start small, so that a screenful costs no more than itself.
 // Once they are large, several are read ahead on other cores.
 const (
-	firstPage        = 128 // trials
-	largePage        = 1024
-	longestPage      = 8192
-	longestWholePage = 2048 // for whole trials, which take far more memory than summaries
-	pageBytes        = 8 << 20
-	mostAhead        = 4
-	gapEvery         = 50 * time.Millisecond
+	firstPage   = 128 // trials
+	largePage   = 1024
+	longestPage = 8192
+	// longestDecodedPage is for scans that keep a summary or a whole trial for each, and so take more memory.
+	longestDecodedPage = 2048
+	pageBytes          = 8 << 20
+	mostAhead          = 4
+	gapEvery           = 50 * time.Millisecond
 )
 
 // reader makes a result of one stored value, or returns false to pass it over.
@@ -64,24 +65,26 @@ func (p *page[T]) read(data *bolt.Bucket, bucket []byte, read reader[T]) error {
 }
 
 // scan walks one of a run's buckets from trial number from, in pages of at most longest trials.
-func scan[T any](ctx context.Context, s *Store, run string, bucket []byte, from, longest uint64, read reader[T]) iter.Seq2[*T, error] {
+func scan[T any](
+	ctx context.Context, s *Store, run string, bucket []byte, from, longest uint64, read reader[T],
+) iter.Seq2[*T, error] {
 	return func(yield func(*T, error) bool) {
 		var ahead []*page[T]
-		var spare []T // of a page that has been yielded
+		var unused []T // the results of a page that has been yielded
 		begin := func(next, end uint64) *page[T] {
-			p := &page[T]{next: next, end: end, results: spare[:0]}
-			spare = nil
+			p := &page[T]{next: next, end: end, results: unused[:0]}
+			unused = nil
 			p.reading.Go(func() {
 				p.err = s.inRun(s.view, run, func(data *bolt.Bucket) error { return p.read(data, bucket, read) })
 			})
 			return p
 		}
-		unlock := func() {
+		awaitReaders := func() {
 			for _, p := range ahead {
 				p.reading.Wait()
 			}
 		}
-		defer unlock()
+		defer awaitReaders()
 
 		next, size, atOnce, held := max(1, from), uint64(firstPage), 1, time.Now()
 		for {
@@ -104,11 +107,11 @@ func scan[T any](ctx context.Context, s *Store, run string, bucket []byte, from,
 				return
 			}
 			if time.Since(held) > gapEvery {
-				unlock()
+				awaitReaders()
 				time.Sleep(2 * lockPoll) // a gap in which another process's writer gets its turn
 				held = time.Now()
 			}
-			spare, ahead = p.results, ahead[1:]
+			unused, ahead = p.results, ahead[1:]
 			if p.next < p.end {
 				ahead = slices.Insert(ahead, 0, begin(p.next, p.end))
 				size = max(firstPage, size/4)
@@ -123,13 +126,14 @@ func scan[T any](ctx context.Context, s *Store, run string, bucket []byte, from,
 // Summaries yields a run's summaries in the order stored, from trial number
 // from. Each is valid only until the next.
 func (s *Store) Summaries(ctx context.Context, run string, from uint64) iter.Seq2[*record.Summary, error] {
-	return scan(ctx, s, run, summariesBucket, from, longestPage, func(ts *trials, seq uint64, value []byte) (record.Summary, bool, error) {
+	read := func(ts *trials, seq uint64, value []byte) (record.Summary, bool, error) {
 		summary, err := ts.decodeSummary(seq, value)
 		if err != nil {
 			return record.Summary{}, false, err
 		}
 		return *summary, true, nil
-	})
+	}
+	return scan(ctx, s, run, summariesBucket, from, longestDecodedPage, read)
 }
 
 // All yields a run's whole trials, with their tags, in the order stored.
@@ -144,10 +148,11 @@ func (s *Store) All(ctx context.Context, run string) iter.Seq2[*record.Trial, er
 		for _, tag := range list {
 			tags[tag.Seq] = append(tags[tag.Seq], tag)
 		}
-		scan(ctx, s, run, bodiesBucket, 0, longestWholePage, func(ts *trials, seq uint64, body []byte) (record.Trial, bool, error) {
+		read := func(ts *trials, seq uint64, body []byte) (record.Trial, bool, error) {
 			t, err := ts.whole(seq, body)
 			t.SetTags(tags[seq])
 			return t, true, err
-		})(yield)
+		}
+		scan(ctx, s, run, bodiesBucket, 0, longestDecodedPage, read)(yield)
 	}
 }

@@ -116,7 +116,7 @@ func (a *Assessor) question(t *record.Trial) func() record.Question {
 func (a *Assessor) Fill(t *record.Trial, template string) string {
 	wording, item := a.source(&t.Summary)
 	if item == nil {
-		wording, item = &record.Wording{Columns: a.columns}, &record.Item{Columns: t.Columns}
+		wording, item = &record.Wording{Columns: a.columns}, &record.Item{Columns: record.CellsOf(t.Columns)}
 	}
 	if len(t.Options) > 0 && len(item.Options) == 0 || !a.design.Kind.Asked() && t.Columns["answer"] == "" {
 		template = prompts.Replace(template, "answer", t.Target)

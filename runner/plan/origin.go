@@ -196,7 +196,7 @@ func (o origin) item(t *record.Trial, kept int, fork ForkOptions) (item record.I
 }
 
 func importedItem(t *record.Trial) record.Item {
-	item := record.Item{ID: t.Item, Class: t.Class, Columns: t.Columns}
+	item := record.Item{ID: t.Item, Class: t.Class, Columns: record.CellsOf(t.Columns)}
 	if first := slices.IndexFunc(t.Steps, func(step record.Step) bool { return step.Kind == record.User }); first >= 0 {
 		item.Question = t.Steps[first].Text
 	}

@@ -46,7 +46,7 @@ func (s *split) read(ctx context.Context, db *DB, run *record.Run, design *recor
 		err := db.store.LoadItems(run.ID, design)
 		for _, set := range design.Datasets {
 			for _, item := range set.Items[:min(len(set.Items), run.Items[set.Name])] {
-				s.byItem[[2]string{set.Name, item.ID}] = s.name(set.Name, item.Columns)
+				s.byItem[[2]string{set.Name, item.ID}] = s.name(set.Name, item.Columns.Text(s.column))
 			}
 		}
 		return err
@@ -55,13 +55,13 @@ func (s *split) read(ctx context.Context, db *DB, run *record.Run, design *recor
 		if err != nil {
 			return err
 		}
-		s.bySeq = append(s.bySeq, s.name(t.Dataset, t.Columns))
+		s.bySeq = append(s.bySeq, s.name(t.Dataset, t.Columns[s.column]))
 	}
 	return nil
 }
 
-func (s *split) name(dataset string, columns map[string]string) string {
-	name := dataset + " (" + s.column + ": " + cmp.Or(columns[s.column], "none") + ")"
+func (s *split) name(dataset, value string) string {
+	name := dataset + " (" + s.column + ": " + cmp.Or(value, "none") + ")"
 	s.names[name] = cmp.Or(s.names[name], name)
 	return s.names[name]
 }

@@ -59,7 +59,7 @@ func (f Files) Export(ctx context.Context, id, format, name string, w io.Writer)
 	write := func(t *record.Trial) error {
 		t.Analysis, t.Reader, analysis = analysis, run.Reader, nil
 		if own := items[t.Dataset]; t.Rank < len(own) {
-			t.Columns = own[t.Rank].Columns
+			t.Columns = own[t.Rank].Columns.Map()
 		}
 		return out.Write(t)
 	}
