@@ -32,6 +32,7 @@ type Request struct {
 	MaxTokens   int
 	Thinking    bool // it was asked for
 	Logprobs    bool
+	Whole       bool // it said not to stream
 
 	CustomID string      // set in a batch
 	Header   http.Header // nil in a batch
@@ -60,6 +61,8 @@ func parseRequest(protocol Protocol, body []byte) *Request {
 			r.Temperature = new(value.Num)
 		case "max_tokens", "max_completion_tokens", "max_output_tokens":
 			r.MaxTokens = int(value.Int())
+		case "stream":
+			r.Whole = !value.Bool()
 		case "top_logprobs":
 			r.Logprobs = true
 		case "thinking", "reasoning", "reasoning_effort", "chat_template_kwargs", "extra_body":
@@ -116,7 +119,8 @@ func (r *Request) addItem(item map[string]gjson.Result) {
 		r.addContent(record.Thinking, item["reasoning"])
 		r.addContent(record.Reply, item["content"])
 		for _, call := range item["tool_calls"].Array() {
-			r.add(record.Step{Kind: record.ToolCall, CallID: call.Get("id").Str, Tool: call.Get("function.name").Str, Text: call.Get("function.arguments").Str})
+			tool, arguments := call.Get("function.name").Str, call.Get("function.arguments").Str
+			r.add(record.Step{Kind: record.ToolCall, CallID: call.Get("id").Str, Tool: tool, Text: arguments})
 		}
 	case "thinking", "redacted_thinking", "reasoning":
 		r.add(record.Step{
@@ -129,10 +133,9 @@ func (r *Request) addItem(item map[string]gjson.Result) {
 			Text: cmp.Or(item["input"].Raw, item["arguments"].Str),
 		})
 	case "tool", "tool_result", "function_call_output":
-		r.add(record.Step{
-			Kind: record.ToolResult, CallID: cmp.Or(item["tool_call_id"].Str, item["tool_use_id"].Str, item["call_id"].Str),
-			Text: cmp.Or(item["content"].Str, item["content"].Get("0.text").Str, item["output"].Str), IsError: item["is_error"].Bool(),
-		})
+		id := cmp.Or(item["tool_call_id"].Str, item["tool_use_id"].Str, item["call_id"].Str)
+		text := cmp.Or(item["content"].Str, item["content"].Get("0.text").Str, item["output"].Str)
+		r.add(record.Step{Kind: record.ToolResult, CallID: id, Text: text, IsError: item["is_error"].Bool()})
 	}
 }
 
