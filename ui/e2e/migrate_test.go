@@ -317,12 +317,13 @@ func TestAFileWithALiveRunOfTheOldVersionIsReadButNotMigrated(t *testing.T) {
 func TestAFileIsReadButNotMigratedWhileTheOldVersionHasAnswersSetAside(t *testing.T) {
 	t.Parallel()
 	const spare, setAside = ".examen.db.leases/2.spare", "\x00\x00\x00\x00\x00\x00\x00\x07answers"
-	u := withStoredRuns(t, "format 1")
+	u, server := withStoredRuns(t, "format 1").serving(providertest.Say("B"))
 	u.Write(spare, setAside)
 	u.agreesWithTheRelease(t, "1", "2")
 	u.ends(2, "resume 2", "a full disk left answers of run 2", "2.spare")
 	equal(t, "untouched", u.read("examen.db") == released(t, "examen.db"), true)
 	equal(t, "the answers", u.read(spare), setAside)
+	equal(t, "requests", server.Requests(), 0)
 	u.Write(spare, string(make([]byte, 1<<20))) // as a killed run leaves it, unused
 	u.ends(0, "runs", "Upgraded")
 }
