@@ -59,10 +59,9 @@ type Flag struct {
 	Name string `yaml:"name"`
 
 	// One of these gives its kind.
-	Answer  *string `yaml:"answer"`
-	Pattern *string `yaml:"pattern"`
-	Ask     *string `yaml:"ask"`
-	Tag     *string `yaml:"tag"`
+	Rules ruleTexts `yaml:",inline"`
+	Ask   *string   `yaml:"ask"`
+	Tag   *string   `yaml:"tag"`
 
 	In      record.Part `yaml:"in"`
 	Match   string      `yaml:"match"`
@@ -70,11 +69,6 @@ type Flag struct {
 	Higher  record.Tone `yaml:"higher"`
 	Range   []float64   `yaml:"range"`
 	Classes []string    `yaml:"classes"`
-}
-
-// Texts has the flag's text under the name of its kind, and nil under the others.
-func (f *Flag) Texts() map[string]*string {
-	return map[string]*string{"answer": f.Answer, "pattern": f.Pattern, "ask": f.Ask, "tag": f.Tag}
 }
 
 // Condition is a named set of settings. A factor's levels have the same form.
@@ -117,17 +111,9 @@ func (s *ScenarioSource) UnmarshalYAML(decode func(any) error) error {
 	return yamlfile.ShortOrLong(decode, &s.Name, (*long)(s))
 }
 
-// names is one name or text, or a list of them.
-type names []string
-
-func (n *names) UnmarshalYAML(decode func(any) error) error {
-	*n = names{""}
-	return yamlfile.ShortOrLong(decode, &(*n)[0], (*[]string)(n))
-}
-
 type contrast struct {
-	Of      names `yaml:"of"`
-	Against names `yaml:"against"`
+	Of      yamlfile.Strings `yaml:"of"`
+	Against yamlfile.Strings `yaml:"against"`
 }
 
 type caps struct {
@@ -149,7 +135,10 @@ var builtinFiles embed.FS
 
 // Builtins lists the built-in studies, the first to try first.
 func Builtins() []string {
-	return []string{"demo", "demo-agent", "anomaly", "ethics", "mechanism", "gradient", "thinking", "hints", "test-of-faith", "failing-tests", "shutdown"}
+	return []string{
+		"demo", "demo-agent", "anomaly", "ethics", "mechanism", "gradient", "thinking", "hints",
+		"test-of-faith", "failing-tests", "shutdown",
+	}
 }
 
 // Builtin is the YAML of a built-in study.
