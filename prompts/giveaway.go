@@ -116,7 +116,7 @@ func (k *answerKey) answers(item *record.Item) (answers []string) {
 		answers = append(answers, folded(item.Options[item.Answer]))
 	}
 	for _, column := range k.columns {
-		answers = append(answers, folded(item.Columns[column]))
+		answers = append(answers, folded(item.Columns.Text(column)))
 	}
 	return slices.DeleteFunc(answers, func(answer string) bool { return answer == "" })
 }

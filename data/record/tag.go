@@ -60,7 +60,7 @@ func (s *Summary) Key() uint64 {
 	}
 	key := hash.Sum64()
 	key = (key ^ key>>32) * 0x9E3779B97F4A7C15 // FNV alone leaves neighbours close
-	return (key ^ key>>29) >> 11               // to what JSON's readers hold exactly
+	return (key ^ key>>29) >> 11               // 53 bits, which a JSON number holds exactly
 }
 
 // Label is an entry of a codebook.
@@ -138,7 +138,7 @@ type Coding struct {
 	Tags     []Tag // by trial, with those that have no label
 }
 
-// NewCoding changes the tags' spelling.
+// NewCoding gathers tags under a codebook, and respells their labels in place to match it.
 func NewCoding(defined Codebook, tags []Tag) Coding {
 	// Labels go in the order of their first use. An import keeps the tags' times, but not their IDs.
 	byAge := func(a, b *Tag) int { return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.ID, b.ID)) }

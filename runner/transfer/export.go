@@ -46,7 +46,7 @@ func (f Files) Export(ctx context.Context, id, formatName, path string, w io.Wri
 	write := func(t *record.Trial) error {
 		t.Analysis, t.Reader, analysis = analysis, run.Reader, nil
 		if own := items[t.Dataset]; t.Rank < len(own) {
-			t.Columns = own[t.Rank].Columns
+			t.Columns = own[t.Rank].Columns.Map()
 		}
 		t.ListEdits()
 		return out.Write(t)
