@@ -11,6 +11,5 @@ import (
 
 func main() {
 	sandbox.Init()
-	paceCollector(usualGrowth)
 	os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -67,6 +67,7 @@ type app struct {
 
 // Main runs one command line, and returns its exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	paceCollector(usualGrowth)
 	ctx, stop := signal.NotifyContext(context.Background(), interrupts()...)
 	defer stop()
 	// With this caught, a closed pipe is an error of one write, and not the end of a run.
