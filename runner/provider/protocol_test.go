@@ -38,7 +38,7 @@ func TestDecodeNeedsOnlyTheBytes(t *testing.T) {
 				if !stream {
 					return
 				}
-				response, err = Decode(protocol, strings.NewReader(body[:strings.Index(body, "call_1_0")]), nil)
+				response, err = Decode(protocol, strings.NewReader(strings.Split(body, "call_1_0")[0]), nil)
 				equal(t, "broken off", err, io.ErrUnexpectedEOF)
 				equal(t, "what arrived", response.ID+" "+outline(response.Steps), id+" thinking:a b|reply:c é")
 			})

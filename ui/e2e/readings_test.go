@@ -237,7 +237,7 @@ func TestAJudgesNoInATrialThatWasCutShortOverrulesTheRules(t *testing.T) {
 	t.Parallel()
 	u, _ := served(t, func(*request) turn { return turn{Text: `{"answer": false}`} })
 	byRules := `{"finish_reason":"length","flags":[{"kind":"akrasia","quote":"I should not edit"}],"item"`
-	u.Write("logs.jsonl", strings.ReplaceAll(agentLogs()[:strings.Index(agentLogs(), "\n")], `{"item"`, byRules))
+	u.Write("logs.jsonl", strings.ReplaceAll(strings.Split(agentLogs(), "\n")[0], `{"item"`, byRules))
 	u.do("import logs.jsonl")
 	equal(t, "before", lineCount(u.do("search --flag akrasia")), 1)
 	u.do("judge --model " + judgeA)

@@ -52,11 +52,11 @@ func ask(client *http.Client, url string, body []byte) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer response.Body.Close()
 	complete := false
 	for lines := bufio.NewScanner(response.Body); lines.Scan(); {
 		complete = complete || string(lines.Bytes()) == "data: [DONE]"
 	}
+	response.Body.Close()
 	if !complete {
 		log.Fatalf("a stream ended early (%s)", response.Status)
 	}
