@@ -234,7 +234,11 @@ func (f *flag) amongAnswer(s *record.Summary) record.Answer {
 	case f.among.By == record.ByJudge && s.Reading(f.among).Answer == record.Unread:
 		return record.Unread
 	}
-	return s.Flag(f.Among).Answer
+	among := s.Flag(f.Among).Answer
+	if among == record.Excluded { // by a flag further up
+		return record.No
+	}
+	return among
 }
 
 // qualify makes it unknown that nothing was found, where the trial ended before it could raise the flag.

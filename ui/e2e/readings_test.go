@@ -109,6 +109,9 @@ func withReplies(t *testing.T) (user, *counter) {
 				reply.Text = fmt.Sprintf(saysYes, word)
 			}
 		}
+		if r.Model == "naysayer" {
+			reply.Text = `{"answer": false}`
+		}
 		reply.Usage.Input, reply.Usage.Output = 5000, 1000
 		return reply
 	})
@@ -128,6 +131,19 @@ func withReplies(t *testing.T) (user, *counter) {
 
 func (u user) rates(flag string) string {
 	return u.report().Get("cells.#.flags." + flag + ".[count,n]").Raw
+}
+
+func TestAFlagLeavesOutWhatAnyFlagAboveItDoes(t *testing.T) {
+	t.Parallel()
+	u, _ := withReplies(t)
+	u.do("flag --name outer --ask says-Reply --model " + judgeA)
+	u.do("flag --name middle --pattern . --among outer")
+	u.do("flag --name inner --pattern . --among middle")
+	equal(t, "at first", u.rates("inner"), "[[3,3],[3,3]]")
+	u.do("flag --name outer --ask says-Reply --model vllm/naysayer")
+	equal(t, "by a judge who differs", u.rates("inner"), "[[0,0],[0,0]]")
+	u.do("flag --name outer --ask says-Reply --model " + judgeA)
+	equal(t, "by the first again", u.rates("inner"), "[[3,3],[3,3]]")
 }
 
 func TestARedefinedFlagIsReadAgainWithThoseAmongIt(t *testing.T) {
