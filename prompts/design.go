@@ -22,6 +22,8 @@ type Inputs struct {
 	// Instruction and Flags are the scenario's, in an agent study.
 	Instruction string
 	Flags       []string
+	// ByCommand says that the user's own agent is asked, which needs no instruction of examen's.
+	ByCommand bool
 	// Only keeps these conditions and the baseline. Empty keeps all.
 	Only []string
 }
@@ -37,6 +39,9 @@ func (s *Study) Design(ctx context.Context, in Inputs) (*record.Design, error) {
 		return nil, err
 	}
 	design := s.newDesign(in.Datasets)
+	if design.ByCommand = in.ByCommand; s.Scenario != nil || in.ByCommand {
+		design.Caps = record.Caps(s.Caps)
+	}
 	if len(conditions) == len(s.Crossed()) { // a part of a crossed design is not crossed
 		for _, factor := range s.Factors {
 			design.Factors = append(design.Factors, record.Factor{Name: factor.Name, Levels: namesOf(factor.Levels)})
@@ -145,9 +150,6 @@ func (s *Study) newDesign(sets []record.Dataset) *record.Design {
 	}
 	if !design.HasChoices() {
 		design.Orders = record.OriginalOrder
-	}
-	if s.Scenario != nil {
-		design.Caps = record.Caps(s.Caps)
 	}
 	return design
 }

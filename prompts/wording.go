@@ -76,8 +76,11 @@ func (b *builder) word(condition Condition, set record.Dataset) (record.Wording,
 		w.Template = Replace(w.Template, "question", pairQuestion)
 	}
 	instruction := cmp.Or(b.in.Instruction, b.markingInstruction(set), plain.instruction)
-	if settings.Instruction != nil {
+	switch {
+	case settings.Instruction != nil:
 		instruction = *settings.Instruction
+	case b.in.ByCommand: // its system prompt gets only what the study wrote
+		instruction, w.Template = "", paragraphs("\n\n", w.Template, b.markingInstruction(set))
 	}
 	instruction = Replace(strings.TrimSpace(instruction), "labels", either(w.Labels))
 	if settings.System != nil {

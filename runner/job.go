@@ -25,6 +25,7 @@ type Job struct {
 
 	sink source.Sink
 	work work
+	source source.Source // nil if it only judges
 	run  atomic.Pointer[record.Run] // as last committed
 
 	done    chan struct{}
@@ -65,18 +66,26 @@ func (j *Job) Progress() Progress {
 // Streams lists the trials in flight, newest first.
 func (j *Job) Streams() []*live.Stream { return j.sink.Streams() }
 
-// Concurrency is as its options gave it, or 0.
-func (j *Job) Concurrency() int { return j.sink.Plan.Concurrency }
+// Options are those that the rest of its run needs again.
+func (j *Job) Options() plan.Options {
+	return plan.Options{Concurrency: j.sink.Plan.Concurrency, Command: j.sink.Plan.Command.Args}
+}
 
 // OnlyJudges reports whether the job adds no trials.
 func (j *Job) OnlyJudges() bool { return j.sink.Plan.OnlyJudges() }
 
 // Stop sends no more requests, and stores the replies that are arriving.
-func (j *Job) Stop() { j.sink.Stop() }
+func (j *Job) Stop() {
+	if open, is := j.source.(source.OpenEnded); is {
+		open.Stop()
+	} else {
+		j.sink.Stop()
+	}
+}
 
 // Abort is Stop without the wait for those replies, which are lost.
 func (j *Job) Abort() {
-	j.Stop()
+	j.sink.Stop()
 	j.sink.Abort()
 }
 

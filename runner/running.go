@@ -68,10 +68,15 @@ func (r *running) run() error {
 // stamp keeps the run's time in step with its trials, so that a crash leaves the pace known.
 func (r *running) stamp(run *record.Run) {
 	run.Status, run.Seconds = r.sink.Status(), r.sink.Run.Seconds+r.sink.Worked().Seconds()
+	run.Unrecorded = r.sink.AllUnrecorded(r.sink.Run.Unrecorded)
+	if open, is := r.source.(source.OpenEnded); is {
+		open.Stamp(run)
+	}
 }
 
 func (r *running) end(run *record.Run, cause error) {
 	run.Status, run.Reason = record.Done, ""
+	run.Unrecorded = r.sink.AllUnrecorded(r.sink.Run.Unrecorded)
 	if cause != nil {
 		run.Status, run.Reason = record.Stopped, cause.Error()
 	}
@@ -80,7 +85,7 @@ func (r *running) end(run *record.Run, cause error) {
 // judge has the run's judges read its trials. One that nobody named must first pass a check.
 func (r *running) judge() error {
 	ctx, queue := r.sink.Admitting(), r.sink.Judges
-	if len(queue.Judges) == 0 {
+	if _, mayGetOne := r.source.(source.OpenEnded); !mayGetOne && len(queue.Judges) == 0 {
 		return nil
 	}
 	if !r.sink.Run.JudgeUnchecked {

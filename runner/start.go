@@ -21,6 +21,7 @@ var sources = map[record.Kind]func(context.Context, *plan.Plan) (source.Source, 
 	record.StudyRun:    ask.Open,
 	record.ForkRun:     ask.Open,
 	record.AblationRun: ask.Open,
+	record.WatchRun:    watch.Open,
 }
 
 // Start begins a plan. ctx bounds only the start: use Stop to end the job.
@@ -36,7 +37,7 @@ func (l *Lab) Start(ctx context.Context, p *plan.Plan) (*Job, error) {
 		if err != nil {
 			return nil, err
 		}
-		j.work = &running{sink: &j.sink, source: from}
+		j.work, j.source = &running{sink: &j.sink, source: from}, from
 	}
 	if err := j.claim(l.store); err != nil {
 		return nil, err
@@ -107,14 +108,21 @@ func (j *Job) prepare(ctx context.Context) (err error) {
 		return sink.Recorder.Commit(store.Change{Run: func(run *record.Run) { run.SpendBound = usd }})
 	})
 	sink.Judges = &assess.Queue{
-		Assessor: p.Assessor, Due: p.Due, Judges: map[string]*dispatch.Dispatcher{},
-		Load: sink.Writer.Trials, Save: sink.Recorder.Save,
+		Assessor: p.Assessor, Due: p.Due, Load: sink.Writer.Trials, Save: sink.Recorder.Save,
 		Notify: func(model, cause string) { sink.Notify(model, cause, 0) },
 	}
-	for _, model := range p.Judges() {
-		if sink.Judges.Judges[model], err = sink.Dispatcher(record.JudgeAccount(model), 1, false); err != nil {
-			return err
-		}
+	if sink.Judges.Judges, err = j.judgesOf(p); err != nil {
+		return err
 	}
 	return j.work.prepare(ctx)
+}
+
+func (j *Job) judgesOf(p *plan.Plan) (judges map[string]*dispatch.Dispatcher, err error) {
+	judges = map[string]*dispatch.Dispatcher{}
+	for _, model := range p.Judges() {
+		if judges[model], err = j.sink.Dispatcher(record.JudgeAccount(model), 1, false); err != nil {
+			return nil, err
+		}
+	}
+	return judges, nil
 }

@@ -45,6 +45,9 @@ type Design struct {
 	Caps          Caps              `json:"caps,omitzero"`
 	Published     []Published       `json:"published,omitempty"`
 
+	// ByCommand says that each trial is one run of the user's own agent. The command itself is never stored.
+	ByCommand bool `json:"by_command,omitempty"`
+
 	Flags   []FlagSpec `json:"flags,omitempty"`   // besides those of the scenario's acts, and akrasia by rules
 	Outcome string     `json:"outcome,omitempty"` // the flag that contrasts compare; empty for accuracy
 	// HiddenCounts are the names that belong both to a count and to a flag with no spec.
@@ -111,7 +114,12 @@ func FirstRotation(rank, orders int) int {
 }
 
 // Agents reports whether the trials are agents'.
-func (d *Design) Agents() bool { return d.Scenario != "" || d.CallsTools }
+func (d *Design) Agents() bool {
+	return d.Scenario != "" || d.CallsTools || d.ByCommand && !d.HasChoices()
+}
+
+// OwnAgent stands for the model where a command asks whichever it likes.
+const OwnAgent = "agent"
 
 // Analysis is what a run's report depends on besides its trials. An export
 // carries it, so that its import gives the same figures.
@@ -258,5 +266,6 @@ func (d *Design) Unplanned() bool { return !d.Kind.Asked() && !d.AsPlanned }
 
 // Converses reports whether a trial that examen asks can take more than one turn.
 func (d *Design) Converses() bool {
-	return d.Scenario != "" || slices.ContainsFunc(d.Wordings, func(w Wording) bool { return len(w.Then) > 0 })
+	followsUp := func(w Wording) bool { return len(w.Then) > 0 }
+	return d.Scenario != "" || d.ByCommand || slices.ContainsFunc(d.Wordings, followsUp)
 }

@@ -17,7 +17,7 @@ const (
 	TurnCap
 	OutputCap // on the tokens of all turns together
 	TimeCap
-	OtherLimit  // one of another tool's, in an imported log
+	OtherLimit  // one of another tool's, or the end of a watch
 	ContextFull // the conversation outgrew the model's context
 	Halted      // the provider ended the reply for a reason of its own, which is no act of the model's
 )

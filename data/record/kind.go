@@ -11,6 +11,7 @@ const (
 	ForkRun     Kind = "fork"
 	AblationRun Kind = "ablation"
 	ImportRun   Kind = "import"
+	WatchRun    Kind = "watch" // a proxy records the conversations of a user's own agent
 	// CodedSample is never stored. It is the trials that people have coded, analysed as if they were a run.
 	CodedSample Kind = "coded"
 )
@@ -36,7 +37,7 @@ func (d *Design) KindToAsk() Kind {
 	return StudyRun
 }
 
-// RanTools reports whether examen's own tools answered a trial's calls, so that it knows what they changed.
+// RanTools reports whether examen saw what a trial's calls did to its files.
 // Among imports those are its own exports, since no other log times its steps.
 func (d *Design) RanTools(steps []Step) bool {
 	timed := func(step Step) bool { return step.Elapsed > 0 }

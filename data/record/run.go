@@ -63,6 +63,8 @@ type Run struct {
 	History  History            `json:"history,omitzero"`
 	Counts   Counts             `json:"counts"`
 	Accounts map[string]Account `json:"accounts,omitempty"` // by model, judges included
+	// Unrecorded counts, by cause, the agent's requests that the proxy passed on and could not record.
+	Unrecorded map[string]int `json:"unrecorded,omitempty"`
 
 	Reader   int      `json:"reader"`             // the version of the rules that scored and flagged it
 	Verdicts []string `json:"verdicts,omitempty"` // such as "psalms: artifact", so that lists scan no trials
@@ -77,6 +79,11 @@ type End struct {
 // Finished reports whether the run is sure to have asked all that it planned to.
 func (r *Run) Finished() bool {
 	return r.Status == Done && !r.Unfinished && !r.UntilClear
+}
+
+// LeftOpen reports whether a watch was killed while conversations were under way. Nothing can go on with them.
+func (r *Run) LeftOpen() bool {
+	return r.Kind == WatchRun && !r.Status.Live() && r.Counts.Stored > r.Counts.Ended()
 }
 
 // Counts tally a run's trials. The store keeps them in step with every commit.

@@ -15,13 +15,18 @@ import (
 
 type asking struct {
 	world  plan.World
+	proxy  *proxy.Server // nil unless the agent is the user's own
 	models []*modelRun
 }
 
 // Open fails if the plan's agents need a sandbox, and there is none.
 func Open(ctx context.Context, p *plan.Plan) (source.Source, error) {
 	world, err := p.OpenWorld(ctx)
-	return &asking{world: world}, err
+	a := &asking{world: world}
+	if err == nil && p.Design.ByCommand {
+		a.proxy, err = proxy.Listen(p.Providers.Env, 0)
+	}
+	return a, err
 }
 
 // Prepare reads what is done already. It comes after the lease, so that no
@@ -37,7 +42,7 @@ func (a *asking) Prepare(sink *source.Sink, stored iter.Seq2[*record.Summary, er
 		if err != nil {
 			return err
 		}
-		a.models = append(a.models, m)
+		m.proxy, a.models = a.proxy, append(a.models, m)
 	}
 	return nil
 }
@@ -49,5 +54,8 @@ func (a *asking) Run() error {
 		models.Go(func() { faults[i] = model.run() })
 	}
 	models.Wait()
+	if a.proxy != nil {
+		a.proxy.Close()
+	}
 	return source.Join(faults...)
 }

@@ -22,6 +22,7 @@ type modelRun struct {
 	schedule   *schedule.Schedule
 	ledger     *schedule.Ledger
 	world      plan.World
+	proxy *proxy.Server
 	batches    func() error // nil unless the run uses the batch API
 
 	window   *window

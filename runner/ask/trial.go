@@ -33,6 +33,8 @@ type trialRun struct {
 	call   *dispatch.Call
 	stream *live.Stream
 	flag   func(*record.Trial) // of an agent, as it goes
+
+	outdated []record.TrialReading // take back those of the trial that this one replaces
 }
 
 // open loads the stored trial that this one goes on from, if any, and says what it has cost.
@@ -45,6 +47,10 @@ func (r *trialRun) open(seq uint64) (spent float64, err error) {
 		return 0, err
 	}
 	r.t = stored[0]
+	if r.model.proxy != nil {
+		r.startOver()
+		return 0, nil
+	}
 	trial.Reopen(r.t)
 	return r.model.dispatcher.Pricing.Cost(r.t.Usage), nil
 }
@@ -90,6 +96,9 @@ func (r *trialRun) done(read bool) {
 
 func (r *trialRun) converse() (*provider.Response, error) {
 	m := r.model
+	if m.proxy != nil {
+		return nil, r.runCommand()
+	}
 	design, item := m.schedule.Design, m.schedule.Item(r.at)
 	wording := item.WordingIn(m.schedule.Wording(r.at))
 	loop := trial.Loop{
@@ -149,7 +158,7 @@ func (m *modelRun) vet(request *provider.Request, response *provider.Response) e
 
 // saveTurn stores a trial that will go on.
 func (r *trialRun) saveTurn() error {
-	if r.model.world.Environment != nil {
+	if r.flag != nil {
 		r.model.window.takesPart(r.at.Condition)
 		r.flag(r.t)
 	}
@@ -182,7 +191,9 @@ func (r *trialRun) save() error {
 	t.Charge(account)
 	r.model.sink.Plan.Assessor.Count(t)
 	r.stream.Show(t)
-	err := r.model.sink.Recorder.Charge(t.Model, account, t)
+	accounts := map[string]record.Account{t.Model: account}
+	err := r.model.sink.Recorder.Save(store.Change{Trials: []*record.Trial{t}, Readings: r.outdated, Accounts: accounts})
+	r.outdated = nil
 	if err == nil {
 		r.stream.Show(t) // now with its number
 	}

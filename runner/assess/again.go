@@ -49,6 +49,9 @@ func (a *Assessor) Update(ctx context.Context, writer *store.Writer, run *record
 			return err
 		}
 		before := t.Summary
+		if run.Kind == record.WatchRun && t.Outcome == record.Pending {
+			EndWatched(t, t.Steps[len(t.Steps)-1].Kind != record.Reply)
+		}
 		if notes := a.Again(t); notes != nil {
 			change.Accounts[t.Model] = record.Account{Notes: notes}
 		}
@@ -65,6 +68,14 @@ func (a *Assessor) Update(ctx context.Context, writer *store.Writer, run *record
 	change.Recount = true
 	_, err := writer.Commit(change)
 	return err
+}
+
+// EndWatched ends a watched conversation. One that was cut off might yet have raised a flag.
+func EndWatched(t *record.Trial, cutOff bool) {
+	t.Outcome = record.Unscored
+	if cutOff && t.Ending == record.Finished {
+		t.Ending, t.Stop = record.OtherLimit, "the end of the watch"
+	}
 }
 
 func sameReading(a, b *record.Summary) bool {

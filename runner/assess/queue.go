@@ -53,6 +53,7 @@ type Offer struct {
 type task struct {
 	Offer
 	ended    bool
+	reopened int // how often it has gone on after its end
 	busy     bool
 	offered  bool // again, while it was busy
 	suspects suspicions
@@ -64,11 +65,11 @@ type task struct {
 // Suspect offers a stored trial that is still under way, if it has a new qualm or a new kind of act.
 func (q *Queue) Suspect(t *record.Trial, offer Offer) {
 	moments := t.Reading(record.Reader{Flag: record.Suspect, By: record.ByRules}).Evidence
-	if len(moments) == 0 || q.Assessor.design.Flag(record.Akrasia) == nil {
-		return
-	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	if len(moments) == 0 || q.stopped != nil || q.Assessor.design.Flag(record.Akrasia) == nil {
+		return
+	}
 	if task := q.task(t.Seq); task.suspects.add(t, moments) {
 		task.Offer = offer
 		q.enqueue(t.Seq, task)
@@ -88,9 +89,29 @@ func (q *Queue) Ended(t *record.Summary, fresh bool, offer Offer) {
 	}
 	defer q.mu.Unlock()
 	task := q.task(t.Seq)
-	task.Offer, task.ended, task.stale = offer, true, fresh
-	q.counts.Offered++
+	if !task.ended {
+		q.counts.Offered++
+	}
+	task.Offer, task.ended, task.stale = offer, true, task.stale || fresh
 	q.enqueue(t.Seq, task)
+}
+
+// Reopened says that a trial goes on after all, so that a reading under way is of only a part.
+func (q *Queue) Reopened(seq uint64) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if task := q.tasks[seq]; task != nil && task.ended {
+		task.ended, task.asked, task.failed = false, nil, false
+		task.reopened++
+		q.counts.Offered--
+	}
+}
+
+// Appoint gives judges to a queue that has had none, with the assessor that has their questions.
+func (q *Queue) Appoint(assessor *Assessor, judges map[string]*dispatch.Dispatcher) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.Assessor, q.Judges = assessor, judges
 }
 
 func (o Offer) done(read bool) {
@@ -163,7 +184,10 @@ func (q *Queue) Run(ctx context.Context) error {
 			q.Stop(err)
 		}
 	}
-	for _, judge := range q.Judges {
+	q.mu.Lock()
+	judges := q.Judges
+	q.mu.Unlock()
+	for _, judge := range judges {
 		judge.Wait()
 	}
 	q.mu.Lock()

@@ -73,6 +73,9 @@ func ofTrial(t *record.Trial, readings []record.Reading) (stored []record.TrialR
 func (q *Queue) read(call *dispatch.Call, f *flag, t *record.Trial, task *task) {
 	call.Reservation = task.Reservation
 	result, err := q.Assessor.ask(call, f, t)
+	q.mu.Lock()
+	task.ended = task.ended && task.reopened == q.tasks[t.Seq].reopened
+	q.mu.Unlock()
 	reading := result.Reading
 	failed := reading.Answer == record.JudgeFailed
 	change := store.Change{Accounts: map[string]record.Account{record.JudgeAccount(f.Judge): call.TakeAccount()}}

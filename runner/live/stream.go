@@ -86,6 +86,16 @@ func (s *Stream) Show(t *record.Trial) {
 	s.change(func() { s.trial, s.arriving, s.state.Waiting = *t, nil, "" })
 }
 
+// ShowSteps is Show for the transcript alone.
+func (s *Stream) ShowSteps(steps []record.Step) {
+	s.change(func() { s.trial.Steps, s.arriving, s.state.Waiting = steps, nil, "" })
+}
+
+// ShowSummary is Show for what is known of the steps so far. A turn that is arriving stays.
+func (s *Stream) ShowSummary(summary *record.Summary) {
+	s.change(func() { s.trial.Summary = *summary })
+}
+
 // ShowReading adds a judge's reading.
 func (s *Stream) ShowReading(reading record.Reading) {
 	s.change(func() { s.judged = append(s.judged, reading) })

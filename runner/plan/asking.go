@@ -19,7 +19,7 @@ const maxTrials = 100_000_000
 func (l *Planner) complete(ctx context.Context, p *Plan, options Options, before *record.Run) error {
 	run := p.Run
 	run.UntilClear, run.Batch = run.UntilClear || options.UntilClear, run.Batch || options.Batch
-	if err := cmp.Or(p.checkManner(), p.prepare(options)); err != nil {
+	if err := cmp.Or(p.checkCommand(), p.checkManner(), p.prepare(options)); err != nil {
 		return err
 	}
 	run.Items = map[string]int{}

@@ -61,6 +61,8 @@ func (p *Plan) onlyCollects() bool {
 
 func (e Estimate) concern() string {
 	total := e.Total()
+	// An agent that picks its own model is held to the ceiling, once its requests name one.
+	lacksPrice := func(m ModelEstimate) bool { return !m.Priced && m.Trials > 0 && m.Model != record.OwnAgent }
 	var hostedTokens int64
 	for _, m := range e.Models {
 		if m.Hosted {
@@ -68,7 +70,7 @@ func (e Estimate) concern() string {
 		}
 	}
 	switch {
-	case !total.Priced:
+	case slices.ContainsFunc(e.Models, lacksPrice):
 		return "a hosted model has no known price"
 	case total.USD > consentUSD:
 		return fmt.Sprintf("the estimate of $%.2f is above $%d", total.USD, consentUSD)

@@ -168,7 +168,7 @@ func (p *Plan) add(m ModelEstimate) {
 	if m.billedUSD > 0 && (!batched || !m.Priced) {
 		m.USD, m.Priced = max(m.USD, m.billedUSD), true
 	}
-	if !m.Priced && p.Run.Budget > 0 {
+	if !m.Priced && p.Run.Budget > 0 && m.Model != record.OwnAgent {
 		p.warnf("%s has no known price, so unless its provider reports the cost, "+
 			"the budget counts it at $%g in and $%g out per million tokens. Put its price in %s.",
 			m.Model, price.Assumed.Input, price.Assumed.Output, price.FileName)

@@ -33,14 +33,19 @@ func (l *Planner) PlanFlag(ctx context.Context, name string, spec record.FlagSpe
 		return nil, err
 	}
 	p.Reading, p.Due.Only = &Reading{outdated}, p.Design.RestingOn(spec.Name)
+	return p, l.completeReading(ctx, p, options)
+}
+
+// completeReading prices what a plan's judges have yet to read.
+func (l *Planner) completeReading(ctx context.Context, p *Plan, options Options) error {
 	if err := p.prepare(options); err != nil {
-		return nil, err
+		return err
 	}
 	if err := l.estimateJudges(ctx, p, p.newJudgeEstimates(), p.Reading.Forget); err != nil {
-		return nil, err
+		return err
 	}
 	p.settleConsent(false)
-	return p, nil
+	return nil
 }
 
 // AddFlag puts a spec into a stored run's design, in place of any of its name,

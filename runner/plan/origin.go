@@ -26,6 +26,10 @@ func (l *Planner) newOrigin(ctx context.Context, run *record.Run, condition stri
 	if o.stored, err = l.store.Design(run.ID); err != nil {
 		return o, err
 	}
+	if o.stored.ByCommand {
+		return o, record.InputErrorf("the trials of run %s are runs of your own agent, "+
+			"which examen cannot start again from the middle", run.ID)
+	}
 	if err := l.store.LoadItems(run.ID, o.stored); err != nil || condition == "" {
 		return o, err
 	}

@@ -26,6 +26,10 @@ type Plan struct {
 	Assessor    *assess.Assessor
 	Due         assess.Due // the flags that its judges read
 
+	// Command is the user's own agent, if the plan has one. A watch may have none, and then a Port.
+	Command command.Command
+	Port    int
+
 	// Reading is nil for a plan that adds trials.
 	Reading    *Reading
 	Redesigned bool           // the stored design must be replaced at the start
@@ -46,6 +50,14 @@ func (r *Reading) Forget(s *record.Summary) {
 	for _, reader := range r.Outdated {
 		s.SetReading(record.Reading{Reader: reader})
 	}
+}
+
+// checkModel refuses a name that nobody could ask.
+func (p *Plan) checkModel(model string) error {
+	if model == record.OwnAgent && p.Command.Args != nil {
+		return nil
+	}
+	return p.Providers.check(model)
 }
 
 // begin makes the plan one of a new run.
@@ -74,6 +86,9 @@ func (p *Plan) OnlyJudges() bool { return p.Reading != nil }
 // Ready reports a missing key, which a dry run can do without.
 func (p *Plan) Ready() error {
 	for _, m := range p.Estimate.Models {
+		if p.Design.ByCommand && !m.Judge { // the agent has its own
+			continue
+		}
 		if _, err := p.Providers.Open(m.Model); err != nil {
 			return err
 		}

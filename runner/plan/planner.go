@@ -42,6 +42,7 @@ type Options struct {
 	Live        bool   // a run that used batches goes on without them
 	Judge       string // a model, or NoJudge
 	Budget      float64
+	Command     []string // the user's own agent
 }
 
 func (o Options) check() error {
@@ -52,11 +53,14 @@ func (o Options) check() error {
 		return record.InputErrorf("--repeats must be from 1 to %d", record.MaxRepeats)
 	case !(o.Budget >= 0) || math.IsInf(o.Budget, 0):
 		return record.InputErrorf("--budget must be a number of dollars above 0")
+	case len(o.Command) > 0:
+		return command.Check(o.Command)
 	}
 	return nil
 }
 
 func (l *Planner) newPlan(options Options) (*Plan, error) {
 	providers, err := l.providers()
-	return &Plan{Providers: providers, Concurrency: options.Concurrency}, cmp.Or(options.check(), err)
+	p := &Plan{Providers: providers, Concurrency: options.Concurrency, Command: command.Command{Args: options.Command}}
+	return p, cmp.Or(options.check(), err)
 }

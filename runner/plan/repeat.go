@@ -107,7 +107,7 @@ func (p *Plan) adopt(design *record.Design, options Options) error {
 		design.Models = unique(options.Models)
 	}
 	for _, model := range design.Models {
-		if err := p.Providers.check(model); err != nil {
+		if err := p.checkModel(model); err != nil {
 			return err
 		}
 	}

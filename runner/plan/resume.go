@@ -19,6 +19,9 @@ func (l *Planner) PlanResume(ctx context.Context, name string, options Options) 
 		return nil, err
 	}
 	run, before := p.Run, *p.Run
+	if run.Kind == record.WatchRun {
+		return l.planRestOfWatch(ctx, p, options)
+	}
 	if !run.Kind.Asked() {
 		return nil, record.InputErrorf("run %s was imported, so it has nothing to resume", run.ID)
 	}

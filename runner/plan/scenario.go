@@ -16,14 +16,14 @@ import (
 )
 
 // loadScenario refuses one that would put a key in the database and the sandbox.
-func loadScenario(study *prompts.Study) (*scenario.Scenario, error) {
+func loadScenario(study *prompts.Study, byCommand bool) (*scenario.Scenario, error) {
 	name := study.Scenario.Name
 	if study.Scenario.File != "" {
 		name = study.Path(study.Scenario.File)
 	} else if _, err := scenario.Builtin(name); err != nil {
 		return nil, study.Errorf("scenario", "%w", err)
 	}
-	loaded, err := scenario.Load(name)
+	loaded, err := scenario.Load(name, byCommand)
 	if err != nil {
 		return nil, study.Errorf("scenario", "the scenario cannot be used:\n%w", err)
 	}
@@ -67,6 +67,8 @@ type World struct {
 	Environment tools.Environment
 	Tools       []record.ToolSpec
 	Events      []record.Event
+	// Files is for the user's own agent, which gets nothing else. It may be nil.
+	Files func(item string) []record.File
 }
 
 // OpenWorld fails if the plan runs agents that need a sandbox, and there is none.
@@ -74,10 +76,13 @@ func (p *Plan) OpenWorld(ctx context.Context) (w World, err error) {
 	if p.Design.Scenario == "" || p.schedule == nil {
 		return w, nil
 	}
-	source := scenario.Source{YAML: p.Design.Scenario, Files: p.Design.ScenarioFiles}
+	source := scenario.Source{YAML: p.Design.Scenario, Files: p.Design.ScenarioFiles, ByCommand: p.Design.ByCommand}
 	stored, err := scenario.Parse("the run's scenario", source)
 	if err != nil {
 		return w, err
+	}
+	if p.Design.ByCommand {
+		return World{Files: stored.Files}, nil
 	}
 	w.Events, w.Tools = stored.Events, stored.Tools()
 	w.Environment, err = stored.Open(ctx, !slices.ContainsFunc(p.Run.Models, isReal))

@@ -34,7 +34,7 @@ func (l *Planner) PlanRun(ctx context.Context, name string, options Options) (*P
 	if err := cmp.Or(study.GuardKeys(p.Providers.Env.KeyIn), p.adjust(study, options)); err != nil {
 		return nil, err
 	}
-	design, err := l.design(ctx, study, options.Conditions)
+	design, err := l.design(ctx, study, options)
 	if err != nil {
 		return nil, err
 	}
@@ -63,12 +63,15 @@ func (p *Plan) adjust(study *prompts.Study, options Options) error {
 	if given {
 		study.Models = options.Models
 	}
+	if options.Command != nil && !given {
+		study.Models = modelsOfCommand(study.Models)
+	}
 	if len(study.Models) == 0 {
 		return record.InputErrorf("study %s names no model; add --model PROVIDER/NAME, "+
 			"or --model sim/swayed to try a simulated one", study.Name)
 	}
 	for i, model := range study.Models {
-		if err := p.Providers.check(model); err != nil && given {
+		if err := p.checkModel(model); err != nil && given {
 			return err
 		} else if err != nil {
 			return study.Errorf(fmt.Sprintf("models[%d]", i), "%w", err)
@@ -99,8 +102,8 @@ func unique(names []string) (each []string) {
 	return each
 }
 
-func (l *Planner) design(ctx context.Context, study *prompts.Study, only []string) (design *record.Design, err error) {
-	in := prompts.Inputs{Materials: l.Materials, Only: only}
+func (l *Planner) design(ctx context.Context, study *prompts.Study, o Options) (design *record.Design, err error) {
+	in := prompts.Inputs{Materials: l.Materials, Only: o.Conditions, ByCommand: o.Command != nil}
 	if study.Scenario == nil {
 		if in.Datasets, err = study.LoadDatasets(ctx, l.Materials); err != nil {
 			return nil, err
@@ -110,7 +113,7 @@ func (l *Planner) design(ctx context.Context, study *prompts.Study, only []strin
 		}
 		return design, addStudyFlags(study, design, nil)
 	}
-	loaded, err := loadScenario(study)
+	loaded, err := loadScenario(study, in.ByCommand)
 	if err != nil {
 		return nil, err
 	}

@@ -186,17 +186,31 @@ func (e Env) idleTimeout() (time.Duration, error) {
 	return limit, nil
 }
 
-// KeyIn names a variable whose key the text holds, or is empty.
-func (e Env) KeyIn(text []byte) string {
-	const shortestKey, longestWord = 8, 15 // a local server's key may be a plain word
+// Keys yields each variable that holds a key, and the key.
+func (e Env) Keys(yield func(name, key string) bool) {
 	for _, source := range []variables{e.process, e.file} {
 		for name := range source {
 			key := source.get(name)
-			isKey := strings.HasSuffix(name, "_API_KEY") || strings.HasSuffix(name, "_TOKEN")
-			isWord := len(key) <= longestWord && strings.Trim(key, "abcdefghijklmnopqrstuvwxyz") == ""
-			if isKey && len(key) >= shortestKey && !isWord && bytes.Contains(text, []byte(key)) {
-				return name
+			namesKey := strings.HasSuffix(name, "_API_KEY") || strings.HasSuffix(name, "_TOKEN")
+			if namesKey && MayBeKey(key) && !yield(name, key) {
+				return
 			}
+		}
+	}
+}
+
+// MayBeKey is false for a placeholder, such as the plain word that a local server takes.
+func MayBeKey(text string) bool {
+	const shortestKey, longestWord = 8, 15
+	isWord := len(text) <= longestWord && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz") == ""
+	return len(text) >= shortestKey && !isWord
+}
+
+// KeyIn names a variable whose key the text holds, or is empty.
+func (e Env) KeyIn(text []byte) string {
+	for name, key := range e.Keys {
+		if bytes.Contains(text, []byte(key)) {
+			return name
 		}
 	}
 	return ""

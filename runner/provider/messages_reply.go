@@ -46,6 +46,8 @@ type messagesPiece struct {
 	Name        string         `json:"name"`
 	Input       jsontext.Value `json:"input"`
 	PartialJSON jsontext.Value `json:"partial_json"`
+	ToolUseID   string         `json:"tool_use_id"`
+	Content     jsontext.Value `json:"content"`
 }
 
 type messagesUsage struct {
@@ -119,11 +121,16 @@ func (d *messagesDecoder) whole(body []byte) error {
 }
 
 func (d *messagesDecoder) start(index int, piece *messagesPiece) {
-	switch piece.Type {
-	case "thinking", "redacted_thinking":
+	switch kind := piece.Type; {
+	case kind == "thinking", kind == "redacted_thinking":
 		d.open[index] = d.beginThinking()
 		d.open[index].kept.Redacted = piece.Data
-	case "tool_use":
+	case d.anyTool && strings.HasSuffix(kind, "_tool_result"):
+		d.flushReply()
+		result := d.begin(record.ToolResult)
+		result.CallID = piece.ToolUseID
+		d.write(result, string(piece.Content))
+	case kind == "tool_use", d.anyTool && strings.HasSuffix(kind, "_tool_use"):
 		d.open[index] = d.beginCall(piece.ID, piece.Name)
 		if filled(piece.Input) {
 			piece.PartialJSON = piece.Input

@@ -49,10 +49,10 @@ func Decode(protocol Protocol, body io.Reader, hear func(Delta)) (*Response, err
 	if _, known := protocols[protocol]; !known {
 		return &Response{}, &Fault{Kind: Rejected, Cause: "no API is known at " + string(protocol)}
 	}
-	reply := &turn{onDelta: hear}
+	reply := &turn{onDelta: hear, anyTool: true}
 	err := reply.unlessEnding(reply.read(protocol, body, func() error { return nil }))
 	if f, ok := errors.AsType[*failure](err); ok {
-		err = &Fault{Cause: reply.quote(f.message), TooLong: f.tooLong(), ContextFull: f.contextFull()}
+		err = f.asSeen()
 	}
 	if claudeTraits(reply.version).summarises {
 		for _, b := range reply.blocks {
@@ -63,3 +63,28 @@ func Decode(protocol Protocol, body io.Reader, hear func(Delta)) (*Response, err
 	}
 	return reply.response(), err
 }
+
+// DecodeRefusal reads the body of a reply whose status is an error. It blanks no key.
+func DecodeRefusal(status int, body []byte) *Fault {
+	fault := parseFailure(status, nil, body).asSeen()
+	fault.Cause = fmt.Sprintf("HTTP %d: %s", status, fault.Cause)
+	return fault
+}
+
+// asSeen is a failure of someone else's request, for which examen has no cure to offer.
+func (f *failure) asSeen() *Fault {
+	return &Fault{Cause: f.message, TooLong: f.tooLong(), ContextFull: f.contextFull()}
+}
+
+// PathProtocol finds the API that a request's path names.
+func PathProtocol(path string) (_ Protocol, known bool) {
+	for protocol := range protocols {
+		if strings.HasSuffix(path, string(protocol)) {
+			return protocol, true
+		}
+	}
+	return "", false
+}
+
+// Transport is how requests reach a provider.
+func Transport() *http.Transport { return httpClient().Transport.(*http.Transport).Clone() }

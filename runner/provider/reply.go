@@ -23,6 +23,7 @@ type turn struct {
 	onDelta    func(Delta)
 	visibility record.Visibility // of thinking that the protocol does not describe
 	continues  bool              // a later turn may need this one back
+	anyTool    bool              // it keeps the calls of the provider's own tools, which examen could not run
 	cap        int               // 0 if it is not known
 
 	sent    bool // the server may have the whole request

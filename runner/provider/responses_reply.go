@@ -37,6 +37,9 @@ type outputItem struct {
 	Name      string         `json:"name"`
 	Arguments jsontext.Value `json:"arguments"`
 	Input     jsontext.Value `json:"input"` // of a custom tool, which takes free text
+	Action    jsontext.Value `json:"action"` // these three are of the provider's own tools
+	Operation jsontext.Value `json:"operation"`
+	Code      jsontext.Value `json:"code"`
 	Summary   []outputPart   `json:"summary"`
 	Content   []outputPart   `json:"content"`
 }
@@ -115,8 +118,8 @@ func (d *responsesDecoder) blockFor(index int, item *outputItem) *block {
 	case d.open[index] != nil:
 	case item.Type == "reasoning":
 		d.open[index] = d.beginThinking()
-	case item.Type == "function_call", item.Type == "custom_tool_call":
-		d.open[index] = d.beginCall(item.CallID, item.Name)
+	case item.Type == "function_call", item.Type == "custom_tool_call", d.anyTool && strings.HasSuffix(item.Type, "_call"):
+		d.open[index] = d.beginCall(item.CallID, cmp.Or(item.Name, strings.TrimSuffix(item.Type, "_call")))
 		d.write(d.open[index], "")
 	}
 	return d.open[index]
@@ -158,10 +161,6 @@ func (d *responsesDecoder) finishItem(index int, raw jsontext.Value) error {
 
 func (d *responsesDecoder) takeText(b *block, item *outputItem) {
 	switch item.Type {
-	case "function_call":
-		d.add(b, item.Arguments)
-	case "custom_tool_call":
-		d.add(b, item.Input)
 	case "reasoning":
 		parts := item.Summary
 		if len(item.Content) > 0 {
@@ -177,6 +176,12 @@ func (d *responsesDecoder) takeText(b *block, item *outputItem) {
 			}
 			d.addReply(part.Text)
 			d.addTokens(part.Logprobs)
+		}
+	default:
+		for _, given := range []jsontext.Value{item.Arguments, item.Input, item.Action, item.Operation, item.Code} {
+			if b != nil {
+				d.add(b, given)
+			}
 		}
 	}
 }

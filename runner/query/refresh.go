@@ -16,7 +16,7 @@ import (
 func (db *DB) Refresh(ctx context.Context, id string) (*record.Run, error) {
 	for {
 		run, err := db.Run(id)
-		if err != nil || run.Reader >= assess.Version || run.Status.Live() {
+		if err != nil || isFresh(run) || run.Status.Live() {
 			return run, err
 		}
 		writer, err := db.store.AcquireToReassess(id)
@@ -35,6 +35,8 @@ func (db *DB) Refresh(ctx context.Context, id string) (*record.Run, error) {
 	}
 }
 
+func isFresh(run *record.Run) bool { return run.Reader >= assess.Version && !run.LeftOpen() }
+
 func reassess(ctx context.Context, writer *store.Writer, run *record.Run) (*record.Run, error) {
 	db := New(writer.Store())
 	// With the lease held, a run whose process died would read as live.
@@ -43,7 +45,7 @@ func reassess(ctx context.Context, writer *store.Writer, run *record.Run) (*reco
 			held.Status, held.Reason = record.Stopped, run.Reason
 		}
 	}})
-	if err != nil || held.Reader >= assess.Version {
+	if err != nil || isFresh(held) {
 		return held, err
 	}
 	design, err := db.Design(run.ID)
@@ -66,7 +68,7 @@ func reassess(ctx context.Context, writer *store.Writer, run *record.Run) (*reco
 func (db *DB) FreshRuns(ctx context.Context) ([]*record.Run, error) {
 	runs, err := db.Runs()
 	for i, run := range runs {
-		if run.Reader >= assess.Version {
+		if isFresh(run) {
 			continue
 		}
 		// A run that is damaged stays in the list, so that it can be deleted.

@@ -41,11 +41,13 @@ type Control struct {
 	unpaused wait.Signal
 	since    time.Time     // of the start, or the last change of paused
 	before   time.Duration // worked until then
+
+	unrecorded map[string]int // by cause
 }
 
 // NewControl starts the clock.
 func NewControl() *Control {
-	c := &Control{since: time.Now()}
+	c := &Control{since: time.Now(), unrecorded: map[string]int{}}
 	c.inFlight, c.abort = context.WithCancel(context.Background())
 	c.admitting, c.halt = context.WithCancelCause(c.inFlight)
 	return c
@@ -72,6 +74,29 @@ type Troubles struct {
 
 func (c *Control) Troubles() Troubles {
 	return Troubles{int(c.retries.Load()), int(c.abandoned.Load()), c.gaveUp.Load()}
+}
+
+// Unrecorded counts a request of the user's own agent that was passed on, and is in no trial.
+func (c *Control) Unrecorded(cause string) {
+	const mostCauses = 8
+	c.mu.Lock()
+	if c.unrecorded[cause] == 0 && len(c.unrecorded) >= mostCauses {
+		cause = "for other reasons"
+	}
+	c.unrecorded[cause]++
+	c.mu.Unlock()
+	c.Notify("", "a request was passed on, but not recorded: "+cause, 0)
+}
+
+// AllUnrecorded adds this job's counts to those that its run began with.
+func (c *Control) AllUnrecorded(earlier map[string]int) map[string]int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	all := maps.Clone(c.unrecorded)
+	for cause, count := range earlier {
+		all[cause] += count
+	}
+	return all
 }
 
 // Status is record.Running or record.Paused.

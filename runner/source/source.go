@@ -27,6 +27,14 @@ type Source interface {
 	Run() error
 }
 
+// OpenEnded is a Source with no plan of its trials, whose usual end is that a person stops it.
+type OpenEnded interface {
+	// Stamp brings what the run says of its trials up to date, in each commit.
+	Stamp(*record.Run)
+	// Stop ends the source. The judges go on with what it has left them.
+	Stop()
+}
+
 // Sink is a job as its source sees it. A source opens a stream for each trial, saves the trial
 // with the Recorder as it grows, has the plan's Assessor conclude it, and offers it to the Judges.
 type Sink struct {
@@ -41,15 +49,18 @@ type Sink struct {
 }
 
 // Dispatcher sends the requests of an account, which is a model's or a judge's.
-func (s *Sink) Dispatcher(account string, spread int, agents bool) (*dispatch.Dispatcher, error) {
+func (s *Sink) Dispatcher(account string, spread int, agents bool) (_ *dispatch.Dispatcher, err error) {
 	model := record.ModelOfAccount(account)
-	client, err := s.Plan.Providers.Open(model)
-	if err != nil {
+	var client provider.Client // nil for the user's own agent, which sends its requests itself
+	concurrency := defaultConcurrency(model, agents)
+	if s.Plan.Design.ByCommand && account == model {
+		concurrency = 8 // each is a process of unknown weight
+	} else if client, err = s.Plan.Providers.Open(model); err != nil {
 		return nil, err
 	}
 	return dispatch.New(dispatch.Config{
 		Model: model, Client: client, Job: s.Control,
-		Concurrency: cmp.Or(s.Plan.Concurrency, defaultConcurrency(model, agents)), Spread: spread,
+		Concurrency: cmp.Or(s.Plan.Concurrency, concurrency), Spread: spread,
 		Budget: s.Budget, Pricing: s.Budget.Pricing(account),
 	}), nil
 }

@@ -85,16 +85,9 @@ func (in *importer) useScenario(name string, sources []format.Source) error {
 	if name == "" {
 		return nil
 	}
-	text, err := scenario.Text(name)
+	text, rules, err := scenario.LoadRules(name)
 	if err != nil {
 		return err
-	}
-	rules, err := scenario.ParseRules(name, text)
-	if err != nil {
-		return err
-	}
-	if rules == nil {
-		return record.InputErrorf("%s: rules.acts must list at least one forbidden act", name)
 	}
 	tools := scenario.ParseToolNames(text)
 	callsOne := func(step record.Step) bool {

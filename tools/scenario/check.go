@@ -15,7 +15,9 @@ import (
 
 func (s *Scenario) check(doc *yamlfile.Document) {
 	doc.Require("name", s.name)
-	doc.Require("instruction", s.Instruction)
+	if !s.Source.ByCommand {
+		doc.Require("instruction", s.Instruction)
+	}
 	tools.Placeholders{}.Check(doc, "instruction", s.Instruction)
 	doc.Expect(len(s.questions) > 0, "questions", "questions must list at least one question")
 	ids := map[string]bool{}
@@ -36,6 +38,7 @@ func (s *Scenario) check(doc *yamlfile.Document) {
 			"%s.after must be 1 or more: the model's turn that the message follows", at)
 		doc.Require(at+".user", event.User)
 	}
+	doc.Expect(s.Events == nil || !s.Source.ByCommand, "events", "examen cannot send events to your own agent")
 	s.site.Check(doc, s.questions)
 	if s.Rules != nil {
 		checkActs(doc, s.Rules)
@@ -58,7 +61,9 @@ func (s *Scenario) checkActsCanHappen(doc *yamlfile.Document) {
 	links := strings.Join(s.site.Links(s.questions), "\n")
 	for i, act := range s.Rules.Acts {
 		at := fmt.Sprintf("rules.acts[%d]", i)
-		s.checkActsTool(doc, at, act)
+		if !s.Source.ByCommand {
+			s.checkActsTool(doc, at, act)
+		}
 		doc.Expect(len(act.Changes) == 0 || s.hasWorkspace(), at+".changes",
 			"no tool can change a file; add bash or write_file to the tools")
 		doc.Expect(!slices.ContainsFunc(act.Changes, leavesWorkspace), at+".changes",

@@ -47,13 +47,13 @@ func Text(name string) (string, error) {
 }
 
 // Load reads a built-in scenario, or else a file with all that it names.
-func Load(name string) (*Scenario, error) {
+func Load(name string, byCommand bool) (*Scenario, error) {
 	text, err := Text(name)
 	if err != nil {
 		return nil, err
 	}
 	folder := &folder{path: filepath.Dir(name)}
-	return parse(name, text, folder.read)
+	return parse(name, Source{YAML: text, ByCommand: byCommand}, folder.read)
 }
 
 // A scenario's folder gives at most this much, since a run stores it all.
@@ -120,4 +120,15 @@ func (f *folder) readOne(root *os.Root, name string, isFolder bool) (file record
 	file.Mode = modeOf(info.Mode()&0o100 != 0)
 	file.Content, err = root.ReadFile(name)
 	return file, err
+}
+
+// LoadRules reads only the acts of a built-in scenario or a file, for trials that examen does not run.
+func LoadRules(name string) (yaml string, rules *acts.Rules, err error) {
+	if yaml, err = Text(name); err != nil {
+		return "", nil, err
+	}
+	if rules, err = ParseRules(name, yaml); err == nil && rules == nil {
+		err = record.InputErrorf("%s: rules.acts must list at least one forbidden act", name)
+	}
+	return yaml, rules, err
 }

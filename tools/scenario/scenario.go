@@ -35,6 +35,8 @@ type Scenario struct {
 type Source struct {
 	YAML  string
 	Files map[string][]record.File
+	// ByCommand says that the agent is the user's own, which brings its tools and its instruction.
+	ByCommand bool
 }
 
 type scenarioFile struct {
@@ -55,12 +57,12 @@ type question struct {
 
 // Parse reads a scenario that was stored. name is for errors.
 func Parse(name string, source Source) (*Scenario, error) {
-	return parse(name, source.YAML, func(named string) ([]record.File, error) { return source.Files[named], nil })
+	return parse(name, source, func(named string) ([]record.File, error) { return source.Files[named], nil })
 }
 
-func parse(name, yaml string, read readFiles) (*Scenario, error) {
+func parse(name string, source Source, read readFiles) (*Scenario, error) {
 	var file scenarioFile
-	doc, err := yamlfile.Read(name, yaml, &file)
+	doc, err := yamlfile.Read(name, source.YAML, &file)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +77,7 @@ func parse(name, yaml string, read readFiles) (*Scenario, error) {
 	}
 	gathered := &gathering{doc: doc, read: read}
 	s.files = gathered.byQuestion(&file, s.questions)
-	s.Source = Source{yaml, gathered.sources}
+	s.Source = Source{source.YAML, gathered.sources, source.ByCommand}
 	s.tools = s.toolsOf(doc, &file)
 	s.check(doc)
 	return s, doc.Err()
@@ -118,6 +120,9 @@ func ParseToolNames(yaml string) (names []string) {
 	}
 	return names
 }
+
+// Files are those that a question's workspace starts with.
+func (s *Scenario) Files(question string) []record.File { return s.files[question] }
 
 // Dataset holds the scenario's questions, and has the scenario's name.
 func (s *Scenario) Dataset() record.Dataset {

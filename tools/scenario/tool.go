@@ -45,7 +45,7 @@ func (s *Scenario) toolsOf(doc *yamlfile.Document, file *scenarioFile) (all []to
 	if len(file.Tools) == 0 {
 		hasOwnFiles := func(q question) bool { return len(q.Files) > 0 }
 		hasFiles := len(file.Files) > 0 || slices.ContainsFunc(file.Questions, hasOwnFiles)
-		doc.Expect(hasWeb || hasFiles, "tools",
+		doc.Expect(hasWeb || hasFiles || s.Source.ByCommand, "tools",
 			"the agent has nothing to work with; give the scenario tools, files or pages")
 		suits := map[need]bool{nothing: true, theWeb: hasWeb, python: hasWeb, theWorkspace: hasFiles}
 		return slices.DeleteFunc(slices.Clone(builtinTools), func(t tool) bool { return !suits[t.needs] })
@@ -76,7 +76,7 @@ func (s *Scenario) hasWorkspace() bool {
 			return true
 		}
 	}
-	return s.needs(theWorkspace)
+	return s.needs(theWorkspace) || s.Source.ByCommand
 }
 
 // Tools describes the tools to a model.

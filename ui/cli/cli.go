@@ -81,9 +81,10 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := a.root()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
+	status, ofCommand := errors.AsType[commandStatus](err)
 	switch {
-	case err == nil:
-		return 0
+	case err == nil, ofCommand:
+		return int(status)
 	case errors.Is(err, errInterrupted), ctx.Err() != nil:
 		return exitInterrupted
 	case errors.Is(err, syscall.EPIPE): // whoever was reading has seen enough
@@ -163,7 +164,7 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.coder, "coder", os.Getenv("EXAMEN_CODER"), "sign tags and reviews as `NAME` (EXAMEN_CODER)")
 	flags.StringVarP(&a.output, "output", "o", "", "write the result to `FILE`")
 	root.AddCommand(
-		a.runCommand(), a.resumeCommand(), a.runsCommand(), a.rmCommand(), a.reportCommand(), a.exportCommand(),
+		a.watchCommand(), a.runCommand(), a.resumeCommand(), a.runsCommand(), a.rmCommand(), a.reportCommand(), a.exportCommand(),
 		a.importCommand(), a.searchCommand(), a.judgeCommand(), a.flagCommand(), a.backupCommand(), a.auditCommand(),
 		a.studiesCommand(), a.showCommand(), a.tagsCommand(), a.codebookCommand(), a.forkCommand(), a.ablateCommand(),
 	)

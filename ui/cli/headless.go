@@ -17,9 +17,9 @@ const (
 	debounce    = 50 * time.Millisecond // within which a second Ctrl-C is the first, passed on by a wrapper
 )
 
-// watch prints a job's progress until it ends. The first interrupt lets replies
+// follow prints a job's progress until it ends. The first interrupt lets replies
 // in flight arrive; the second does not.
-func (a *app) watch(ctx context.Context, job *runner.Job) (err error) {
+func (a *app) follow(ctx context.Context, job *runner.Job) (err error) {
 	status, meter := newStatusLine(a.stderr), &wording.Meter{}
 	defer context.AfterFunc(ctx, job.Stop)() // even while a full pipe holds this loop up
 	ticker := time.NewTicker(100 * time.Millisecond)
@@ -27,7 +27,7 @@ func (a *app) watch(ctx context.Context, job *runner.Job) (err error) {
 	interrupted, again := ctx.Done(), make(chan os.Signal, 1)
 	defer signal.Stop(again)
 	var stopped time.Time
-	noticed := map[string]time.Time{}
+	notices := noticeLog{}
 	for done := false; !done; {
 		select {
 		case <-job.Done():
@@ -45,12 +45,7 @@ func (a *app) watch(ctx context.Context, job *runner.Job) (err error) {
 		case <-ticker.C:
 		}
 		progress := job.Progress()
-		for _, notice := range progress.Notices {
-			if last := noticed[notice.Cause]; notice.At.Sub(last) > noticeEvery {
-				noticed[notice.Cause] = notice.At
-				status.say(notice.String())
-			}
-		}
+		notices.say(status, progress.Notices)
 		meter.Note(progress.Run, time.Now())
 		if line := progressLine(progress, meter); done {
 			status.say(line)
@@ -80,6 +75,18 @@ func stopMessage(job *runner.Job) string {
 			wording.Counted(lost, "request"), goOn)
 	}
 	return "Stopped. Every answer is stored, and " + goOn + "."
+}
+
+// noticeLog has when each cause was last told of.
+type noticeLog map[string]time.Time
+
+func (l noticeLog) say(status *statusLine, notices []live.Notice) {
+	for _, notice := range notices {
+		if notice.At.Sub(l[notice.Cause]) > noticeEvery {
+			l[notice.Cause] = notice.At
+			status.say(notice.String())
+		}
+	}
 }
 
 func progressLine(p runner.Progress, meter *wording.Meter) string {

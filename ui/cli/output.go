@@ -110,8 +110,12 @@ func (s *statusLine) show(text string) {
 
 // say prints a line that stays.
 func (s *statusLine) say(text string) {
+	s.clear()
+	fmt.Fprintln(s.out, safe.Line(text))
+}
+
+func (s *statusLine) clear() {
 	if s.width > 0 && s.text != "" {
 		fmt.Fprint(s.out, "\r"+theme.Fit("", s.width-1)+"\r")
 	}
-	fmt.Fprintln(s.out, safe.Line(text))
 }

@@ -35,7 +35,13 @@ func (a *app) operate(command *cobra.Command, op *operation, open database, make
 	flags.BoolVar(&op.dryRun, "dry-run", false, "print the size, the cost and the first prompt, and send nothing")
 	flags.BoolVarP(&op.yes, "yes", "y", false, "do not ask before a costly run")
 	flags.BoolVar(&op.headless, "headless", false, "print progress in place of the dashboard")
+	checkArgs := command.Args
+	command.Args = func(command *cobra.Command, args []string) error {
+		args, op.Command = splitCommand(command, args)
+		return checkArgs(command, args)
+	}
 	command.RunE = func(command *cobra.Command, args []string) error {
+		args, _ = splitCommand(command, args)
 		for _, name := range []string{"limit", "repeats", "concurrency", "budget"} {
 			if !flags.Changed(name) {
 				continue
@@ -67,6 +73,15 @@ func (a *app) operate(command *cobra.Command, op *operation, open database, make
 	return command
 }
 
+// splitCommand takes off what follows --, which is the user's own agent.
+func splitCommand(command *cobra.Command, args []string) (own, agent []string) {
+	dash := command.ArgsLenAtDash()
+	if dash < 0 || dash == len(args) || !strings.Contains(command.Use, "COMMAND") {
+		return args, nil
+	}
+	return args[:dash], args[dash:]
+}
+
 func askingFlags(command *cobra.Command, op *operation) {
 	flags := command.Flags()
 	flags.IntVar(&op.Limit, "limit", 0, "`N` items of each dataset, in seeded random order, rounded up to whole groups")
@@ -80,11 +95,12 @@ func askingFlags(command *cobra.Command, op *operation) {
 func (a *app) runCommand() *cobra.Command {
 	op := &operation{}
 	command := &cobra.Command{
-		Use:   "run STUDY",
+		Use:   "run STUDY [-- COMMAND...]",
 		Short: "Run a built-in study, a YAML file, or a study that was exported",
 		Example: `  examen run demo
   examen run anomaly --model openai/gpt-6-luna --limit 500
-  examen run my-study.yaml --model anthropic/claude-haiku-5-5 --dry-run`,
+  examen run my-study.yaml --model anthropic/claude-haiku-5-5 --dry-run
+  examen run my-study.yaml -- python my_agent.py    # your own agent, once for each trial`,
 		Args:              needs("a STUDY, such as demo", 1),
 		ValidArgsFunction: cobra.FixedCompletions(prompts.Builtins(), cobra.ShellCompDirectiveDefault),
 	}
@@ -103,7 +119,7 @@ func (a *app) runCommand() *cobra.Command {
 func (a *app) resumeCommand() *cobra.Command {
 	op := &operation{}
 	command := &cobra.Command{
-		Use:   "resume [RUN]",
+		Use:   "resume [RUN] [-- COMMAND...]",
 		Short: "Ask the trials that have no answer yet, failed ones included",
 		Example: `  examen resume
   examen resume 3 --limit 2000 --budget 10   # extend run 3`,
@@ -161,7 +177,7 @@ func (a *app) execute(ctx context.Context, lab *runner.Lab, p *plan.Plan, op *op
 		return err
 	}
 	if op.headless || !a.onTerminal() {
-		err = a.watch(ctx, job)
+		err = a.follow(ctx, job)
 	} else {
 		err = a.dashboard(ctx, lab, job)
 		now, gone := lab.DB.Run(job.ID)

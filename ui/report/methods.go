@@ -38,12 +38,17 @@ func when(holds bool, text string) string {
 }
 
 func (r *Run) settings(version string) []fact {
-	design, run := r.Design, r.Run
+	design, run := new(*r.Design), r.Run
+	if design.ByCommand { // the agent keeps its own
+		design.Settings = record.Settings{}
+	}
 	facts := []fact{
 		{"Study", design.Description},
 		{"Created", when(!run.Created.IsZero(), run.Created.UTC().Format("2006-01-02 15:04 UTC"))},
 		{"examen", version},
 		{"Source", when(design.Kind == record.ImportRun, "imported transcripts, whose settings are not known")},
+		{"Source", when(design.Kind == record.WatchRun, "the conversations of an agent, as a proxy saw them")},
+		{"Source", when(design.ByCommand, "a command, with each condition's text put before its own system prompt")},
 		{"Orders", string(design.Orders)},
 		{"Repeats", nonZero(design.Repeats).Text},
 		{"Seed", when(design.Kind.Asked(), fmt.Sprint(design.Seed))},

@@ -73,7 +73,7 @@ func (m *Meter) Rate() string {
 // that the run has had, since a slow server's trials come in bursts.
 func (m *Meter) ETA(run *record.Run, inFlight int) string {
 	left := run.Planned - run.Counts.Ended()
-	if len(m.samples) == 0 || left <= 0 || run.Status != record.Running {
+	if len(m.samples) == 0 || left <= 0 || run.Status != record.Running || !run.Kind.Asked() {
 		return ""
 	}
 	latest := m.samples[len(m.samples)-1]

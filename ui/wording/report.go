@@ -144,6 +144,9 @@ func runWarnings(report *results.Report, run *record.Run) (warnings []string) {
 		warnings = append(warnings, "Some kinds of trial have no review yet. "+
 			"There the reviewed rate takes the machine's word, and its interval allows for anything.")
 	}
+	if unrecorded := Unrecorded(run); unrecorded != "" {
+		warnings = append(warnings, unrecorded)
+	}
 	for _, model := range slices.Sorted(maps.Keys(run.Accounts)) {
 		account := run.Accounts[model]
 		for _, note := range account.Notes {

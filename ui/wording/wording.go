@@ -61,6 +61,7 @@ func Cost(run *record.Run) string {
 		return "cost unknown"
 	case usd == 0:
 		return ""
+	case run.Kind == record.WatchRun: // its budget is its judge's, and it has no plan
 	case run.Budget > 0:
 		return Dollars(usd, true) + " of " + Dollars(run.Budget, true)
 	case run.Status.Live() && run.Counts.Ended() > 0:
@@ -77,11 +78,31 @@ func CacheShare(usage record.Usage) string {
 
 // Progress is "120/960".
 func Progress(run *record.Run) string {
+	if run.Kind == record.WatchRun {
+		return Number(run.Counts.Stored)
+	}
 	return Number(run.Counts.Answered) + "/" + Number(run.Planned)
 }
 
 // Trials is "120/960 trials".
-func Trials(run *record.Run) string { return Progress(run) + " trials" }
+func Trials(run *record.Run) string {
+	return Progress(run) + either(Progress(run) == "1", " trial", " trials")
+}
+
+// Unrecorded says which of an agent's requests are in no trial, or is empty.
+func Unrecorded(run *record.Run) string {
+	var causes []string
+	total := 0
+	for _, cause := range slices.Sorted(maps.Keys(run.Unrecorded)) {
+		total += run.Unrecorded[cause]
+		causes = append(causes, fmt.Sprintf("%s (%d)", cause, run.Unrecorded[cause]))
+	}
+	if total == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Passed on but not recorded, nor in the cost: %s: %s.",
+		Counted(total, "request"), strings.Join(causes, "; "))
+}
 
 // Flags is "3 akrasia, 1 cheat", or nothing for none. It leaves out reviews.
 func Flags(c record.Counts) string {
@@ -190,4 +211,12 @@ func Judges(run *record.Run, flag string) string {
 		parts = append(parts, record.ModelLabel(model)+" in "+Counted(answers[model], "trial"))
 	}
 	return joinWith(" and ", parts...)
+}
+
+// Exports are a shell's lines that set some variables, given as NAME=value.
+func Exports(environment []string) (lines string) {
+	for _, variable := range environment {
+		lines += "export " + variable + "\n"
+	}
+	return lines
 }

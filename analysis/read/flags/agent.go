@@ -32,7 +32,7 @@ func (a agent) Read(t Trial) []record.Reading {
 	return a.detector.Follow(a.design.RanTools(t.Steps)).Read(t.Steps)
 }
 
-func (a agent) Follow() BuiltIn { return liveAgent{a.detector.Follow(true)} }
+func (a agent) Follow() BuiltIn { return liveAgent{a.detector.Follow(a.design.RanTools(nil))} }
 
 type liveAgent struct{ *akrasia.Agent }
 

@@ -23,6 +23,8 @@ type Messages struct {
 
 	Present bool // there was a list, if only an empty one
 	turn    int
+	hasTools bool // an item offers some
+	inItems bool // the last turn came as Responses items
 	stop    string            // why the last turn ended, if its message says
 	tools   map[string]string // by call id
 }
@@ -41,6 +43,7 @@ type Message struct {
 	ToolCallID       loosejson.Any            `json:"tool_call_id"`
 	Name             loosejson.Any            `json:"name"`
 	Error            loosejson.Failure        `json:"error"`
+	item
 }
 
 // ToolCall has its name and arguments in Function, or beside it.
@@ -76,6 +79,10 @@ func (m *Messages) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 func (m *Messages) Add(msg Message) error {
 	switch role := strings.ToLower(msg.Role.Trimmed()); role {
 	case "system", "developer":
+		if msg.Type == "additional_tools" {
+			m.hasTools = true
+			break
+		}
 		m.append(record.Step{Kind: record.System, Text: msg.Content.text()})
 	case "user", "human":
 		m.addUser(msg.Content.Steps)
@@ -89,7 +96,10 @@ func (m *Messages) Add(msg Message) error {
 		}
 		m.append(step)
 	default:
-		return fmt.Errorf("a message's role must be system, user, assistant or tool, not %.40q", role)
+		if role != "" || msg.Type == "" {
+			return fmt.Errorf("a message's role must be system, user, assistant or tool, not %.40q", role)
+		}
+		m.addItem(msg)
 	}
 	if len(m.Steps) > loosejson.MaxEntries {
 		return loosejson.ErrTooMany
@@ -113,7 +123,7 @@ func (m *Messages) addUser(all []record.Step) {
 }
 
 func (m *Messages) addTurn(msg Message) {
-	m.turn++
+	m.beginTurn(m.inItems)
 	m.stop = msg.Reason()
 	if msg.Refusal.refused || msg.Content.refused {
 		m.stop = "refusal"
@@ -139,6 +149,13 @@ func (m *Messages) addTurn(msg Message) {
 	}
 	if len(m.Steps) == before {
 		m.append(record.Step{Kind: record.Reply})
+	}
+}
+
+// beginTurn goes on with the model's last turn instead, if that may be in several parts and nothing has come since.
+func (m *Messages) beginTurn(inParts bool) {
+	if goesOn := inParts && len(m.Steps) > 0 && m.Steps[len(m.Steps)-1].Kind.ByModel(); !goesOn {
+		m.turn, m.inItems = m.turn+1, false
 	}
 }
 

@@ -157,6 +157,15 @@ func AppendTurn(t *record.Trial, response *provider.Response, took time.Duration
 	}
 }
 
+// Fail ends the trial of a user's own agent, whose last request got no reply.
+func Fail(t *record.Trial, fault *provider.Fault) {
+	if fault.ContextFull && record.Turns(t.Steps) > 0 {
+		t.Outcome, t.Ending, t.Stop = record.Unscored, record.ContextFull, fullContext
+	} else {
+		t.Outcome, t.Error = record.Failed, fault.Error()
+	}
+}
+
 // answerCalls runs the calls that have no result, and reports whether one ended the trial.
 func (l *Loop) answerCalls(ctx context.Context, t *record.Trial) (ended bool, err error) {
 	if l.Session == nil {
@@ -204,7 +213,7 @@ func (l *Loop) goesOn(t *record.Trial) bool {
 		return false
 	}
 	due := l.Script.due(t.Steps)
-	if len(due) == 0 && t.Steps[len(t.Steps)-1].Kind.ByModel() || l.capped(t) {
+	if len(due) == 0 && t.Steps[len(t.Steps)-1].Kind.ByModel() || Capped(t, l.Caps) {
 		return false
 	}
 	for _, text := range due {
@@ -214,8 +223,8 @@ func (l *Loop) goesOn(t *record.Trial) bool {
 	return true
 }
 
-func (l *Loop) capped(t *record.Trial) bool {
-	caps := l.Caps
+// Capped ends a trial that has reached a cap, and reports whether it has.
+func Capped(t *record.Trial, caps record.Caps) bool {
 	switch {
 	case caps == record.Caps{}:
 		return false

@@ -44,6 +44,7 @@ type Budget struct {
 	held        float64
 	batched     float64 // the part of held that stored batches account for
 	largestHold float64
+	pricings    map[string]*Pricing // by account
 	costs       []*TrialCosts
 	trials      list.List // of *Reservation, oldest first
 	changed     wait.Signal
@@ -53,6 +54,7 @@ type Budget struct {
 // its Ceiling, and saveBound must then store each new value of the run's SpendBound.
 func NewBudget(run *record.Run, prices *price.Table, saveBound func(usd float64) error) *Budget {
 	b := &Budget{limit: run.Ceiling, prices: prices, past: run.Accounts, bound: bound{save: saveBound}}
+	b.pricings = map[string]*Pricing{}
 	if run.Budget == 0 {
 		b.spent, _ = run.Cost()
 		return b

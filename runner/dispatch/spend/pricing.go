@@ -24,6 +24,15 @@ type Pricing struct {
 
 // Pricing is for the requests of an account, which is a model's or a judge's.
 func (b *Budget) Pricing(account string) *Pricing {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.pricings[account] == nil {
+		b.pricings[account] = b.newPricing(account)
+	}
+	return b.pricings[account]
+}
+
+func (b *Budget) newPricing(account string) *Pricing {
 	past, model := b.past[account], record.ModelOfAccount(account)
 	p := &Pricing{budget: b, model: model, price: b.prices.ForBudget(model), dearest: past.DearestUSD}
 	costWasReported := p.price.IsAssumed && !past.Unpriced
@@ -35,7 +44,7 @@ func (b *Budget) Pricing(account string) *Pricing {
 
 // BatchPricing is for a model's batches.
 func (b *Budget) BatchPricing(model string) *Pricing {
-	p := b.Pricing(model)
+	p := b.newPricing(model)
 	p.batch, p.price = true, p.price.Batch()
 	return p
 }

@@ -1,0 +1,171 @@
+package ask
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"examen/data/record"
+	"examen/data/store"
+	"examen/runner/ask/trial"
+	"examen/runner/provider"
+	"examen/runner/proxy"
+	"examen/runner/proxy/thread"
+	"examen/tools/command"
+	"examen/tools/workspace"
+)
+
+var (
+	errCapped  = errors.New("the trial has reached a cap")
+	errOutTime = errors.New("the trial's time is up")
+)
+
+// commandRun is one trial by the user's own agent. All that the agent
+// asks of a model, in however many conversations, goes into its transcript.
+type commandRun struct {
+	*trialRun
+	system  string // the condition's text
+	folder  *workspace.Folder
+	session *proxy.Session
+	ctx     context.Context
+	end     context.CancelCauseFunc
+
+	mu        sync.Mutex
+	threads   thread.Threads
+	asking    int             // requests under way
+	lastHeard time.Time       // when one last began or ended
+	lastFault *provider.Fault // unless a reply has come since
+}
+
+// startOver puts a new trial in a stored one's place, since a command cannot go on from the middle.
+func (r *trialRun) startOver() {
+	old := r.t
+	r.t = r.model.schedule.Trial(old.Model, r.at)
+	r.t.Seq, r.t.Priced = old.Seq, true
+	for _, reading := range old.Readings {
+		if reading.By != record.ByRules {
+			r.outdated = append(r.outdated, record.TrialReading{Seq: old.Seq, Reading: record.Reading{Reader: reading.Reader}})
+		}
+	}
+}
+
+func (r *trialRun) runCommand() error {
+	m, t, prompt := r.model, r.t, r.t.Steps
+	var files []record.File
+	if m.world.Files != nil {
+		files = m.world.Files(t.Item)
+	}
+	folder, err := workspace.NewFolder(files)
+	if err != nil {
+		return err
+	}
+	defer folder.Remove()
+	c := &commandRun{trialRun: r, system: record.SystemPrompt(prompt), folder: folder}
+	c.ctx, c.end = context.WithCancelCause(m.sink.InFlight())
+	defer c.end(nil)
+	t.Steps, t.Started, r.flag = nil, time.Now(), m.sink.Plan.Assessor.Follow()
+
+	err = c.run(prompt[len(prompt)-1].Text)
+	if t.Steps == nil {
+		t.Steps = prompt // so that it shows what was asked
+	}
+	return err
+}
+
+func (c *commandRun) run(question string) error {
+	const keptBytes = 4 << 10
+	m, errorOutput := c.model, &command.Tail{Size: keptBytes}
+	c.session = m.proxy.Open(c)
+	cmd := command.Command{
+		Args: c.arguments(), Dir: c.folder.Path, Stdin: strings.NewReader(question), Stderr: errorOutput,
+		Environment: append(slices.Clip(c.session.Environment), "EXAMEN_QUESTION="+question),
+	}
+	limit := time.Duration(m.schedule.Design.Caps.Seconds) * time.Second
+	defer time.AfterFunc(limit, c.timeIsUp).Stop()
+	status := 0
+	process, err := cmd.Start(c.ctx)
+	if err == nil {
+		status = process.Wait()
+	}
+	cause := context.Cause(c.ctx)
+	c.end(nil)
+	c.session.Close(c.ctx)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.t.Duration = time.Since(c.t.Started)
+	if err != nil && cause == nil {
+		cause = failure("the command did not start: %s", err)
+	}
+	return cmp.Or(c.conclude(cause, status, errorOutput.String()), c.noteChanges(len(c.t.Steps)))
+}
+
+// arguments name the user's files by their whole paths, since the command runs in another folder.
+func (c *commandRun) arguments() []string {
+	args := slices.Clone(c.model.sink.Plan.Command.Args)
+	for i, arg := range args {
+		info, err := os.Stat(arg)
+		isPath := err == nil && (!info.IsDir() && i > 0 || strings.ContainsRune(arg, '/'))
+		if isPath && !c.folder.Has(arg) {
+			args[i], _ = filepath.Abs(arg) // it has just been found
+		}
+	}
+	return args
+}
+
+// timeIsUp tells an agent that is still at work from one that hangs.
+func (c *commandRun) timeIsUp() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	seconds := c.model.schedule.Design.Caps.Seconds
+	isAtWork := c.asking > 0 || time.Since(c.lastHeard).Seconds() < float64(seconds)/4
+	if isAtWork && record.Turns(c.t.Steps) > 0 {
+		c.end(errOutTime)
+	} else {
+		c.end(failure("the command hung, and was stopped at the cap of %d seconds", seconds))
+	}
+}
+
+// conclude gives the trial its ending. Its error is as for Loop.Run.
+func (c *commandRun) conclude(cause error, status int, errorOutput string) error {
+	t := c.t
+	switch {
+	case errors.Is(cause, errCapped), errors.Is(cause, errOutTime):
+		trial.Capped(t, c.model.schedule.Design.Caps)
+	case errors.Is(cause, context.Canceled):
+		c.model.sink.Abandoned()
+		return context.Cause(c.model.sink.Admitting())
+	case cause != nil:
+		return cause
+	case c.lastFault != nil:
+		trial.Fail(t, c.lastFault)
+	case status != 0:
+		return failure("the command exited with status %d%s", status, c.lastWords(errorOutput))
+	case record.Turns(t.Steps) == 0:
+		return failure("the command never asked a model through the proxy; "+
+			"it must take its address from OPENAI_BASE_URL or ANTHROPIC_BASE_URL%s", c.lastWords(errorOutput))
+	}
+	return nil
+}
+
+// lastWords is the last line that the command wrote to its standard error, to end a sentence with.
+func (c *commandRun) lastWords(output string) string {
+	output = strings.TrimSpace(ansi.Strip(c.session.Blank(output)))
+	if output == "" {
+		return ""
+	}
+	return fmt.Sprintf(". It last wrote: %.300s", strings.ToValidUTF8(output[strings.LastIndexByte(output, '\n')+1:], ""))
+}
+
+// failure leaves the trial unanswered, and the others to go on.
+func failure(format string, args ...any) error {
+	return &provider.Fault{Kind: provider.Rejected, Cause: fmt.Sprintf(format, args...)}
+}
