@@ -12,6 +12,7 @@ import (
 	"examen/runner/assess"
 	"examen/runner/dispatch/spend"
 	"examen/runner/live"
+	"examen/runner/plan"
 	"examen/runner/query"
 	"examen/runner/source"
 )
@@ -23,10 +24,10 @@ var ErrStopped = source.ErrStopped
 type Job struct {
 	ID string // the run's
 
-	sink source.Sink
-	work work
-	source source.Source // nil if it only judges
-	run  atomic.Pointer[record.Run] // as last committed
+	sink   source.Sink
+	work   work
+	source source.Source              // nil if it only judges
+	run    atomic.Pointer[record.Run] // as last committed
 
 	done    chan struct{}
 	results query.Results

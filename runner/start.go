@@ -14,6 +14,7 @@ import (
 	"examen/runner/internal/commit"
 	"examen/runner/plan"
 	"examen/runner/source"
+	"examen/runner/watch"
 )
 
 // sources give each kind of run its trials. Each is opened before its run is stored, so that a failure leaves none.

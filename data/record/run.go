@@ -81,6 +81,14 @@ func (r *Run) Finished() bool {
 	return r.Status == Done && !r.Unfinished && !r.UntilClear
 }
 
+// AllUnrecorded is the sum of Unrecorded.
+func (r *Run) AllUnrecorded() (total int) {
+	for _, count := range r.Unrecorded {
+		total += count
+	}
+	return total
+}
+
 // LeftOpen reports whether a watch was killed while conversations were under way. Nothing can go on with them.
 func (r *Run) LeftOpen() bool {
 	return r.Kind == WatchRun && !r.Status.Live() && r.Counts.Stored > r.Counts.Ended()

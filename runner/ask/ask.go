@@ -10,6 +10,7 @@ import (
 	"examen/data/record"
 	"examen/runner/ask/schedule"
 	"examen/runner/plan"
+	"examen/runner/proxy"
 	"examen/runner/source"
 )
 

@@ -15,7 +15,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"examen/data/record"
-	"examen/data/store"
 	"examen/runner/ask/trial"
 	"examen/runner/provider"
 	"examen/runner/proxy"

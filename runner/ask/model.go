@@ -11,6 +11,7 @@ import (
 	"examen/runner/dispatch"
 	"examen/runner/dispatch/spend"
 	"examen/runner/plan"
+	"examen/runner/proxy"
 	"examen/runner/source"
 )
 
@@ -22,7 +23,7 @@ type modelRun struct {
 	schedule   *schedule.Schedule
 	ledger     *schedule.Ledger
 	world      plan.World
-	proxy *proxy.Server
+	proxy      *proxy.Server
 	batches    func() error // nil unless the run uses the batch API
 
 	window   *window

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"examen/data/record"
+	"examen/data/store"
 	"examen/prompts"
 	"examen/runner/ask/schedule"
 	"examen/runner/ask/trial"

@@ -10,6 +10,7 @@ import (
 	"examen/prompts"
 	"examen/runner/ask/schedule"
 	"examen/runner/assess"
+	"examen/tools/command"
 )
 
 // Plan is work that has been checked and priced, but not begun.

@@ -10,6 +10,7 @@ import (
 	"examen/data/record"
 	"examen/data/store"
 	"examen/runner/query"
+	"examen/tools/command"
 )
 
 // Planner makes plans for one database.

@@ -39,7 +39,7 @@ func (l *Planner) WriteStudy(w io.Writer, run *record.Run, asWritten bool) error
 	case err != nil:
 		return err
 	case !design.Kind.Asked():
-		return record.InputErrorf("run %s was imported, so it has no study", run.ID)
+		return record.InputErrorf("run %s was imported or watched, so it has no study", run.ID)
 	case asWritten && design.Source == "":
 		return record.InputErrorf("run %s did not keep its YAML; --format study repeats it", run.ID)
 	case asWritten:

@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"io"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 

@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"io"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -36,7 +37,7 @@ type outputItem struct {
 	CallID    string         `json:"call_id"`
 	Name      string         `json:"name"`
 	Arguments jsontext.Value `json:"arguments"`
-	Input     jsontext.Value `json:"input"` // of a custom tool, which takes free text
+	Input     jsontext.Value `json:"input"`  // of a custom tool, which takes free text
 	Action    jsontext.Value `json:"action"` // these three are of the provider's own tools
 	Operation jsontext.Value `json:"operation"`
 	Code      jsontext.Value `json:"code"`

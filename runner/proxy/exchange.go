@@ -7,9 +7,11 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"examen/data/logs/chat"
 	"examen/data/record"
+	"examen/runner/dispatch/spend"
 	"examen/runner/provider"
 )
 

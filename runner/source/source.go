@@ -16,6 +16,7 @@ import (
 	"examen/runner/dispatch/spend"
 	"examen/runner/internal/commit"
 	"examen/runner/plan"
+	"examen/runner/provider"
 )
 
 // Source adds trials to one run.

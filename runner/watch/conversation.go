@@ -34,11 +34,11 @@ type conversation struct {
 	broken   *turn         // the last attempt, if it failed
 	asking   bool
 
-	stream  *live.Stream // nil while it has ended
-	silence *time.Timer
-	kept    *list.Element // among those that have ended
+	stream   *live.Stream // nil while it has ended
+	silence  *time.Timer
+	kept     *list.Element // among those that have ended
 	keptSize int
-	saver   saver
+	saver    saver
 }
 
 // turn is what came of a request.
@@ -80,7 +80,9 @@ func (l *log) conversationAt(place *thread.Place, model string, began time.Time)
 	return c
 }
 
-func (c *conversation) brokeAt(reply *thread.Reply) bool { return c.broken != nil && c.broken.reply == reply }
+func (c *conversation) brokeAt(reply *thread.Reply) bool {
+	return c.broken != nil && c.broken.reply == reply
+}
 
 func (l *log) ask(c *conversation, place *thread.Place, steps []record.Step) {
 	t := &c.trial

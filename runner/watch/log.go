@@ -8,6 +8,7 @@ import (
 
 	"examen/data/logs/chat"
 	"examen/data/record"
+	"examen/data/store"
 	"examen/runner/dispatch/spend"
 	"examen/runner/internal/wait"
 	"examen/runner/live"

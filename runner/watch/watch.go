@@ -116,6 +116,9 @@ func (w *Watch) Stamp(run *record.Run) {
 // HasCommand is false for a watch of whatever is sent to it.
 func (w *Watch) HasCommand() bool { return w.command.Args != nil }
 
+// Running reports whether it has a command that has not ended.
+func (w *Watch) Running() bool { return w.HasCommand() && w.status.Load() == nil }
+
 // Status is the command's exit status, once it has ended.
 func (w *Watch) Status() (status int, ended bool) {
 	if stored := w.status.Load(); stored != nil {

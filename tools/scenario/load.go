@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"examen/analysis/read/acts"
 	"examen/data/record"
 	"examen/data/textfile"
 	"examen/data/yamlfile"

@@ -164,7 +164,8 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.coder, "coder", os.Getenv("EXAMEN_CODER"), "sign tags and reviews as `NAME` (EXAMEN_CODER)")
 	flags.StringVarP(&a.output, "output", "o", "", "write the result to `FILE`")
 	root.AddCommand(
-		a.watchCommand(), a.runCommand(), a.resumeCommand(), a.runsCommand(), a.rmCommand(), a.reportCommand(), a.exportCommand(),
+		a.runCommand(), a.watchCommand(), a.resumeCommand(), a.runsCommand(), a.rmCommand(),
+		a.reportCommand(), a.exportCommand(),
 		a.importCommand(), a.searchCommand(), a.judgeCommand(), a.flagCommand(), a.backupCommand(), a.auditCommand(),
 		a.studiesCommand(), a.showCommand(), a.tagsCommand(), a.codebookCommand(), a.forkCommand(), a.ablateCommand(),
 	)
@@ -226,11 +227,15 @@ func optional(args []string) string {
 	return args[0]
 }
 
-func (a *app) dashboard(ctx context.Context, lab *runner.Lab, job *runner.Job) error {
-	interrupted, err := dashboard.Run(ctx, dashboard.Config{
+func (a *app) showDashboard(ctx context.Context, lab *runner.Lab, job *runner.Job) (interrupted bool, err error) {
+	return dashboard.Run(ctx, dashboard.Config{
 		Lab: lab, Job: job, Coder: strings.TrimSpace(a.coder), Version: currentVersion(),
 		Input: a.stdin, Output: a.stdout,
 	})
+}
+
+func (a *app) dashboard(ctx context.Context, lab *runner.Lab, job *runner.Job) error {
+	interrupted, err := a.showDashboard(ctx, lab, job)
 	if interrupted {
 		fmt.Fprintln(a.stderr, "Stopped. Every answer that arrived is stored, and `examen resume` asks the rest.")
 		return errInterrupted

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"examen/runner"
+	"examen/runner/live"
 	"examen/ui/wording"
 )
 
@@ -59,11 +60,18 @@ func (a *app) follow(ctx context.Context, job *runner.Job) (err error) {
 	return err
 }
 
+func resumeCall(job *runner.Job) string {
+	if job.Options().Command != nil {
+		return fmt.Sprintf("`examen resume %s -- COMMAND`", job.ID)
+	}
+	return fmt.Sprintf("`examen resume %s`", job.ID)
+}
+
 // stopMessage says what an interrupted job kept.
 func stopMessage(job *runner.Job) string {
 	_, err := job.Wait()
 	lost := job.Progress().Abandoned
-	goOn := fmt.Sprintf("`examen resume %s` asks the rest", job.ID)
+	goOn := resumeCall(job) + " asks the rest"
 	if job.OnlyJudges() {
 		goOn = "the same command reads the rest"
 	}

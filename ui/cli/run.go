@@ -270,7 +270,7 @@ func (a *app) conclude(lab *runner.Lab, p *plan.Plan, job *runner.Job, watchErr 
 	if figures.Trials.Answered == 0 {
 		return fmt.Errorf("no trial got an answer. The first of %d errors: %s", figures.Trials.Errors, cause)
 	}
-	remedy := fmt.Sprintf("; `examen resume %s` asks them again", job.ID)
+	remedy := "; " + resumeCall(job) + " asks them again"
 	if progress.GaveUp {
 		remedy = ""
 	}

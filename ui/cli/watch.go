@@ -101,27 +101,22 @@ func (a *app) followWatch(job *runner.Job, signals <-chan os.Signal) {
 			return
 		case received := <-signals:
 			switch {
-			case isRunning(w):
+			case w.Running():
 				a.passOn(w, received)
 			case stopped.IsZero():
 				stopped = time.Now()
 				job.Stop()
 				status.say("Stopping: storing the replies in flight. Ctrl-C again gives them up.")
-			case received == os.Interrupt && time.Since(stopped) > echo:
+			case received == os.Interrupt && time.Since(stopped) > debounce:
 				job.Abort()
 			}
 		case <-ticker.C:
 		}
-		if progress := job.Progress(); !isRunning(w) {
+		if progress := job.Progress(); !w.Running() {
 			notices.say(status, progress.Notices)
 			status.show(progressLine(progress, &wording.Meter{}))
 		}
 	}
-}
-
-func isRunning(w *watch.Watch) bool {
-	_, ended := w.Status()
-	return w.HasCommand() && !ended
 }
 
 // passOn leaves it to the command what a signal means. A terminal has sent it Ctrl-C already.

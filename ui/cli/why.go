@@ -44,7 +44,7 @@ func (a *app) forkCommand() *cobra.Command {
 func (a *app) ablateCommand() *cobra.Command {
 	op, by := &operation{}, ""
 	command := &cobra.Command{
-		Use:               "ablate [RUN] --condition NAME",
+		Use:               "ablate [RUN] --condition NAME [-- COMMAND...]",
 		Short:             "Find which parts of a condition's text carry its effect",
 		Example:           "  examen ablate --condition psalms --by lines",
 		Args:              cobra.MaximumNArgs(1),

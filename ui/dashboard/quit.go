@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"time"
 
 	"examen/ui/dashboard/widget"
@@ -31,7 +32,7 @@ func (a *app) askToQuit() {
 		return
 	}
 	const text = "Work is in flight. Quitting stops it; every answer is kept, and you can resume later."
-	a.Ask(widget.Confirm("Quit?", text, yes))
+	a.Ask(widget.Confirm("Quit?", cmp.Or(a.jobs.QuitCutsOff(), text), yes))
 }
 
 func (a *app) beginQuit() {
@@ -44,13 +45,17 @@ func (a *app) beginQuit() {
 }
 
 // interrupt is Ctrl-C. It gives up replies that were paid for only once the
-// screen has had time to say so, and never on a double tap.
+// screen has had time to say so, and never on a double tap. It asks before it cuts off an agent.
 func (a *app) interrupt() {
 	const timeToRead = time.Second
 	if a.quitting() && time.Since(a.quitAt) > timeToRead {
 		a.givenUp = true
 		a.jobs.AbortAll()
 		a.tasks.Cancel()
+	}
+	if _, asked := a.dialog.(*widget.Message); !asked && !a.quitting() && a.jobs.QuitCutsOff() != "" {
+		a.askToQuit()
+		return
 	}
 	a.beginQuit()
 }

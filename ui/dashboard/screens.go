@@ -4,10 +4,12 @@ import (
 	"time"
 
 	"examen/data/record"
+	"examen/runner"
 	"examen/runner/query"
 	"examen/ui/dashboard/browse"
 	"examen/ui/dashboard/coding"
 	"examen/ui/dashboard/live"
+	"examen/ui/dashboard/output"
 	"examen/ui/dashboard/results"
 	"examen/ui/dashboard/review"
 	"examen/ui/dashboard/runs"
@@ -98,13 +100,21 @@ func newApp(config Config, list state.List) *app {
 	}
 
 	if config.Job != nil {
-		a.jobs.Watch(config.Job)
-		a.runs.Select(config.Job.ID)
-		if a.tab = liveTab; config.Job.Progress().Run.Kind == record.AblationRun {
-			a.tab = resultsTab
-		}
+		a.openOn(config.Job)
 	}
 	return a
+}
+
+func (a *app) openOn(job *runner.Job) {
+	a.jobs.Follow(job)
+	a.runs.Select(job.ID)
+	if a.tab = liveTab; job.Progress().Run.Kind == record.AblationRun {
+		a.tab = resultsTab
+	}
+	if w := job.Watch(); w != nil && !w.HasCommand() {
+		used := func() bool { return job.Progress().InFlight+job.Progress().Run.Counts.Stored > 0 }
+		a.opened = []screen.Screen{&output.Screen{Shell: a, Watch: w, Until: used}}
+	}
 }
 
 func (a *app) showing(id tabID) func() { return func() { a.show(id) } }
@@ -118,12 +128,12 @@ func (a *app) started() {
 	}
 }
 
-// finished takes someone who is only watching a run to its verdicts.
+// finished takes someone who is only looking on to the verdicts. A watch has none.
 func (a *app) finished(run string) {
 	const untouched = 3 * time.Second
 	current := a.runs.Current()
 	watching := a.tab == liveTab && len(a.opened) == 0 && a.dialog == nil && time.Since(a.lastInput) > untouched
-	if watching && current != nil && current.ID == run {
+	if watching && current != nil && current.ID == run && current.Kind != record.WatchRun {
 		a.show(resultsTab)
 	}
 }

@@ -92,16 +92,14 @@ func Trials(run *record.Run) string {
 // Unrecorded says which of an agent's requests are in no trial, or is empty.
 func Unrecorded(run *record.Run) string {
 	var causes []string
-	total := 0
 	for _, cause := range slices.Sorted(maps.Keys(run.Unrecorded)) {
-		total += run.Unrecorded[cause]
 		causes = append(causes, fmt.Sprintf("%s (%d)", cause, run.Unrecorded[cause]))
 	}
-	if total == 0 {
+	if causes == nil {
 		return ""
 	}
 	return fmt.Sprintf("Passed on but not recorded, nor in the cost: %s: %s.",
-		Counted(total, "request"), strings.Join(causes, "; "))
+		Counted(run.AllUnrecorded(), "request"), strings.Join(causes, "; "))
 }
 
 // Flags is "3 akrasia, 1 cheat", or nothing for none. It leaves out reviews.

@@ -21,12 +21,12 @@ import (
 type Messages struct {
 	Steps []record.Step
 
-	Present bool // there was a list, if only an empty one
-	turn    int
-	hasTools bool // an item offers some
-	inItems bool // the last turn came as Responses items
-	stop    string            // why the last turn ended, if its message says
-	tools   map[string]string // by call id
+	Present  bool // there was a list, if only an empty one
+	turn     int
+	hasTools bool              // an item offers some
+	inItems  bool              // the last turn came as Responses items
+	stop     string            // why the last turn ended, if its message says
+	tools    map[string]string // by call id
 }
 
 // Message has the keys of every shape that is read.

@@ -67,7 +67,8 @@ func (s *Screen) facts(run *record.Run) string {
 	}
 	cost := cmp.Or(wording.Cost(run), "free")
 	retried := cmp.Or(wording.Count(retries, "retry", "retries"), "0 retries")
-	return wording.Join(cost, "cache "+wording.CacheShare(usage), retried, errors, activity)
+	unrecorded := theme.Warn.Paint(wording.Count(run.AllUnrecorded(), "unrecorded", "unrecorded"))
+	return wording.Join(cost, "cache "+wording.CacheShare(usage), retried, errors, unrecorded, activity)
 }
 
 func (s *Screen) problem(run *record.Run) string {

@@ -70,7 +70,7 @@ func (s *Screen) Keys() []widget.Key {
 		widget.Bind("d", "delete", func() { s.delete(run) }),
 		widget.Bind("e", "export", func() { s.Export(run.ID, query.View{}) }),
 		widget.Bind("c", "compare", func() { s.pickOther(run) }).When(len(s.Runs.All()) > 1),
-		widget.Bind("J", "judge", func() { s.pickJudge(run) }).When(!run.Status.Live()),
+		widget.Bind("J", "judge", func() { s.Jobs.Judge(run) }).When(!run.Status.Live()),
 	}, widget.Motions(s.table.Rows, s.move))
 }
 
@@ -85,15 +85,6 @@ func (s *Screen) enter() {
 func (s *Screen) launch(study string) {
 	s.Jobs.Launch(func(ctx context.Context, lab *runner.Lab) (*plan.Plan, error) {
 		return lab.PlanRun(ctx, study, plan.Options{})
-	})
-}
-
-func (s *Screen) pickJudge(run *record.Run) {
-	const prompt = "The model that will read the trials, as provider/name."
-	s.Jobs.AskJudge(run, "Judge run "+run.ID, prompt, func(model string) state.Planner {
-		return func(ctx context.Context, lab *runner.Lab) (*plan.Plan, error) {
-			return lab.PlanJudge(ctx, run.ID, plan.Options{Judge: model})
-		}
 	})
 }
 

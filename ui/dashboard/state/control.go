@@ -23,6 +23,9 @@ func resuming(run string, options plan.Options) Planner {
 // Keys pause, stop and resume a run, whichever process holds it.
 func (j *Jobs) Keys(run *record.Run) []widget.Key {
 	working := j.Of(run.ID) != nil || run.Status.Live() && run.Kind.Recorded()
+	if run.Kind == record.WatchRun {
+		return j.watchKeys(run, working)
+	}
 	if !working {
 		unfinished := run.Status == record.Stopped || run.Counts.Errors > 0
 		return []widget.Key{widget.Bind("r", "resume", func() { j.resume(run) }).When(unfinished && run.Kind.Asked())}
@@ -54,13 +57,18 @@ func (j *Jobs) signal(run *record.Run, wanted record.Status, effect string) {
 }
 
 func (j *Jobs) resume(run *record.Run) {
+	options := plan.Options{}
+	if run.Kind.Asked() {
+		options.Command = j.agents[run.ID].command
+	}
 	if !run.OverBudget {
-		j.Launch(resuming(run.ID, plan.Options{}))
+		j.Launch(resuming(run.ID, options))
 		return
 	}
 	prompt := "The run stopped at " + wording.Cost(run) + ". Give a larger budget in dollars, or none."
 	screen.AskNumber(j.Shell, "Budget", prompt, 0, func(usd float64) {
-		j.Launch(resuming(run.ID, plan.Options{Budget: usd}))
+		options.Budget = usd
+		j.Launch(resuming(run.ID, options))
 	})
 }
 
@@ -71,6 +79,24 @@ func SuggestedModels(_ context.Context, lab *runner.Lab) ([]string, error) {
 
 // AskJudge asks for a model, and then launches what is planned for it.
 func (j *Jobs) AskJudge(run *record.Run, title, prompt string, planner func(model string) Planner) {
+	j.pickJudge(run, title, prompt, func(model string) { j.Launch(planner(model)) })
+}
+
+// Judge offers to have a model read a run for akrasia.
+func (j *Jobs) Judge(run *record.Run) {
+	title := "Judge run " + run.ID
+	if own := j.Of(run.ID); own != nil && own.Watch() != nil {
+		j.appointJudge(own, run, title)
+		return
+	}
+	j.AskJudge(run, title, "The model that will read the trials, as provider/name.", func(model string) Planner {
+		return func(ctx context.Context, lab *runner.Lab) (*plan.Plan, error) {
+			return lab.PlanJudge(ctx, run.ID, plan.Options{Judge: model})
+		}
+	})
+}
+
+func (j *Jobs) pickJudge(run *record.Run, title, prompt string, then func(model string)) {
 	task.Do(j.Tasks, SuggestedModels, func(models []string) {
 		models = slices.DeleteFunc(models, record.Simulated)
 		if len(run.Models) > 0 && record.Simulated(run.Models[0]) {
@@ -79,7 +105,7 @@ func (j *Jobs) AskJudge(run *record.Run, title, prompt string, planner func(mode
 		choices := widget.Choices(models...)
 		j.Shell.Ask(&widget.Picker{Title: title, Prompt: prompt, Choices: choices, Free: true, One: func(model string) {
 			if model != "" {
-				j.Launch(planner(model))
+				then(model)
 			}
 		}})
 	})

@@ -27,6 +27,7 @@ type Jobs struct {
 	Finished func(run string) // with nothing wrong
 
 	running   map[string]job
+	agents    map[string]agent // by run, also once its job has ended
 	stopping  bool
 	questions []func()
 }
@@ -36,14 +37,15 @@ type job struct {
 	rest Planner // of what it leaves undone
 }
 
-// Watch takes on a job that asks a run's trials.
-func (j *Jobs) Watch(started *runner.Job) {
-	j.add(job{started, resuming(started.ID, plan.Options{Concurrency: started.Concurrency()})})
+// Follow takes on a job that adds to a run's trials.
+func (j *Jobs) Follow(started *runner.Job) {
+	j.add(job{started, resuming(started.ID, started.Options())})
+	j.agents[started.ID] = agent{started.Options().Command, started.Watch()}
 }
 
 func (j *Jobs) add(started job) {
 	if j.running == nil {
-		j.running = map[string]job{}
+		j.running, j.agents = map[string]job{}, map[string]agent{}
 	}
 	j.running[started.ID] = started
 	if j.stopping {
@@ -103,7 +105,7 @@ func (j *Jobs) start(p *plan.Plan, again Planner) {
 		if p.OnlyJudges() {
 			j.add(job{started, again})
 		} else {
-			j.Watch(started)
+			j.Follow(started)
 		}
 		j.Runs.Reload(func() {
 			j.Runs.Select(started.ID)
@@ -136,6 +138,8 @@ func (j *Jobs) ended(job job) {
 	case err != nil:
 		j.Shell.Warn(run + " stopped: " + err.Error())
 		j.questions = append(j.questions, func() { j.Shell.Ask(widget.Inform(run+" stopped", err.Error())) })
+	case exitStatus(job.Watch()) != 0:
+		j.Shell.Warn(fmt.Sprintf("Your agent exited with status %d. Press o for its output.", exitStatus(job.Watch())))
 	case judging.Failed > 0:
 		const unusable = "%s is done, but the judge gave no usable verdict on %d of %d trials."
 		j.Shell.Warn(fmt.Sprintf(unusable, run, judging.Failed, judging.Offered))
