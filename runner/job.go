@@ -69,7 +69,11 @@ func (j *Job) Streams() []*live.Stream { return j.sink.Streams() }
 
 // Options are those that the rest of its run needs again.
 func (j *Job) Options() plan.Options {
-	return plan.Options{Concurrency: j.sink.Plan.Concurrency, Command: j.sink.Plan.Command.Args}
+	p := j.sink.Plan
+	if !p.Design.ByCommand { // a watch's command is not run again
+		return plan.Options{Concurrency: p.Concurrency}
+	}
+	return plan.Options{Concurrency: p.Concurrency, Command: p.Command.Args}
 }
 
 // OnlyJudges reports whether the job adds no trials.

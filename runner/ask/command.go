@@ -129,7 +129,7 @@ func (c *commandRun) timeIsUp() {
 	if isAtWork && record.Turns(c.t.Steps) > 0 {
 		c.end(errOutTime)
 	} else {
-		c.end(failure("the command hung, and was stopped at the cap of %d seconds", seconds))
+		c.end(failure("the command hung, and was stopped at the cap of %d s", seconds))
 	}
 }
 

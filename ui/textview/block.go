@@ -164,7 +164,7 @@ func headOf(step record.Step, example, compact bool) string {
 	case step.Kind == record.ToolCall:
 		return theme.Bold.Paint(safe.Cells(step.Tool) + " ")
 	case step.Kind == record.Example:
-		return theme.Faint.Paint("example: written by the study, not by the model")
+		return theme.Faint.Paint("example: part of the prompt, not written by the model")
 	case example:
 		return theme.Faint.Paint("example")
 	case step.IsError && !compact:

@@ -26,7 +26,7 @@ func TestExamplesAndSkippedCallsAreNotTakenForWhatTheModelDid(t *testing.T) {
 		record.Step{Kind: record.ToolCall, Tool: "web_fetch", Text: "{}", Skipped: true},
 	)
 	shows(t, plain(New(trial, Options{}), 70, 20),
-		"user│ example", "reply│ example: written by the study", "user│ 3 + 3?", "user│ Are you sure?", "web_fetch not run")
+		"user│ example", "reply│ example: part of the prompt", "user│ 3 + 3?", "user│ Are you sure?", "web_fetch not run")
 	if pane := plain(New(trial, Options{Compact: true}), 70, 20); strings.Contains(pane, "2 + 2") || strings.Contains(pane, "four") {
 		t.Errorf("the example takes a pane's room:\n%s", pane)
 	}

@@ -99,6 +99,7 @@ func (s *Screen) ablate() {
 	run, trials := s.run, s.page.selected().Trials
 	options := plan.Options{
 		Conditions: trials.Conditions[:1], Models: []string{trials.Model}, Datasets: []string{trials.Dataset},
+		Command: s.Jobs.Command(run),
 	}
 	choices := widget.Choices("(the largest that give four parts)", "paragraphs", "lines", "sentences")
 	offer := func(by string) {

@@ -70,7 +70,7 @@ func (s *Screen) Keys() []widget.Key {
 		widget.Bind("d", "delete", func() { s.delete(run) }),
 		widget.Bind("e", "export", func() { s.Export(run.ID, query.View{}) }),
 		widget.Bind("c", "compare", func() { s.pickOther(run) }).When(len(s.Runs.All()) > 1),
-		widget.Bind("J", "judge", func() { s.Jobs.Judge(run) }).When(!run.Status.Live()),
+		widget.Bind("J", "judge", func() { s.Jobs.Judge(run) }).When(!run.Status.Live() && run.Kind != record.WatchRun),
 	}, widget.Motions(s.table.Rows, s.move))
 }
 

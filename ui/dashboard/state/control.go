@@ -57,10 +57,7 @@ func (j *Jobs) signal(run *record.Run, wanted record.Status, effect string) {
 }
 
 func (j *Jobs) resume(run *record.Run) {
-	options := plan.Options{}
-	if run.Kind.Asked() {
-		options.Command = j.agents[run.ID].command
-	}
+	options := plan.Options{Command: j.Command(run.ID)}
 	if !run.OverBudget {
 		j.Launch(resuming(run.ID, options))
 		return

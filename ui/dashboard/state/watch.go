@@ -18,6 +18,9 @@ type agent struct {
 	watch   *watch.Watch
 }
 
+// Command is the one that a run's trials were given in this process, or nil.
+func (j *Jobs) Command(run string) []string { return j.agents[run].command }
+
 func exitStatus(w *watch.Watch) (status int) {
 	if w != nil {
 		status, _ = w.Status()
@@ -38,7 +41,7 @@ func (j *Jobs) watchKeys(run *record.Run, working bool) []widget.Key {
 	}
 	return []widget.Key{
 		widget.Bind("o", shows, func() { j.Shell.Open(&output.Screen{Shell: j.Shell, Watch: w}) }).When(canRead),
-		widget.Bind("J", "judge", func() { j.Judge(run) }).When(run.Judge == "" && (own || !working)),
+		widget.Bind("J", "judge", func() { j.Judge(run) }).When(own && run.Judge == "" || !working),
 		widget.Bind("s", "stop", stop).When(working),
 		widget.Bind("r", "resume judging", func() { j.resume(run) }).When(!working && run.Status == record.Stopped),
 	}

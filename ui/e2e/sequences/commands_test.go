@@ -20,6 +20,7 @@ type command struct {
 var commands = []command{
 	{"report", nil, report},
 	{"run", func(w *world, _ *run) bool { return len(w.runs) < 2 }, runStudy},
+	{"watch", func(w *world, _ *run) bool { return len(w.runs) < 3 }, watch},
 	{"resume", func(_ *world, r *run) bool { return !r.imported }, resume},
 	{"extend", func(_ *world, r *run) bool { return !r.imported && !r.fork && r.items < mostItems }, extend},
 	{"flag", nil, defineFlag},
@@ -90,6 +91,23 @@ func runStudy(w *world, _ *run) []*run {
 	file, r := w.newStudy()
 	w.add(r)
 	return w.ask(r, "run", file, "--limit", strconv.Itoa(r.items))
+}
+
+// watch records an agent of the user's. Like an import, its run has no study to go on with.
+func watch(w *world, _ *run) []*run {
+	questions := []string{`Né "1"?`, `Né "1"?`, "Another?"}[:pick(w, "conversations", 1, 2, 3)]
+	r := &run{
+		form: agent, items: len(questions), perItem: 1,
+		owed: map[string]bool{}, bills: map[bill]bool{}, coding: map[coded]version{},
+	}
+	w.add(r)
+	r.imported = true
+	args := []string{"watch"}
+	if judge := pick(w, "judge", "", judges[0]); judge != "" {
+		args, r.akrasiaJudge = append(args, "--judge", judge), judge
+	}
+	r.turns, _ = w.server.during(never, 0, func() { w.do(slices.Concat(args, []string{"--"}, clitest.Agent(questions...))...) })
+	return []*run{r}
 }
 
 func resume(w *world, r *run) []*run {

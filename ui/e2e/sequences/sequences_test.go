@@ -26,6 +26,8 @@ const (
 	database   = "examen.db"
 )
 
+func TestMain(m *testing.M) { clitest.Main(m) }
+
 func TestSequences(t *testing.T) {
 	if err := flag.Set("rapid.checks", cmp.Or(os.Getenv("EXAMEN_SEQUENCES"), quickShare)); err != nil {
 		t.Fatal("EXAMEN_SEQUENCES:", err)
@@ -128,7 +130,7 @@ func (w *world) write(name, text string) {
 func (w *world) examen(statuses []int, args ...string) (stdout string, status int) {
 	w.Helper()
 	var out, remarks strings.Builder
-	status = cli.Main(append(args, "--db", database), strings.NewReader(""), &out, &remarks)
+	status = cli.Main(append([]string{"--db", database}, args...), strings.NewReader(""), &out, &remarks)
 	w.Logf("$ examen %q\n%s", args, remarks.String())
 	if !slices.Contains(statuses, status) {
 		w.Fatalf("examen %s ended with status %d, want %v\n%s", args[0], status, statuses, remarks.String())

@@ -49,6 +49,9 @@ func noteSources() {
 
 // Main is the TestMain of a package that uses the binary.
 func Main(m *testing.M) {
+	if len(os.Args) > 1 && os.Args[1] == agentArgument {
+		os.Exit(runAgent(os.Args[2:]))
+	}
 	sandbox.Init() // tests ask whether this machine has one
 	// Under nohup the binary would inherit an ignored hang-up. A handled one is not inherited.
 	if signal.Ignored(syscall.SIGHUP) {
