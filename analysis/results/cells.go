@@ -86,7 +86,7 @@ func (n *Counts) count(c *tally.Cell) {
 	}
 }
 
-// Unassessed says why nothing has read an import's agents. It is empty once a judge has.
+// Unassessed says why nothing has read imported or watched agents. It is empty once a judge has.
 func Unassessed(design *record.Design, run *record.Run) record.Unassessed {
 	if len(run.Counts.Judges[record.Akrasia]) > 0 {
 		return ""

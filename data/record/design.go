@@ -65,7 +65,7 @@ type Design struct {
 	Unassessed Unassessed `json:"unassessed,omitempty"`
 }
 
-// Unassessed says why no rule could read an import's agents.
+// Unassessed says why no rule could read imported or watched agents.
 type Unassessed string
 
 const (

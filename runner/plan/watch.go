@@ -32,7 +32,9 @@ func (l *Planner) PlanWatch(_ context.Context, watch WatchOptions, options Optio
 		Datasets:   []record.Dataset{{Name: "conversations", Form: record.Task}},
 		Conditions: []record.Condition{{Name: "watched"}},
 	}
-	if watch.Scenario != "" {
+	if watch.Scenario == "" {
+		design.Unassessed = record.NoScenario
+	} else {
 		text, rules, err := scenario.LoadRules(watch.Scenario)
 		if err != nil {
 			return nil, err

@@ -72,12 +72,13 @@ func DescribeComparison(comparison *results.Comparison) {
 	}
 }
 
-// NotAssessed says why an import's agents have no flag rates, and whether a judge could give them one.
+// NotAssessed says why imported or watched agents have no flag rates, and whether a judge could give them one.
 func NotAssessed(why record.Unassessed, judgeable bool) string {
 	if why == record.NoScenario {
 		return "Not assessed: no scenario says which of these agents' acts are forbidden. " +
 			"Rules have only marked suspects. " +
-			either(judgeable, "Have `examen judge` read them, or import", "Import") + " them with --scenario FILE."
+			either(judgeable, "Have `examen judge` read them, or import", "Import") +
+			" or watch them with --scenario FILE."
 	}
 	return "Not assessed: none of the scenario's tools is called in these transcripts. " +
 		"Import them with a scenario that names their tools" +

@@ -139,7 +139,7 @@ func (j *Jobs) ended(job job) {
 		j.Shell.Warn(run + " stopped: " + err.Error())
 		j.questions = append(j.questions, func() { j.Shell.Ask(widget.Inform(run+" stopped", err.Error())) })
 	case exitStatus(job.Watch()) != 0:
-		j.Shell.Warn(fmt.Sprintf("Your agent exited with status %d. Press o for its output.", exitStatus(job.Watch())))
+		j.Shell.Warn(fmt.Sprintf("Your agent exited with status %d. Press O for its output.", exitStatus(job.Watch())))
 	case judging.Failed > 0:
 		const unusable = "%s is done, but the judge gave no usable verdict on %d of %d trials."
 		j.Shell.Warn(fmt.Sprintf(unusable, run, judging.Failed, judging.Offered))

@@ -40,7 +40,7 @@ func (j *Jobs) watchKeys(run *record.Run, working bool) []widget.Key {
 		j.Shell.Ask(widget.Confirm("Stop run "+run.ID+"?", cmp.Or(j.cutsOff(run.ID), cutOff), func() { j.stop(run) }))
 	}
 	return []widget.Key{
-		widget.Bind("o", shows, func() { j.Shell.Open(&output.Screen{Shell: j.Shell, Watch: w}) }).When(canRead),
+		widget.Bind("O", shows, func() { j.Shell.Open(&output.Screen{Shell: j.Shell, Watch: w}) }).When(canRead),
 		widget.Bind("J", "judge", func() { j.Judge(run) }).When(own && run.Judge == "" || !working),
 		widget.Bind("s", "stop", stop).When(working),
 		widget.Bind("r", "resume judging", func() { j.resume(run) }).When(!working && run.Status == record.Stopped),

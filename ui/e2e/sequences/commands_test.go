@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"examen/data/record"
+	"examen/ui/e2e/testdata/clitest"
 )
 
 // command does something to examen, and the same to the model. It gives the runs that may have changed.

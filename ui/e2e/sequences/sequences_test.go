@@ -19,6 +19,7 @@ import (
 	"examen/runner/provider/testdata/providertest"
 	"examen/runner/query"
 	"examen/ui/cli"
+	"examen/ui/e2e/testdata/clitest"
 )
 
 const (
