@@ -161,6 +161,9 @@ func Estimate(p *plan.Plan) string {
 	if p.Estimate.Time >= time.Minute {
 		cost += ", in about " + p.Estimate.Time.Round(time.Second).String()
 	}
+	if slices.Contains(p.Run.Models, record.OwnAgent) && !total.Measured && !p.OnlyJudges() {
+		return fmt.Sprintf("%s on %s, %s", size, models, cost)
+	}
 	return fmt.Sprintf("%s on %s, about %s tokens, %s", size, models, tokens, cost)
 }
 
