@@ -39,7 +39,7 @@ func (s *Screen) header(run *record.Run) []string {
 		" " + caption.Status(run) + " " + caption.ProgressBar(run, width/6) + " " + wording.Progress(run) + "  " + pace,
 		" " + wording.Join(theme.Bold.Paint(models), facts),
 	}
-	problem := s.problem(run)
+	problem := cmp.Or(s.problem(run), s.advice(run))
 	if problem != "" {
 		lines = append(lines, " "+theme.Warn.Paint(safe.Cells(problem)))
 	}
@@ -83,6 +83,18 @@ func (s *Screen) problem(run *record.Run) string {
 		if time.Since(notice.At) < notice.Wait+shownFor {
 			return "↻ " + notice.String()
 		}
+	}
+	return ""
+}
+
+// advice is for a watch that this process holds.
+func (s *Screen) advice(run *record.Run) string {
+	switch {
+	case s.progress == nil, run.Kind != record.WatchRun:
+	case run.Counts.Stored+s.progress.InFlight == 0:
+		return "Waiting for your agent's first request."
+	case run.Judge == "" && run.Counts.Flags[record.Suspect] > 0:
+		return "No judge is reading the suspects. Press J to name one."
 	}
 	return ""
 }
