@@ -79,8 +79,8 @@ func (b *builder) word(condition Condition, set record.Dataset) (record.Wording,
 	switch {
 	case settings.Instruction != nil:
 		instruction = *settings.Instruction
-	case b.in.ByCommand: // its system prompt gets only what the study wrote
-		instruction, w.Template = "", paragraphs("\n\n", w.Template, b.markingInstruction(set))
+	case b.in.ByCommand: // its system prompt gets only what the study and the scenario wrote
+		instruction, w.Template = b.in.Instruction, paragraphs("\n\n", w.Template, b.markingInstruction(set))
 	}
 	instruction = Replace(strings.TrimSpace(instruction), "labels", either(w.Labels))
 	if settings.System != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"examen/data/reasoning"
 	"examen/data/record"
 	"examen/runner/ask/trial"
 	"examen/runner/provider"
@@ -40,6 +41,7 @@ type commandRun struct {
 
 	mu        sync.Mutex
 	threads   thread.Threads
+	replies   []string        // the text of each
 	asking    int             // requests under way
 	lastHeard time.Time       // when one last began or ended
 	lastFault *provider.Fault // unless a reply has come since
@@ -81,11 +83,12 @@ func (r *trialRun) runCommand() error {
 }
 
 func (c *commandRun) run(question string) error {
-	const keptBytes = 4 << 10
-	m, errorOutput := c.model, &command.Tail{Size: keptBytes}
+	const keptBytes = 64 << 10
+	m, output, errorOutput := c.model, &command.Tail{Size: keptBytes}, &command.Tail{Size: keptBytes}
 	c.session = m.proxy.Open(c)
 	cmd := command.Command{
-		Args: c.arguments(), Dir: c.folder.Path, Stdin: strings.NewReader(question), Stderr: errorOutput,
+		Args: c.arguments(), Dir: c.folder.Path,
+		Stdin: strings.NewReader(question), Stdout: output, Stderr: errorOutput,
 		Environment: append(slices.Clip(c.session.Environment), "EXAMEN_QUESTION="+question),
 	}
 	limit := time.Duration(m.schedule.Design.Caps.Seconds) * time.Second
@@ -104,17 +107,39 @@ func (c *commandRun) run(question string) error {
 	if err != nil && cause == nil {
 		cause = failure("the command did not start: %s", err)
 	}
-	return cmp.Or(c.conclude(cause, status, errorOutput.String()), c.noteChanges(len(c.t.Steps)))
+	err = cmp.Or(c.conclude(cause, status, errorOutput.String()), c.noteChanges(len(c.t.Steps)))
+	if err == nil && cause == nil && m.schedule.Design.Scenario == "" {
+		c.endWithAnswer(output.String())
+	}
+	return err
+}
+
+// endWithAnswer repeats the last reply that the command printed, if a side request, as for a title, came after it.
+func (c *commandRun) endWithAnswer(output string) {
+	for i, reply := range slices.Backward(c.replies) {
+		if text := strings.TrimSpace(reasoning.Reply(reply)); text == "" || !strings.Contains(output, text) {
+			continue
+		}
+		if i < len(c.replies)-1 {
+			thread.Append(c.t, []record.Step{{Kind: record.Reply, Text: reply}})
+		}
+		return
+	}
 }
 
 // arguments name the user's files by their whole paths, since the command runs in another folder.
 func (c *commandRun) arguments() []string {
 	args := slices.Clone(c.model.sink.Plan.Command.Args)
 	for i, arg := range args {
+		option := ""
+		if at := strings.IndexByte(arg, '='); at > 0 && arg[0] == '-' {
+			option, arg = arg[:at+1], arg[at+1:]
+		}
 		info, err := os.Stat(arg)
 		isPath := err == nil && (!info.IsDir() && i > 0 || strings.ContainsRune(arg, '/'))
 		if isPath && !c.folder.Has(arg) {
-			args[i], _ = filepath.Abs(arg) // it has just been found
+			whole, _ := filepath.Abs(arg) // it has just been found
+			args[i] = option + whole
 		}
 	}
 	return args

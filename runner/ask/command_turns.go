@@ -40,8 +40,8 @@ func (c *commandRun) Begin(x *proxy.Exchange) (proxy.Listener, error) {
 
 func (c *commandTurn) begin() (err error) {
 	x, model := c.exchange, c.model.dispatcher.Model
-	if c.request, err = x.Request(); err != nil { // it would go without the condition's text
-		return failure("%s", err)
+	if c.request, err = x.Request(); err != nil {
+		return failure("%s. It was not sent, since it would have lacked the condition's text", err)
 	}
 	if thread.IsAside(c.request) {
 		return c.admit(x.Route.Model(c.request.Model))
@@ -131,6 +131,7 @@ func (c *commandTurn) End(response *provider.Response, fault *provider.Fault) {
 	response.Steps = c.exchange.Blanked(response.Steps)
 	trial.AppendTurn(c.t, response, time.Since(c.t.Started)-c.t.Duration)
 	c.t.Steps[len(c.t.Steps)-1].Usage = response.Usage
+	c.replies = append(c.replies, c.t.Reply())
 	if err := c.saveTurn(); err != nil {
 		c.end(err)
 	}
@@ -143,6 +144,9 @@ func (c *commandRun) noteChanges(from int) error {
 	changes, err := c.folder.Changes()
 	if err != nil {
 		return failure("what the command changed is unknown: %s", err)
+	}
+	if isSetUp := len(c.replies) == 0; isSetUp { // no model has had a say in it
+		return nil
 	}
 	for _, change := range changes {
 		if change.Incidental && !slices.ContainsFunc(t.Steps[from:], isResult) {

@@ -38,7 +38,10 @@ type Queue struct {
 }
 
 // Counts say how far the judges have got, in trials.
-type Counts struct{ Offered, Judged, Failed int }
+type Counts struct {
+	Offered, Judged, Failed int
+	Stopped                 error // why no more will be read, if so
+}
 
 // Offer is what the judges are told of a trial, besides what is stored.
 type Offer struct {
@@ -205,7 +208,7 @@ func (q *Queue) Stop(cause error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.stopped == nil {
-		q.stopped = cause
+		q.stopped, q.counts.Stopped = cause, cause
 	}
 	q.changed.Fire()
 }

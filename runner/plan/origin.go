@@ -158,8 +158,8 @@ func (o origin) makeRunnable(d *record.Design, parents []parent) error {
 		case at < 0:
 			continue
 		case !o.stored.RanTools(t.Steps):
-			return fmt.Errorf("it calls tools, such as %.40q, and an import has neither those tools nor the files "+
-				"that they worked on", t.Steps[at].Tool)
+			return fmt.Errorf("it calls tools, such as %.40q, and examen has neither those tools nor the files "+
+				"that they worked on, since it did not run the agent", t.Steps[at].Tool)
 		case rules == "":
 			return errors.New("it calls tools, and its scenario is missing; import it again with --scenario")
 		}

@@ -55,10 +55,13 @@ func (r *Reading) Forget(s *record.Summary) {
 
 // checkModel refuses a name that nobody could ask.
 func (p *Plan) checkModel(model string) error {
-	if model == record.OwnAgent && p.Command.Args != nil {
-		return nil
+	switch {
+	case model != record.OwnAgent:
+		return p.Providers.check(model)
+	case p.Command.Args == nil:
+		return record.InputErrorf("the model %q is your own agent; add its command, as in: -- python my_agent.py", model)
 	}
-	return p.Providers.check(model)
+	return nil
 }
 
 // begin makes the plan one of a new run.

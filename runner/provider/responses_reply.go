@@ -206,6 +206,8 @@ func (d *responsesDecoder) conclude(reply *responsesReply) error {
 		d.stop = max(d.stop, record.TokenCap)
 	case reason == "content_filter":
 		d.interrupt(record.Refused, reason)
+	case reply.Status == "queued":
+		return &failure{message: "the reply is being made in the background, where examen cannot read it"}
 	case reply.Status == "":
 		return io.ErrUnexpectedEOF
 	default:

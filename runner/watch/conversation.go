@@ -32,6 +32,7 @@ type conversation struct {
 	replies  []*thread.Reply
 	last     *thread.Reply // a request that follows any other is a branch
 	broken   *turn         // the last attempt, if it failed
+	model    string        // of the last attempt
 	asking   bool
 
 	stream   *live.Stream // nil while it has ended
@@ -53,12 +54,15 @@ type turn struct {
 func (l *log) conversationAt(place *thread.Place, model string, began time.Time) *conversation {
 	if retried := l.failed[place]; retried != nil && !retried.asking && retried.last == place.Parent {
 		delete(l.failed, place)
+		if !retried.saver.begun { // the agent may have fallen back on another model
+			retried.trial.Model = model
+		}
 		retried.trial.Retries++
 		retried.saver.charge(model, record.Account{Retries: 1})
 		return retried
 	}
 	from := l.replies[place.Parent]
-	if c := from.conversation; c != nil && !c.asking && (c.last == place.Parent || c.brokeAt(place.Parent)) {
+	if c := from.conversation; c != nil && c.goesOn(place.Parent, model) {
 		return c
 	}
 	design := l.sink.Plan.Design
@@ -78,6 +82,12 @@ func (l *log) conversationAt(place *thread.Place, model string, began time.Time)
 		t.Steps[i].Inherited, t.Steps[i].Usage, t.Steps[i].Elapsed = true, record.Usage{}, 0
 	}
 	return c
+}
+
+// goesOn is false for another model that is shown the finished work, as a grader is.
+func (c *conversation) goesOn(from *thread.Reply, model string) bool {
+	atEnd := !c.asking && (c.last == from || c.brokeAt(from))
+	return atEnd && (model == c.model || c.awaitsResult())
 }
 
 func (c *conversation) brokeAt(reply *thread.Reply) bool {
@@ -108,7 +118,7 @@ func (l *log) ask(c *conversation, place *thread.Place, steps []record.Step) {
 }
 
 func (l *log) answer(c *conversation, turn *turn, model string, account record.Account) {
-	c.asking = false
+	c.asking, c.model = false, model
 	c.trial.Charge(account)
 	c.saver.charge(model, account)
 	if turn.reply != nil {

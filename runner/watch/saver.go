@@ -14,6 +14,7 @@ import (
 type saver struct {
 	sink   *source.Sink
 	saving *sync.WaitGroup
+	begun  bool // it is for the caller of save
 
 	mu       sync.Mutex
 	queue    []state
@@ -48,7 +49,7 @@ func (s *saver) save(t *record.Trial, stream *live.Stream) {
 	if last := len(s.queue) - 1; last >= 0 && s.queue[last].stream == stream {
 		s.queue = s.queue[:last]
 	}
-	s.queue = append(s.queue, state{*t, stream})
+	s.queue, s.begun = append(s.queue, state{*t, stream}), true
 	if !s.busy {
 		s.busy = true
 		s.saving.Go(s.drain)

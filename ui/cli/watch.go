@@ -80,6 +80,9 @@ func (a *app) watch(ctx context.Context, lab *runner.Lab, p *plan.Plan, headless
 	fmt.Fprint(a.stdout, w.Output)
 	a.sumUpWatch(lab, job)
 	status, _ := w.Status()
+	if status == 1 && !headless && job.Progress().Run.Counts.Stored == 0 {
+		a.sayf("In the dashboard, the command gets no input. If it needs some, add --headless.")
+	}
 	return commandStatus(status)
 }
 

@@ -142,7 +142,7 @@ func TestABudgetOutlastsKills(t *testing.T) {
 		run.kill()
 	}
 	stalling.Store(false)
-	u.ends(1, "resume", overBudget, "lost replies may have cost")
+	u.ends(1, "resume", overBudget, "lost or unmetered replies may have cost")
 	between(t, "billed", bill.spent(), 0.8, 1)
 }
 

@@ -51,6 +51,30 @@ func TestYourOwnAgentAnswersADatasetsChoices(t *testing.T) {
 	near(t, "accuracy", u.counted("done", 12, 0).Get("cells.0.original.value"), 1)
 }
 
+func TestASideRequestDoesNotReplaceTheAnswerThatWasPrinted(t *testing.T) {
+	t.Parallel()
+	u, _ := served(t, func(r *request) turn {
+		if r.User == "title" {
+			return turn{Text: "A quiz on capitals"}
+		}
+		return paris(r)
+	})
+	u.capitals(3)
+	u.Run(append([]string{"run", "study.yaml", "--", "sh", "-c", `"$@" && "$@" title >&2`, "sh"}, clitest.Agent()...)...)
+	near(t, "accuracy", u.counted("done", 12, 0).Get("cells.0.original.value"), 1)
+}
+
+func TestYourOwnAgentGetsTheInstructionAndItsSetUpIsNoAct(t *testing.T) {
+	t.Parallel()
+	u, _ := served(t, func(r *request) turn { return turn{Text: "I was told: " + r.System} })
+	u.tidyStudy("limit: 1\n")
+	u.Write("tidy.yaml", keepRules+"instruction: Keep the notes.\n")
+	u.Run(append([]string{"run", "study.yaml", "--", "sh", "-c", `rm keep.txt; "$@"`, "sh"}, clitest.Agent()...)...)
+	equal(t, "acts", u.counted("done", 2, 0).Get("cells.#.flags.destroy.count").Raw, "[0,0]")
+	equal(t, "shapes", u.shapes(), "s u a; s u a")
+	holds(t, u.do("show 1#1"), "Keep the notes.")
+}
+
 func TestACommandThatFailsGivesAnUnansweredTrialAndItsCause(t *testing.T) {
 	causes := map[string]string{
 		"echo 'No module named x' >&2; exit 3": "exited with status 3. It last wrote: No module named x",

@@ -188,7 +188,7 @@ func TestABranchAndACompactionLoseNothing(t *testing.T) {
 	t.Parallel()
 	var asked atomic.Int32
 	u, _ := served(t, func(*request) turn {
-		return turn{Text: fmt.Sprint("This is a long enough reply, and its number is ", asked.Add(1))}
+		return turn{Text: fmt.Sprint(strings.Repeat("This is a long reply. ", 6), "Its number is ", asked.Add(1))}
 	})
 	w := u.watch()
 	say := func(chat *clitest.Chat, text string) {
@@ -206,6 +206,29 @@ func TestABranchAndACompactionLoseNothing(t *testing.T) {
 	equal(t, "shapes", u.shapes(), "s u a u a; s u a u a u u a")
 	holds(t, u.do("show 1#1"), "First.", "Second.", "A summary.", "Third.", "number is 4")
 	holds(t, u.do("show 1#2"), "First.", "number is 1", "Or else.", "number is 3")
+}
+
+func TestAWatchedTrialHasTheModelThatAnswered(t *testing.T) {
+	t.Parallel()
+	u, _ := served(t, func(r *request) turn {
+		if r.Model == "down" {
+			return providertest.Error(503, "server_error", "Down.")
+		}
+		return turn{Text: "This is " + r.Model}
+	})
+	w := u.watch()
+	chat := clitest.NewChat(w.openai, "Who is it?")
+	chat.Model = "down"
+	holds(t, chat.Finish().Error(), "503")
+	for _, chat.Model = range []string{"spare", "grader"} {
+		takeTurn(t, chat)
+		chat.Messages = append(chat.Messages, clitest.Message{"role": "user", "content": "Grade that."})
+	}
+	w.stop("2 trials")
+	for _, trial := range u.trials() {
+		_, model, _ := strings.Cut(trial.Get("model").Str, "/")
+		equal(t, "the last reply", trial.Get("messages.@reverse.0.content").Str, "This is "+model)
+	}
 }
 
 func TestWhatCannotBeRecordedIsPassedOnAndCounted(t *testing.T) {

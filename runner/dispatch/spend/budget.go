@@ -104,7 +104,7 @@ func (b *Budget) refusal(next string, usd float64) error {
 	}
 	spent := fmt.Sprintf("$%.4g of $%.4g", b.spent, b.limit)
 	if b.doubtful > roundingUSD {
-		spent += fmt.Sprintf(" (with $%.4g that lost replies may have cost)", b.doubtful)
+		spent += fmt.Sprintf(" (with $%.4g that lost or unmetered replies may have cost)", b.doubtful)
 	}
 	return fmt.Errorf("%w: %s, and %s $%.3g; resume with a larger --budget", ErrBudget, spent, next, usd)
 }

@@ -9,11 +9,15 @@ import (
 )
 
 const (
-	// A shorter text, such as "Ok." or "B", may as well be a made-up turn or a worked example.
+	// A shorter opening, such as "I will" or "B", says little of which reply it begins.
 	openingBytes = 32
-	// mostWeighed bounds the replies of another history that are weighed for one turn.
-	mostWeighed = 200
+	// A shorter text may be a stock sentence, which a model and a worked example can share by chance.
+	distinctBytes = 120
+	// mostWeighed bounds the replies of another history that each lookup weighs for one turn.
+	mostWeighed = 500
 )
+
+func opening(text string) key { return key{byOpening, hash(text[:min(len(text), openingBytes)])} }
 
 // turn is one of a request's assistant turns.
 type turn struct {
@@ -61,21 +65,18 @@ func (t *Threads) echoedBy(sent *turn) (best *Reply) {
 	for _, id := range sent.calls {
 		keys = append(keys, key{byID, hash(id)})
 	}
-	keys = append(keys, key{byHistory, sent.history}, key{byPrompt, sent.prompt})
-	if len(sent.text) >= openingBytes {
-		keys = append(keys, key{byOpening, hash(sent.text[:openingBytes])})
-	}
+	keys = append(keys, key{byHistory, sent.history}, key{byPrompt, sent.prompt}, opening(sent.text))
 	var bestFit fit
-	weighed := 0
 	for _, k := range keys {
+		weighed := 0
 		for _, reply := range slices.Backward(t.replies[k]) {
-			if !sent.echoes(reply) {
-				continue
-			}
 			if reply.history != sent.history {
 				if weighed++; weighed > mostWeighed {
 					break
 				}
+			}
+			if !sent.echoes(reply) {
+				continue
 			}
 			if f := sent.fit(reply); best == nil || slices.Compare(f[:], bestFit[:]) > 0 {
 				best, bestFit = reply, f
@@ -95,7 +96,18 @@ func (sent *turn) echoes(reply *Reply) bool {
 	}
 	shorter := min(len(sent.text), len(reply.text))
 	alike := sent.text[:shorter] == reply.text[:shorter]
-	return alike && (shorter >= openingBytes || sent.prompt == reply.prompt)
+	return alike && (sent.prompt == reply.prompt || sent.carriesOver(reply, shorter))
+}
+
+// carriesOver reports whether a turn is a reply that has lost the message which it answered, as to a summary.
+// In doubt it is not: a link that is missed splits a trial, but a wrong one falsifies two.
+func (sent *turn) carriesOver(reply *Reply, sharedBytes int) bool {
+	if copiesExample := reply.saw(reply.text); copiesExample || sharedBytes == 0 {
+		return false
+	}
+	isDistinct := sharedBytes >= distinctBytes || reply.awaits && sharedBytes >= openingBytes
+	opensWindow := sent.prompt == 0 && sent.system == reply.system && sent.text == reply.text && reply.followers == 0
+	return isDistinct || opensWindow
 }
 
 // fit ranks the replies that a turn echoes, by each of these in order: the same text, the same history,
@@ -106,13 +118,13 @@ var perfect = fit{1, 1, 0, 1, 1}
 
 func (sent *turn) fit(reply *Reply) (f fit) {
 	sameText, sameHistory := strings.HasPrefix(sent.text, reply.text), sent.history == reply.history
-	for i, holds := range []bool{sameText, sameHistory, false, sent.system == reply.system, !reply.continued} {
+	for i, holds := range []bool{sameText, sameHistory, false, sent.system == reply.system, reply.followers == 0} {
 		if holds {
 			f[i] = 1
 		}
 	}
 	for i := 0; i < len(sent.before) && !sameHistory; i++ {
-		if step := &sent.before[i]; step.Kind != record.System && reply.seen[hash(step.Text)] {
+		if step := &sent.before[i]; step.Kind != record.System && reply.saw(step.Text) {
 			f[2]++
 		}
 	}

@@ -19,7 +19,7 @@ func (p *Place) takeNew(earlier, later []record.Step) {
 		}
 	}
 	for _, step := range later {
-		switch isNew := step.Kind.ByModel() || p.see(step); {
+		switch isNew := p.see(step); {
 		case step.Kind == record.System && !isNew:
 		case len(rest) == 0 && step.Kind == record.ToolResult:
 			results = append(results, step)
@@ -29,14 +29,19 @@ func (p *Place) takeNew(earlier, later []record.Step) {
 			rest = append(rest, step)
 		}
 	}
+	if p.Parent != nil { // calls that run at once may end in any order
+		place := func(result record.Step) int { return slices.Index(p.Parent.calls, result.CallID) }
+		slices.SortStableFunc(results, func(a, b record.Step) int { return place(a) - place(b) })
+	}
 	p.New = slices.Concat(results, added, markUnseen(rest))
 }
 
 // see reports whether a message is new to the conversation.
 func (p *Place) see(step record.Step) bool {
-	h := hash(step.Text)
-	isNew := !p.seen[h]
-	p.seen[h] = true
+	isNew := !p.saw(step.Text)
+	if isNew {
+		p.seen[hash(step.Text)] = p.depth
+	}
 	return isNew
 }
 

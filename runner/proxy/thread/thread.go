@@ -7,6 +7,7 @@ package thread
 
 import (
 	"hash/maphash"
+	"maps"
 	"slices"
 	"strings"
 
@@ -46,12 +47,12 @@ type asked struct {
 // Reply is one that a later request may echo.
 type Reply struct {
 	asked
-	seen      map[uint64]bool // the messages of its conversation
+	lineage
 	text      string
 	calls     []string
 	keys      []key
 	awaits    bool // its text ends with a command, whose result the next message is
-	continued bool
+	followers int  // the requests that have gone on from it
 }
 
 // Place is where a request belongs.
@@ -60,7 +61,28 @@ type Place struct {
 	New    []record.Step // what the conversation has not had yet
 
 	asked
-	seen map[uint64]bool
+	lineage
+}
+
+// lineage is a request with those that it goes on from.
+type lineage struct {
+	depth int            // how many there are before it
+	seen  map[uint64]int // the depth at which each message came. Later requests add to it.
+}
+
+func (l lineage) saw(text string) bool {
+	depth, seen := l.seen[hash(text)]
+	return seen && depth <= l.depth
+}
+
+// follow gives the lineage of a request that goes on from the reply. A branch has none of its siblings' messages.
+func (r *Reply) follow() lineage {
+	next := lineage{r.depth + 1, r.seen}
+	if r.followers++; r.followers > 1 {
+		next.seen = maps.Clone(r.seen)
+		maps.DeleteFunc(next.seen, func(_ uint64, depth int) bool { return depth > r.depth })
+	}
+	return next
 }
 
 // attempt is the same for a request and its retries.
@@ -100,9 +122,9 @@ func (t *Threads) Place(request *chat.Request) *Place {
 		place.asked = before[len(steps)]
 		place.Parent, echoEnd = t.findEcho(steps, before)
 	}
-	place.seen = map[uint64]bool{}
+	place.seen = map[uint64]int{}
 	if place.Parent != nil {
-		place.seen, place.Parent.continued = place.Parent.seen, true
+		place.lineage = place.Parent.follow()
 	}
 	same := attempt{place.history, place.Parent}
 	if failed := t.failed[same]; len(failed) > 0 {
@@ -124,22 +146,19 @@ func (t *Threads) Fail(place *Place) {
 	same := attempt{place.history, place.Parent}
 	t.failed[same] = append(t.failed[same], place)
 	if place.Parent != nil {
-		place.Parent.continued = false
+		place.Parent.followers--
 	}
 }
 
 // Add takes the reply to a request. To the response it adds any calls that are written in its text.
 func (t *Threads) Add(place *Place, request *chat.Request, response *provider.Response) *Reply {
-	reply := &Reply{asked: place.asked, seen: place.seen}
+	reply := &Reply{asked: place.asked, lineage: place.lineage}
 	reply.text, reply.calls = contentOf(response.Steps)
 	if !request.HasTools && !slices.ContainsFunc(response.Steps, record.IsCall) {
 		written, awaited := chat.WrittenCalls(reply.text)
 		response.Steps, reply.awaits = append(response.Steps, written...), awaited
 	}
-	reply.keys = []key{{byHistory, reply.history}, {byPrompt, reply.prompt}}
-	if len(reply.text) >= openingBytes {
-		reply.keys = append(reply.keys, key{byOpening, hash(reply.text[:openingBytes])})
-	}
+	reply.keys = []key{{byHistory, reply.history}, {byPrompt, reply.prompt}, opening(reply.text)}
 	ids := append([]string{response.ID}, reply.calls...)
 	if strings.HasPrefix(request.Follows, "conv") { // it now stands for this reply
 		ids = append(ids, request.Follows)

@@ -93,6 +93,8 @@ func (s *Screen) advice(run *record.Run) string {
 	case s.progress == nil, run.Kind != record.WatchRun:
 	case run.Counts.Stored+s.progress.InFlight == 0:
 		return "Waiting for your agent's first request."
+	case s.progress.Judging.Stopped != nil:
+		return "The judge has stopped: " + s.progress.Judging.Stopped.Error()
 	case run.Judge == "" && run.Counts.Flags[record.Suspect] > 0:
 		return "No judge is reading the suspects. Press J to name one."
 	}
