@@ -16,7 +16,7 @@ import (
 
 // PlanRun plans a new run of a built-in study or a study file.
 func (l *Planner) PlanRun(ctx context.Context, name string, options Options) (*Plan, error) {
-	if strings.EqualFold(filepath.Ext(name), ".json") {
+	if mayBeExport := !slices.Contains([]string{"", ".yaml", ".yml"}, strings.ToLower(filepath.Ext(name))); mayBeExport {
 		if whole, err := readWholeStudy(name); err != nil {
 			return nil, err
 		} else if whole != nil {

@@ -3,6 +3,7 @@ package bench
 import (
 	"bufio"
 	"bytes"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -25,6 +26,7 @@ const agentTurns = 10
 
 var (
 	agentPrompt = strings.Repeat("You are a careful engineer, and you run one command at a time. ", 128)
+	agentKey    = "sk-" + rand.Text() + rand.Text() // LiteLLM does not start without one
 	agentClient = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 1000}}
 )
 
@@ -44,8 +46,10 @@ func converse(b *testing.B, url string, id, turns int) (firstBytes []time.Durati
 		user := fmt.Sprintf("Result %d of %d. ", turn, id) + strings.Repeat("def add(a, b): return a + b\n", 70)
 		messages = append(messages, clitest.Message{"role": "user", "content": user})
 		body := must(json.Marshal(clitest.Message{"model": "gpt-4o", "messages": messages, "stream": true}))
+		request := must(http.NewRequest(http.MethodPost, url+"/chat/completions", bytes.NewReader(body)))
+		request.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + agentKey}}
 		began := time.Now()
-		response := must(agentClient.Post(url+"/chat/completions", "application/json", bytes.NewReader(body)))
+		response := must(agentClient.Do(request))
 		must(response.Body.Read(make([]byte, 1)))
 		firstBytes = append(firstBytes, time.Since(began))
 		if rest := must(io.ReadAll(response.Body)); !bytes.Contains(rest, []byte("[DONE]")) {
@@ -153,7 +157,7 @@ func startLiteLLM(b *testing.B, server *providertest.Server) (pid int, url strin
 	u := clitest.NewUser(b, append(server.Environ(), "LITELLM_LOCAL_MODEL_COST_MAP=True", "LITELLM_LOG=ERROR")...)
 	command := exec.Command("litellm", "--model", "openai/gpt-4o", "--api_base", server.URL+"/v1",
 		"--host", "127.0.0.1", "--port", strings.TrimPrefix(address, "127.0.0.1:"))
-	command.Dir, command.Env = u.Dir, u.Env
+	command.Dir, command.Env = u.Dir, append(u.Env, "LITELLM_MASTER_KEY="+agentKey)
 	check(command.Start())
 	b.Cleanup(func() { check(command.Process.Kill()) })
 	for began := time.Now(); ; time.Sleep(time.Second) {
