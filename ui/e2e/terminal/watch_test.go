@@ -55,3 +55,15 @@ func TestAWatchWithNoCommandShowsItsAddressesUntilAnAgentComes(t *testing.T) {
 	term.press("y")
 	term.exits(0)
 }
+
+func TestAWatchSaysThatItsJudgeHasStoppedAndGoesOn(t *testing.T) {
+	t.Parallel()
+	term := newTerminal(clitest.NewUser(t, providertest.Start(t, breaksItsWord).Environ()...), 100, 30)
+	term.Write("agent.sh", strings.Join(clitest.Agent("Tidy."), " ")+"; sleep 600")
+	term.start("watch", "--judge", "anthropic/claude-haiku-4-5", "--budget", "0.00001", "--", "sh", "agent.sh")
+	term.see("The judge has stopped: .*budget", "All tidy", "s stop")
+	term.press("q")
+	term.see("Your agent is still running")
+	term.press("y")
+	term.exits(143)
+}
