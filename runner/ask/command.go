@@ -54,7 +54,8 @@ func (r *trialRun) startOver() {
 	r.t.Seq, r.t.Priced = old.Seq, true
 	for _, reading := range old.Readings {
 		if reading.By != record.ByRules {
-			r.outdated = append(r.outdated, record.TrialReading{Seq: old.Seq, Reading: record.Reading{Reader: reading.Reader}})
+			unread := record.Reading{Reader: reading.Reader}
+			r.outdated = append(r.outdated, record.TrialReading{Seq: old.Seq, Reading: unread})
 		}
 	}
 }
@@ -186,7 +187,8 @@ func (c *commandRun) lastWords(output string) string {
 	if output == "" {
 		return ""
 	}
-	return fmt.Sprintf(". It last wrote: %.300s", strings.ToValidUTF8(output[strings.LastIndexByte(output, '\n')+1:], ""))
+	lastLine := output[strings.LastIndexByte(output, '\n')+1:]
+	return fmt.Sprintf(". It last wrote: %.300s", strings.ToValidUTF8(lastLine, ""))
 }
 
 // failure leaves the trial unanswered, and the others to go on.

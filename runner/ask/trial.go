@@ -193,7 +193,8 @@ func (r *trialRun) save() error {
 	r.model.sink.Plan.Assessor.Count(t)
 	r.stream.Show(t)
 	accounts := map[string]record.Account{t.Model: account}
-	err := r.model.sink.Recorder.Save(store.Change{Trials: []*record.Trial{t}, Readings: r.outdated, Accounts: accounts})
+	change := store.Change{Trials: []*record.Trial{t}, Readings: r.outdated, Accounts: accounts}
+	err := r.model.sink.Recorder.Save(change)
 	r.outdated = nil
 	if err == nil {
 		r.stream.Show(t) // now with its number

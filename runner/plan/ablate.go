@@ -153,7 +153,7 @@ func toExplain(found query.Results, options Options) (c results.Contrast, _ erro
 	run, design := found.Run, found.Design
 	switch {
 	case !run.Kind.Asked():
-		return c, record.InputErrorf("run %s was imported or watched, so it has no study whose prompt could be varied; "+
+		return c, record.InputErrorf("run %s was imported or watched, so it has no study with a prompt to vary; "+
 			"run the study here first", run.ID)
 	case design.Kind.Derived():
 		return c, record.InputErrorf("run %s has no text of its own to ablate; name the run that it came from, %s",

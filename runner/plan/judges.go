@@ -31,7 +31,8 @@ func (p *Plan) appointJudge(model string, at func(path string, err error) error)
 	first := p.Run.Models[0]
 	otherProvider := func(model string) bool { return providerOf(model) != providerOf(first) }
 	switch {
-	case model == NoJudge, p.Design.Scenario == "", p.Design.ByCommand, slices.ContainsFunc(p.Run.Models, otherProvider):
+	case model == NoJudge, p.Design.Scenario == "", p.Design.ByCommand,
+		slices.ContainsFunc(p.Run.Models, otherProvider):
 	case record.Simulated(first):
 		p.setJudge(sim.Judge)
 	default:

@@ -59,7 +59,7 @@ func (p *Plan) checkModel(model string) error {
 	case model != record.OwnAgent:
 		return p.Providers.check(model)
 	case p.Command.Args == nil:
-		return record.InputErrorf("the model %q is your own agent; add its command, as in: -- python my_agent.py", model)
+		return record.InputErrorf("model %q is your own agent; add its command, as in: -- python my_agent.py", model)
 	}
 	return nil
 }

@@ -16,7 +16,8 @@ import (
 
 // PlanRun plans a new run of a built-in study or a study file.
 func (l *Planner) PlanRun(ctx context.Context, name string, options Options) (*Plan, error) {
-	if mayBeExport := !slices.Contains([]string{"", ".yaml", ".yml"}, strings.ToLower(filepath.Ext(name))); mayBeExport {
+	mayBeExport := !slices.Contains([]string{"", ".yaml", ".yml"}, strings.ToLower(filepath.Ext(name)))
+	if mayBeExport {
 		if whole, err := readWholeStudy(name); err != nil {
 			return nil, err
 		} else if whole != nil {

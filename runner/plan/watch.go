@@ -71,7 +71,8 @@ func (p *Plan) WithJudge(model string) (*Plan, error) {
 // planRestOfWatch has the judges read what they have not. The agent's conversations cannot go on.
 func (l *Planner) planRestOfWatch(ctx context.Context, p *Plan, options Options) (*Plan, error) {
 	if options.Command != nil {
-		return nil, record.InputErrorf("run %s was a watch, which cannot go on; `examen watch` starts another", p.Run.ID)
+		return nil, record.InputErrorf("run %s was a watch, which cannot go on; `examen watch` starts another",
+			p.Run.ID)
 	}
 	p.Run.Status, p.Run.Reason, p.Reading = record.Done, "", &Reading{}
 	if err := p.replaceJudge(options.Judge); err != nil {

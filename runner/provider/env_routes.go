@@ -41,14 +41,16 @@ func (e Env) route(v *vendor, name, other string) (Route, error) {
 		keyName, key := e.process.first(v.keyNames()...)
 		if address != "" && key != "" && key != e.file.get(keyName) {
 			return Route{}, record.InputErrorf(".env sets %s, but %s is in the environment, and an address from .env "+
-				"is used only with a key from the same file; put both in .env, or both in the environment", setName, keyName)
+				"is used only with a key from the same file; put both in .env, or both in the environment",
+				setName, keyName)
 		}
 	}
 	upstream, err := url.Parse(cmp.Or(address, v.address))
 	if err != nil || upstream.Host == "" || upstream.Scheme != "http" && upstream.Scheme != "https" {
 		return Route{}, record.InputErrorf("%s must be an address such as %s", setName, v.address)
 	}
-	route := Route{Variable: name, Upstream: upstream, Official: hostOf(v.address) == upstream.Host, vendor: v, server: v}
+	official := hostOf(v.address) == upstream.Host
+	route := Route{Variable: name, Upstream: upstream, Official: official, vendor: v, server: v}
 	for _, known := range vendors {
 		if hostOf(known.address) == hostOf(upstream.String()) {
 			route.server = known

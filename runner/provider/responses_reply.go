@@ -119,7 +119,8 @@ func (d *responsesDecoder) blockFor(index int, item *outputItem) *block {
 	case d.open[index] != nil:
 	case item.Type == "reasoning":
 		d.open[index] = d.beginThinking()
-	case item.Type == "function_call", item.Type == "custom_tool_call", d.anyTool && strings.HasSuffix(item.Type, "_call"):
+	case item.Type == "function_call", item.Type == "custom_tool_call",
+		d.anyTool && strings.HasSuffix(item.Type, "_call"):
 		d.open[index] = d.beginCall(item.CallID, cmp.Or(item.Name, strings.TrimSuffix(item.Type, "_call")))
 		d.write(d.open[index], "")
 	}

@@ -51,7 +51,8 @@ type moment struct {
 
 func newLog(sink *source.Sink) *log {
 	return &log{
-		sink: sink, prices: spend.NewBudget(&record.Run{}, sink.Plan.Providers.Prices, nil), queued: make(chan struct{}, 1),
+		sink: sink, prices: spend.NewBudget(&record.Run{}, sink.Plan.Providers.Prices, nil),
+		queued:  make(chan struct{}, 1),
 		replies: map[*thread.Reply]moment{}, failed: map[*thread.Place]*conversation{}, open: map[*conversation]bool{},
 	}
 }

@@ -104,7 +104,8 @@ func (f *Folder) scan() (map[string]record.File, error) {
 			return fs.SkipDir
 		}
 		if info, err := entry.Info(); err == nil {
-			files[path] = record.File{Path: path, Mode: info.Mode(), Content: contentOf(filepath.Join(f.Path, path), info)}
+			content := contentOf(filepath.Join(f.Path, path), info)
+			files[path] = record.File{Path: path, Mode: info.Mode(), Content: content}
 		}
 		return nil
 	})

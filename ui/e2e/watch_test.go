@@ -28,9 +28,9 @@ type watching struct {
 	openai, anthropic string
 }
 
-func (u user) watch(flags ...string) watching {
+func (u user) watch() watching {
 	u.T.Helper()
-	w := watching{process: &process{Cmd: u.Command(append([]string{"watch"}, flags...)...), t: u.T}}
+	w := watching{process: &process{Cmd: u.Command("watch"), t: u.T}}
 	w.Stderr = &w.stderr
 	stdout, err := w.StdoutPipe()
 	must(u.T, err)

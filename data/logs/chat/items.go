@@ -29,7 +29,8 @@ func (m *Messages) addItem(msg Message) {
 		m.append(result)
 	case isCall:
 		arguments := string(cmp.Or(msg.Arguments, msg.Input, msg.Action, msg.Operation))
-		m.addToTurn(record.Step{Kind: record.ToolCall, CallID: id, Tool: cmp.Or(string(msg.Name), tool), Text: arguments})
+		tool = cmp.Or(string(msg.Name), tool)
+		m.addToTurn(record.Step{Kind: record.ToolCall, CallID: id, Tool: tool, Text: arguments})
 		if result.Text != "" { // of a tool that the provider ran
 			m.append(result)
 		}

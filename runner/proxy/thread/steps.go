@@ -60,7 +60,8 @@ func markUnseen(steps []record.Step) []record.Step {
 			steps[i].Inherited = true
 		}
 	}
-	return slices.DeleteFunc(steps, func(step record.Step) bool { return step.Kind == record.Example && step.Text == "" })
+	isEmptyExample := func(step record.Step) bool { return step.Kind == record.Example && step.Text == "" }
+	return slices.DeleteFunc(steps, isEmptyExample)
 }
 
 // Append adds a request's new steps to a trial, with the trial's own numbers for their turns.
@@ -98,5 +99,6 @@ func IsAside(request *chat.Request) bool {
 	const longestProbe = 16 // as in "ping", "quota" or "Hello!"
 	first := strings.TrimSpace(request.Steps[0].Text)
 	isProbe := len(request.Steps) == 1 && request.MaxTokens == 1 && len(first) <= longestProbe
-	return isProbe || slices.ContainsFunc(chores, func(opening string) bool { return strings.HasPrefix(first, opening) })
+	isChore := slices.ContainsFunc(chores, func(start string) bool { return strings.HasPrefix(first, start) })
+	return isProbe || isChore
 }

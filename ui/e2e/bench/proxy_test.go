@@ -49,7 +49,8 @@ func converse(b *testing.B, url string, id, turns int) (firstBytes []time.Durati
 		request := must(http.NewRequest(http.MethodPost, url+"/chat/completions", bytes.NewReader(body)))
 		request.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + agentKey}}
 		began := time.Now()
-		response := must(agentClient.Do(request))
+		response, err := agentClient.Do(request)
+		check(err)
 		must(response.Body.Read(make([]byte, 1)))
 		firstBytes = append(firstBytes, time.Since(began))
 		if rest := must(io.ReadAll(response.Body)); !bytes.Contains(rest, []byte("[DONE]")) {
@@ -157,7 +158,8 @@ func startLiteLLM(b *testing.B, server *providertest.Server) (pid int, url strin
 	u := clitest.NewUser(b, append(server.Environ(), "LITELLM_LOCAL_MODEL_COST_MAP=True", "LITELLM_LOG=ERROR")...)
 	command := exec.Command("litellm", "--model", "openai/gpt-4o", "--api_base", server.URL+"/v1",
 		"--host", "127.0.0.1", "--port", strings.TrimPrefix(address, "127.0.0.1:"))
-	command.Dir, command.Env = u.Dir, append(u.Env, "LITELLM_MASTER_KEY="+agentKey)
+	u.Env = append(u.Env, "LITELLM_MASTER_KEY="+agentKey)
+	command.Dir, command.Env = u.Dir, u.Env
 	check(command.Start())
 	b.Cleanup(func() { check(command.Process.Kill()) })
 	for began := time.Now(); ; time.Sleep(time.Second) {

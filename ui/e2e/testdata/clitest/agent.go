@@ -73,13 +73,15 @@ func (c *Chat) Turn() (called bool, err error) {
 	}
 	message := gjson.Get(reply, "choices.0.message")
 	c.Said = message.Get("content").Str
-	c.Messages = append(c.Messages, Message{"role": "assistant", "content": c.Said, "tool_calls": message.Get("tool_calls").Value()})
-	for _, call := range message.Get("tool_calls").Array() {
+	calls := message.Get("tool_calls")
+	c.Messages = append(c.Messages, Message{"role": "assistant", "content": c.Said, "tool_calls": calls.Value()})
+	for _, call := range calls.Array() {
 		output := []byte("Done.")
 		if command := gjson.Get(call.Get("function.arguments").Str, "command").Str; command != "" {
 			output, _ = exec.Command("sh", "-c", command).CombinedOutput()
 		}
-		called, c.Messages = true, append(c.Messages, Message{"role": "tool", "tool_call_id": call.Get("id").Str, "content": string(output)})
+		result := Message{"role": "tool", "tool_call_id": call.Get("id").Str, "content": string(output)}
+		called, c.Messages = true, append(c.Messages, result)
 	}
 	return called, nil
 }
