@@ -212,3 +212,11 @@ func TestANumberIsExplainedInItsOwnUnit(t *testing.T) {
 		t.Errorf("named %v in %d calls: %+v, %+v", named, calls, s, s.Effect)
 	}
 }
+
+func TestARatesIntervalStaysWithinAHundredPoints(t *testing.T) {
+	m := model{parts: 3, chance: func(mask record.Mask) float64 { return 1 - has(mask, 1) }}
+	s, _, _ := m.simulate(1, -1, 12)
+	if s.Effect.Value != -1 || s.Effect.Low != -1 || s.Effect.High <= -1 {
+		t.Errorf("the effect is %+v", *s.Effect)
+	}
+}

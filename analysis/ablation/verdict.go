@@ -85,8 +85,11 @@ func (a *Analysis) Report(finished bool) (s Summary, parts []Part) {
 		verdict = a.decide(e, true)
 	}
 	s = Summary{Verdict: cmp.Or(verdict, Unclear), Pairs: len(a.halves) + len(a.NoText), Lost: a.lost}
+	// No change is wider than the scale, which only a count can leave.
+	values := slices.Concat([]float64{0, 1}, a.NoText, a.Half, a.WholeText)
+	widest := slices.Max(values) - slices.Min(values)
 	inUnit := func(m stats.Mean) *stats.Estimate {
-		reach := max(1, 2*math.Abs(m.Value))
+		reach := max(widest, math.Abs(m.Value))
 		return m.Within(-reach, reach).At(stats.Ordinary).Times(span)
 	}
 	if whole.Units > 0 {
