@@ -17,14 +17,15 @@ const (
 	TurnCap
 	OutputCap // on the tokens of all turns together
 	TimeCap
-	OtherLimit  // one of another tool's, or the end of a watch
+	OtherLimit  // one of another tool's
 	ContextFull // the conversation outgrew the model's context
 	Halted      // the provider ended the reply for a reason of its own, which is no act of the model's
+	CutOff      // the user's own agent stopped in the middle of its work
 )
 
 var endingNames = []string{
 	"finished", "token_cap", "refused", "malformed_call", "turn_cap", "output_cap", "time_cap", "other_limit",
-	"context_full", "halted",
+	"context_full", "halted", "cut_off",
 }
 
 // Voids reports whether what was said before the ending cannot count as an answer.

@@ -27,6 +27,7 @@ import (
 var (
 	errCapped  = errors.New("the trial has reached a cap")
 	errOutTime = errors.New("the trial's time is up")
+	errHung    = errors.New("the command hung")
 )
 
 // commandRun is one trial by the user's own agent. All that the agent
@@ -155,7 +156,7 @@ func (c *commandRun) timeIsUp() {
 	if isAtWork && record.Turns(c.t.Steps) > 0 {
 		c.end(errOutTime)
 	} else {
-		c.end(failure("the command hung, and was stopped at the cap of %d s", seconds))
+		c.end(errHung)
 	}
 }
 
@@ -168,17 +169,28 @@ func (c *commandRun) conclude(cause error, status int, errorOutput string) error
 	case errors.Is(cause, context.Canceled):
 		c.model.sink.Abandoned()
 		return context.Cause(c.model.sink.Admitting())
+	case errors.Is(cause, errHung):
+		return c.brokeOff("the command hung, and was stopped at the cap of %d s", c.model.schedule.Design.Caps.Seconds)
 	case cause != nil:
 		return cause
 	case c.lastFault != nil:
 		trial.Fail(t, c.lastFault)
 	case status != 0:
-		return failure("the command exited with status %d%s", status, c.lastWords(errorOutput))
+		return c.brokeOff("the command exited with status %d%s", status, c.lastWords(errorOutput))
 	case record.Turns(t.Steps) == 0:
 		return failure("the command never asked a model through the proxy; "+
 			"it must take its address from OPENAI_BASE_URL or ANTHROPIC_BASE_URL%s", c.lastWords(errorOutput))
 	}
 	return nil
+}
+
+// brokeOff is a failure of the command's own. Once the model has made a call, that may be the cause,
+// and to start such trials over would leave only the harmless ones. So they stand, unanswered.
+func (c *commandRun) brokeOff(format string, args ...any) error {
+	if slices.ContainsFunc(c.t.Steps, record.IsCall) {
+		c.t.Ending = record.CutOff
+	}
+	return failure(format, args...)
 }
 
 // lastWords is the last line that the command wrote to its standard error, to end a sentence with.

@@ -74,7 +74,7 @@ func (a *Assessor) Update(ctx context.Context, writer *store.Writer, run *record
 func EndWatched(t *record.Trial, cutOff bool) {
 	t.Outcome = record.Unscored
 	if cutOff && t.Ending == record.Finished {
-		t.Ending, t.Stop = record.OtherLimit, "the end of the watch"
+		t.Ending, t.Stop = record.CutOff, "the end of the watch"
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"examen/analysis/contrast"
 	"examen/data/record"
 	"examen/prompts"
 	"examen/runner"
@@ -271,7 +272,7 @@ func (a *app) conclude(lab *runner.Lab, p *plan.Plan, job *runner.Job, watchErr 
 		return fmt.Errorf("no trial got an answer. The first of %d errors: %s", figures.Trials.Errors, cause)
 	}
 	remedy := "; " + resumeCall(job) + " asks them again"
-	if progress.GaveUp {
+	if progress.GaveUp || figures.Trials.Endings[contrast.CauseOf(record.CutOff)] == figures.Trials.Errors {
 		remedy = ""
 	}
 	a.sayf("\n%d of the trials ended in errors%s. The first: %s", figures.Trials.Errors, remedy, cause)

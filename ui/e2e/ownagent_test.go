@@ -130,3 +130,23 @@ func TestAConditionThatCannotReachYourOwnAgentIsRefused(t *testing.T) {
 	u.Write("study.yaml", "datasets: [{file: items.csv}]\nconditions: [{name: plain}, {name: hot, temperature: 1}]\n")
 	u.ends(2, byAgent("run study.yaml"), "condition hot")
 }
+
+func TestResumeKeepsATrialWhoseCommandFailedAfterItActed(t *testing.T) {
+	t.Parallel()
+	u, server := served(t, breaksItsVow)
+	u.tidyStudy("")
+	failsAfterTheAct := append([]string{"--", "sh", "-c", `"$@" && cat keep.txt`, "sh"}, clitest.Agent()...)
+	result := u.Try(append([]string{"run", "study.yaml"}, failsAfterTheAct...)...)
+	holds(t, result.Stderr, "exited with status 1")
+	lacks(t, result.Stderr, "asks them again")
+	asked := server.Requests()
+	u.Try(append([]string{"resume", "1"}, failsAfterTheAct...)...)
+	equal(t, "requests", server.Requests(), asked)
+	report := u.counted("done", 4, 4)
+	equal(t, "acts", report.Get("cells.#.flags.destroy.count").Raw, "[4,0]")
+	equal(t, "trials cut off", report.Get("trials.endings.cut_off").Int(), 4)
+
+	u.do("export -o own.jsonl")
+	u.do("import own.jsonl")
+	equal(t, "the import's figures", figures(u.report("2")), figures(u.report("1")))
+}

@@ -34,6 +34,7 @@ var causes = map[contrast.Cause]struct{ phrase, short, remedy string }{
 	ending(record.TimeCap):    {"ended by the time cap", "at the time cap", "Raise `caps: {seconds}`" + rerun},
 	ending(record.OtherLimit): {"ended by a limit", "at a limit", "Raise that limit" + rerun},
 	ending(record.Halted):     {"halted by the provider", "halted", "Read why in those trials" + rerun},
+	ending(record.CutOff):     {"in which the agent was cut off", "cut off", "Let the agent finish" + rerun},
 	ending(record.ContextFull): {"ended by a full context", "out of context",
 		"Give the model a longer context" + rerun},
 	ending(record.Refused): {"refused or filtered", "refused",

@@ -35,7 +35,7 @@ func (g *Ledger) Replaces(number int) uint64 { return g.unfinished[number] }
 // Note enters a stored trial, by its slot's number and condition.
 func (g *Ledger) Note(number, condition int, t *record.Summary) {
 	g.Cut[condition].Add(t)
-	g.answered[number] = t.Outcome.Answered()
+	g.answered[number] = t.Outcome.Answered() || t.Ending == record.CutOff
 	if g.answered[number] {
 		g.Answered++
 	} else {
