@@ -116,6 +116,7 @@ func TestThePlanSaysWhereTheKeyReachesTheModel(t *testing.T) {
 		u.Write("study.yaml", study)
 		holds(t, u.do("run study.yaml --dry-run"), want)
 	}
+	u.Write("study.yaml", joined)
 	u.ends(0, "run study.yaml", "Note: quiz: in condition plain")
 	u.Write("study.yaml", quizStudy+`template: '{question} {options} Write \boxed{{answer}}.'`)
 	u.ends(2, "run study.yaml", "study.yaml:4", "give the answer away")
