@@ -44,10 +44,13 @@ func (w *Writer) ownRun() (*record.Run, error) {
 	return run, w.verify(run)
 }
 
-// holdOpen is nil where the file cannot be kept open, and there a move is only an error.
+// On Windows an open file could not be compacted, so there a move is only an error.
+const canHoldOpen = runtime.GOOS != "windows"
+
+// holdOpen is nil where the file cannot be kept open.
 func holdOpen(path string) *os.File {
-	if runtime.GOOS == "windows" {
-		return nil // an open file could not be compacted there
+	if !canHoldOpen {
+		return nil
 	}
 	file, _ := os.Open(path)
 	return file
@@ -104,14 +107,32 @@ func (w *Writer) findFile() error {
 
 func (w *Writer) saveCopy(write func(io.Writer) error) error {
 	path := w.store.path + ".recovered-" + time.Now().Format("20060102-150405") + "-" + w.id
-	_ = os.MkdirAll(filepath.Dir(path), 0o700) // its folder may have gone too; the write says if it cannot be made
-	if err := writeWhole(path, write); err != nil {
+	copied, err := writeAndHold(path, write)
+	if err != nil {
 		return fmt.Errorf("%s was replaced, and could not be saved: %w", w.store.name, err)
 	}
 	w.file.Close()
-	w.file = holdOpen(path)
+	w.file = copied
 	w.moveTo(path)
-	return w.claim()
+	if err := w.claim(); w.inPlace() {
+		return err
+	}
+	return nil // the copy has gone too, and the caller saves it again
+}
+
+// writeAndHold tries several times, since the folder may still be being deleted, and the new file with it.
+func writeAndHold(path string, write func(io.Writer) error) (held *os.File, err error) {
+	const tries = 20
+	for range tries {
+		_ = os.MkdirAll(filepath.Dir(path), 0o700) // the write says if it cannot be made
+		if err = writeWhole(path, write); err == nil && canHoldOpen {
+			held, err = os.Open(path)
+		}
+		if !errors.Is(err, os.ErrNotExist) {
+			break
+		}
+	}
+	return held, err
 }
 
 // moveTo takes the lease along, since the old one would now block another database's run.
