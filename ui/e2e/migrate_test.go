@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -267,7 +268,8 @@ func (u user) unprivileged(t *testing.T) user {
 	const nobody = 65534
 	copied := *u.User
 	copied.Binary = u.Path("examen")
-	must(t, os.WriteFile(copied.Binary, []byte(readFile(t, u.Binary)), 0o755))
+	// Written here, it could be open in another test's new process, and then could not be run.
+	must(t, exec.CommandContext(t.Context(), "cp", u.Binary, copied.Binary).Run())
 	must(t, os.Chmod(filepath.Dir(u.Dir), 0o755))
 	must(t, filepath.WalkDir(u.Dir, func(path string, _ fs.DirEntry, _ error) error { return os.Chown(path, nobody, nobody) }))
 	copied.As = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
