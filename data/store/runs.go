@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -69,13 +70,15 @@ func (s *Store) Create(run *record.Run, design *record.Design) (*Writer, error) 
 	return w, w.reserveSpare()
 }
 
+// runBuckets are those that every run has.
+var runBuckets = [][]byte{itemsBucket, summariesBucket, bodiesBucket, textsBucket, readingsBucket, batchesBucket}
+
 func createRun(tx *bolt.Tx, run *record.Run, design *record.Design) (*bolt.Bucket, error) {
 	data, err := tx.Bucket(dataBucket).CreateBucket(runKey(run.ID))
 	if err != nil {
 		return nil, err
 	}
-	buckets := [][]byte{itemsBucket, summariesBucket, bodiesBucket, textsBucket, readingsBucket, batchesBucket}
-	for _, name := range buckets {
+	for _, name := range runBuckets {
 		if _, err := data.CreateBucket(name); err != nil {
 			return nil, err
 		}
@@ -107,6 +110,11 @@ func (s *Store) inRun(transact func(func(*bolt.Tx) error) error, id string, use 
 		data := tx.Bucket(dataBucket).Bucket(runKey(id))
 		if found = data != nil; !found {
 			return s.noRun(id)
+		}
+		for _, name := range runBuckets {
+			if data.Bucket(name) == nil {
+				return fmt.Errorf("%w: run %s has lost its %s", ErrDamaged, id, name)
+			}
 		}
 		return use(data)
 	})

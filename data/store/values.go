@@ -74,8 +74,11 @@ func pack(value any) ([]byte, error) {
 
 func unpack(packed []byte, value any) error {
 	encoded, err := decompressor().DecodeAll(packed, nil)
+	if err == nil {
+		err = json.Unmarshal(encoded, value) // a record that has gone missing is empty
+	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
-	return json.Unmarshal(encoded, value)
+	return nil
 }

@@ -60,6 +60,15 @@ func TestABadDatabaseIsRefusedAndLeftUntouched(t *testing.T) {
 	})
 }
 
+func TestARunThatHasLostAPartIsCalledDamaged(t *testing.T) {
+	each(t, []string{"summaries", "readings", "design"}, func(t *testing.T, key string) {
+		u := newUser(t)
+		u.do("run demo --limit 2")
+		u.Write("examen.db", strings.ReplaceAll(u.read("examen.db"), key, key[:len(key)-1]+"z"))
+		u.ends(2, "export 1", "examen.db is damaged")
+	})
+}
+
 func TestAlteredBytesAreNoticedOrHarmless(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
