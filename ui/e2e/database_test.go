@@ -66,6 +66,8 @@ func TestARunThatHasLostAPartIsCalledDamaged(t *testing.T) {
 		u.do("run demo --limit 2")
 		u.Write("examen.db", strings.ReplaceAll(u.read("examen.db"), key, key[:len(key)-1]+"z"))
 		u.ends(2, "export 1", "examen.db is damaged")
+		u.do("rm 1")
+		lacks(t, u.do("runs"), "swayed")
 	})
 }
 
