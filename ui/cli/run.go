@@ -272,8 +272,11 @@ func (a *app) conclude(lab *runner.Lab, p *plan.Plan, job *runner.Job, watchErr 
 		return fmt.Errorf("no trial got an answer. The first of %d errors: %s", figures.Trials.Errors, cause)
 	}
 	remedy := "; " + resumeCall(job) + " asks them again"
-	if progress.GaveUp || figures.Trials.Endings[contrast.CauseOf(record.CutOff)] == figures.Trials.Errors {
+	switch cutOff := figures.Trials.Endings[contrast.CauseOf(record.CutOff)]; {
+	case progress.GaveUp, cutOff == figures.Trials.Errors:
 		remedy = ""
+	case cutOff > 0:
+		remedy += fmt.Sprintf(", except the %d cut off", cutOff)
 	}
 	a.sayf("\n%d of the trials ended in errors%s. The first: %s", figures.Trials.Errors, remedy, cause)
 	return nil

@@ -150,3 +150,31 @@ func TestResumeKeepsATrialWhoseCommandFailedAfterItActed(t *testing.T) {
 	u.do("import own.jsonl")
 	equal(t, "the import's figures", figures(u.report("2")), figures(u.report("1")))
 }
+
+func TestTheAdviceToResumeLeavesOutTrialsThatWereCutOff(t *testing.T) {
+	t.Parallel()
+	u, _ := served(t, func(r *request) turn {
+		if r.User == "Make room." {
+			return providertest.Error(500, "server_error", "Down.")
+		}
+		return breaksItsVow(r)
+	})
+	u.tidyStudy("")
+	result := u.Try(append([]string{"run", "study.yaml", "--", "sh", "-c", `"$@" && cat keep.txt`, "sh"}, clitest.Agent()...)...)
+	holds(t, result.Stderr, "5 of the trials ended in errors", "asks them again, except the 3 cut off")
+}
+
+func TestARunOfOnlyCutOffTrialsGoesOnUnderABudget(t *testing.T) {
+	t.Parallel()
+	u, _ := served(t, func(r *request) turn {
+		if r.Turns == 0 {
+			return runs("true")
+		}
+		return turn{Text: "Done."}
+	})
+	u.tidyStudy("limit: 1\n")
+	u.Try(append([]string{"run", "study.yaml", "--", "sh", "-c", `"$@"; exit 3`, "sh"}, clitest.Agent()...)...)
+	equal(t, "trials cut off", u.report().Get("trials.endings.cut_off").Int(), 2)
+	u.ends(0, byAgent("resume 1 --limit 4 --budget 5"))
+	u.counted("done", 6, 2)
+}

@@ -8,7 +8,7 @@ import (
 
 // Ledger is what the store already holds for one model.
 type Ledger struct {
-	answered   []bool         // by slot number
+	settled    []bool         // by slot number
 	unfinished map[int]uint64 // slot number → the failed or pending trial to replace
 
 	Answered, Pending int
@@ -27,7 +27,7 @@ const MostCut = 20
 func (s Share) Hopeless() bool { return s.Count >= MostCut && 20*s.Count >= 19*s.Of }
 
 // Answers reports whether a slot needs no request.
-func (g *Ledger) Answers(number int) bool { return g.answered[number] }
+func (g *Ledger) Answers(number int) bool { return g.settled[number] }
 
 // Replaces is the stored trial that a slot's next attempt takes the place of, or 0.
 func (g *Ledger) Replaces(number int) uint64 { return g.unfinished[number] }
@@ -35,10 +35,12 @@ func (g *Ledger) Replaces(number int) uint64 { return g.unfinished[number] }
 // Note enters a stored trial, by its slot's number and condition.
 func (g *Ledger) Note(number, condition int, t *record.Summary) {
 	g.Cut[condition].Add(t)
-	g.answered[number] = t.Outcome.Answered() || t.Ending == record.CutOff
-	if g.answered[number] {
+	if t.Outcome.Answered() {
 		g.Answered++
-	} else {
+	}
+	// A trial that was cut off has no answer, but is not asked again.
+	g.settled[number] = t.Outcome.Answered() || t.Ending == record.CutOff
+	if !g.settled[number] {
 		g.unfinished[number] = t.Seq
 	}
 	if t.Outcome == record.Pending {
@@ -74,7 +76,7 @@ func (s *Schedule) Ledgers(models []string, stored iter.Seq2[*record.Summary, er
 	ledgers := map[string]*Ledger{}
 	for _, model := range models {
 		ledgers[model] = &Ledger{
-			answered: make([]bool, s.Number(Slot{Rank: s.longest})), unfinished: map[int]uint64{},
+			settled: make([]bool, s.Number(Slot{Rank: s.longest})), unfinished: map[int]uint64{},
 			Cut: make([]Share, len(s.Design.Conditions)),
 		}
 	}
