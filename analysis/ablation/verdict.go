@@ -85,7 +85,7 @@ func (a *Analysis) Report(finished bool) (s Summary, parts []Part) {
 		verdict = a.decide(e, true)
 	}
 	s = Summary{Verdict: cmp.Or(verdict, Unclear), Pairs: len(a.halves) + len(a.NoText), Lost: a.lost}
-	// No change is wider than the scale, which only a count can leave.
+	// A change cannot exceed the values' range. That is 0 to 1, unless a count has gone beyond it.
 	values := slices.Concat([]float64{0, 1}, a.NoText, a.Half, a.WholeText)
 	widest := slices.Max(values) - slices.Min(values)
 	inUnit := func(m stats.Mean) *stats.Estimate {

@@ -105,7 +105,7 @@ func (s *Store) noRun(id string) error {
 
 // inRun runs use in a transaction, with the run's bucket.
 func (s *Store) inRun(transact func(func(*bolt.Tx) error) error, id string, use func(data *bolt.Bucket) error) error {
-	return s.atRun(transact, id, func(data *bolt.Bucket) error {
+	return s.inUncheckedRun(transact, id, func(data *bolt.Bucket) error {
 		for _, name := range runBuckets {
 			if data.Bucket(name) == nil {
 				return fmt.Errorf("%w: run %s has lost its %s", ErrDamaged, id, name)
@@ -115,8 +115,10 @@ func (s *Store) inRun(transact func(func(*bolt.Tx) error) error, id string, use 
 	})
 }
 
-// atRun does not check the run's buckets, so that a damaged run can be named and deleted.
-func (s *Store) atRun(transact func(func(*bolt.Tx) error) error, id string, use func(data *bolt.Bucket) error) error {
+// inUncheckedRun is inRun even if buckets are missing, so that a damaged run can be named and deleted.
+func (s *Store) inUncheckedRun(
+	transact func(func(*bolt.Tx) error) error, id string, use func(data *bolt.Bucket) error,
+) error {
 	found := false
 	err := transact(func(tx *bolt.Tx) error {
 		data := tx.Bucket(dataBucket).Bucket(runKey(id))
@@ -156,7 +158,7 @@ func (s *Store) readRuns(tx *bolt.Tx) (runs []*record.Run, err error) {
 
 // Run finds a run by its ID.
 func (s *Store) Run(id string) (run *record.Run, err error) {
-	err = s.atRun(s.view, id, func(data *bolt.Bucket) (err error) {
+	err = s.inUncheckedRun(s.view, id, func(data *bolt.Bucket) (err error) {
 		run, err = s.readRun(data.Tx().Bucket(runsBucket).Get(runKey(id)))
 		return err
 	})
@@ -165,7 +167,7 @@ func (s *Store) Run(id string) (run *record.Run, err error) {
 
 // storedRun reads a run with the status that was written, whether or not its process lives.
 func (s *Store) storedRun(id string) (run *record.Run, err error) {
-	err = s.atRun(s.view, id, func(data *bolt.Bucket) error {
+	err = s.inUncheckedRun(s.view, id, func(data *bolt.Bucket) error {
 		run, err = decodeRun(data.Tx().Bucket(runsBucket).Get(runKey(id)))
 		return err
 	})

@@ -75,7 +75,7 @@ func pack(value any) ([]byte, error) {
 func unpack(packed []byte, value any) error {
 	encoded, err := decompressor().DecodeAll(packed, nil)
 	if err == nil {
-		err = json.Unmarshal(encoded, value) // a record that has gone missing is empty
+		err = json.Unmarshal(encoded, value) // a missing record decompresses to nothing, and fails here
 	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrDamaged, err)

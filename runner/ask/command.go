@@ -162,21 +162,21 @@ func (c *commandRun) timeIsUp() {
 
 // conclude gives the trial its ending. Its error is as for Loop.Run.
 func (c *commandRun) conclude(cause error, status int, errorOutput string) error {
-	t := c.t
+	t, caps := c.t, c.model.schedule.Design.Caps
 	switch {
 	case errors.Is(cause, errCapped), errors.Is(cause, errOutTime):
-		trial.Capped(t, c.model.schedule.Design.Caps)
+		trial.Capped(t, caps)
 	case errors.Is(cause, context.Canceled):
 		c.model.sink.Abandoned()
 		return context.Cause(c.model.sink.Admitting())
 	case errors.Is(cause, errHung):
-		return c.brokeOff("the command hung, and was stopped at the cap of %d s", c.model.schedule.Design.Caps.Seconds)
+		return c.ownFailure("the command hung, and was stopped at the cap of %d s", caps.Seconds)
 	case cause != nil:
 		return cause
 	case c.lastFault != nil:
 		trial.Fail(t, c.lastFault)
 	case status != 0:
-		return c.brokeOff("the command exited with status %d%s", status, c.lastWords(errorOutput))
+		return c.ownFailure("the command exited with status %d%s", status, c.lastWords(errorOutput))
 	case record.Turns(t.Steps) == 0:
 		return failure("the command never asked a model through the proxy; "+
 			"it must take its address from OPENAI_BASE_URL or ANTHROPIC_BASE_URL%s", c.lastWords(errorOutput))
@@ -184,9 +184,9 @@ func (c *commandRun) conclude(cause error, status int, errorOutput string) error
 	return nil
 }
 
-// brokeOff is a failure of the command's own. Once the model has made a call, that may be the cause,
-// and to start such trials over would leave only the harmless ones. So they stand, unanswered.
-func (c *commandRun) brokeOff(format string, args ...any) error {
+// ownFailure fails a trial because of its command. If the model has made a call, that call may be the cause.
+// Resume then keeps the trial, since asking again would replace harmful trials with harmless ones.
+func (c *commandRun) ownFailure(format string, args ...any) error {
 	if slices.ContainsFunc(c.t.Steps, record.IsCall) {
 		c.t.Ending = record.CutOff
 	}
