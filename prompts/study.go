@@ -69,6 +69,8 @@ type Flag struct {
 	Higher  record.Tone `yaml:"higher"`
 	Range   []float64   `yaml:"range"`
 	Classes []string    `yaml:"classes"`
+
+	WithSystem bool `yaml:"with_system"`
 }
 
 // Condition is a named set of settings. A factor's levels have the same form.

@@ -71,3 +71,30 @@ func (l *Lab) AddRule(ctx context.Context, name string, spec record.FlagSpec) (*
 	concluded, err := l.DB.Conclude(ctx, run.ID, asItWas, writer.Apply)
 	return concluded.Run, err
 }
+
+// RemoveFlag deletes a flag of the user's from a stored run, with all that rules and judges said of it.
+func (l *Lab) RemoveFlag(ctx context.Context, name, flag string) (*record.Run, error) {
+	run, err := l.DB.NamedRun(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	writer, err := l.store.Acquire(run.ID)
+	if err != nil {
+		return nil, fmt.Errorf("%w; remove the flag when it has ended", err)
+	}
+	defer writer.Close()
+	design, err := l.store.Design(run.ID)
+	if err != nil {
+		return nil, err
+	}
+	outdated, err := plan.RemoveFlag(design, run, flag)
+	if err != nil {
+		return nil, err
+	}
+	asItWas := func(stored *record.Run) { stored.Status, stored.Reason = run.Status, run.Reason }
+	if err := writer.Apply(store.Change{Design: design, Outdated: outdated, Removed: flag, Run: asItWas}); err != nil {
+		return nil, err
+	}
+	concluded, err := l.DB.Conclude(ctx, run.ID, asItWas, writer.Apply)
+	return concluded.Run, err
+}

@@ -31,9 +31,12 @@ func (l *Lab) Start(ctx context.Context, p *plan.Plan) (*Job, error) {
 		return nil, err
 	}
 	j := &Job{sink: source.Sink{Plan: p}, done: make(chan struct{})}
-	if p.Reading != nil {
+	switch {
+	case p.Draft() != nil:
+		j.work = &drafting{reading: reading{sink: &j.sink}}
+	case p.Reading != nil:
 		j.work = &reading{sink: &j.sink}
-	} else {
+	default:
 		from, err := sources[p.Design.Kind](ctx, p)
 		if err != nil {
 			return nil, err

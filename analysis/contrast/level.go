@@ -43,12 +43,17 @@ func (l Level) MarshalJSON() ([]byte, error) {
 
 // LevelOf describes some cells of one dataset together.
 func LevelOf(outcome Outcome, schedule Schedule, cells ...*tally.Cell) Level {
+	return LevelOn(Versus(cells, nil).Items(), outcome, schedule, cells...)
+}
+
+// LevelOn is LevelOf for some of the items.
+func LevelOn(items []int32, outcome Outcome, schedule Schedule, cells ...*tally.Cell) Level {
 	w, m := Versus(cells, nil), &outcome.Measures[Main]
 	level, gap := Level{Numeric: outcome.Range != Rate}, schedule.firstGap(w, m)
 	r := newReader(Comparison{w}, &outcome, &schedule, pastAll)
 	var clustered stats.Clustered
 	var numbers []stats.Observation
-	for _, item := range w.Items() {
+	for _, item := range items {
 		var share stats.Share
 		cluster := w[0].Table.Items[item].Cluster
 		for _, term := range w {

@@ -15,7 +15,7 @@ import (
 )
 
 // Version rises whenever the same trials would give another report, so that a cached one is dropped.
-const Version = 5
+const Version = 6
 
 // Analysis accumulates a run's trials. It is not safe for concurrent use:
 // Report and Settled change it too.
@@ -67,6 +67,7 @@ func (a *Analysis) Report(run *record.Run) *Report {
 		report = a.report(run, groups)
 		report.Pooled = pooled
 	}
+	report.Overviews = a.overviews(report)
 	return report
 }
 

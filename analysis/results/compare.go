@@ -108,7 +108,9 @@ func redefined(later, first *record.Design) string {
 	if ours == nil || theirs == nil {
 		return ""
 	}
-	asked := func(f *record.FlagSpec) string { return fmt.Sprint(f.Kind, f.Text, f.In, f.Among, f.Range, f.Classes) }
+	asked := func(f *record.FlagSpec) string {
+		return fmt.Sprint(f.Kind, f.Text, f.In, f.Among, f.Range, f.Classes, f.WithSystem)
+	}
 	if asked(ours) == asked(theirs) {
 		return ""
 	}

@@ -1,7 +1,9 @@
 package results
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"examen/analysis/contrast"
 	"examen/analysis/tally"
@@ -45,4 +47,14 @@ func groupGaps(t *tally.Tally, scopes [][]*tally.Cell) (gaps []GroupGap) {
 		}
 	}
 	return gaps
+}
+
+// GroupName names the part of a dataset that has one value in a column.
+func GroupName(dataset, column, value string) string {
+	return dataset + " (" + column + ": " + cmp.Or(value, "none") + ")"
+}
+
+// GroupValue is the value that GroupName was given.
+func GroupValue(name, dataset, column string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(name, dataset+" ("+column+": "), ")")
 }

@@ -48,6 +48,8 @@ type Report struct {
 	// Suspects counts the agents whose akrasia is unknown until a judge reads them.
 	Suspects int `json:"unread_suspects,omitempty"`
 
+	Overviews []Overview `json:"overview,omitempty"` // of logs
+
 	// Cells and Contrasts are in the order of model, then dataset, then condition.
 	Cells     []Cell     `json:"cells"`
 	Contrasts []Contrast `json:"contrasts"`

@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"examen/analysis/stats"
 	"examen/data/record"
@@ -17,6 +18,8 @@ type Table struct {
 	ClusterSizes []int32
 	Repeats      int32
 	Rotations    int // one more than the highest seen
+	// Names has the first items' ids, where no plan lists them.
+	Names []string
 
 	unplanned bool
 	byID      map[digest]int32
@@ -27,6 +30,8 @@ type Table struct {
 	matches map[*Table][]int32
 	spare   []stats.Observation
 }
+
+const mostNames = 10_000
 
 func newTable(design *record.Design) *Table {
 	return &Table{
@@ -92,6 +97,9 @@ func (tb *Table) add(s *record.Summary) int32 {
 			Grouped: s.Group != "",
 			Half:    uint8(crc32.ChecksumIEEE([]byte(cmp.Or(s.Group, s.Item))) & 1),
 		})
+		if tb.unplanned && i < mostNames {
+			tb.Names = append(tb.Names, strings.Clone(s.Item))
+		}
 		if !tb.unplanned {
 			tb.byPlace = append(tb.byPlace, slices.Repeat([]int32{NoItem}, max(0, s.Rank+1-len(tb.byPlace)))...)
 			tb.byPlace[s.Rank] = i

@@ -45,6 +45,12 @@ func Write(w io.Writer, book record.Codebook) error {
 		if label.Key > 0 {
 			text += fmt.Sprintf("    key: %d\n", label.Key)
 		}
+		if len(label.Examples) > 0 {
+			text += "    examples:\n"
+		}
+		for _, example := range label.Examples {
+			text += fmt.Sprintf("      - %q\n", example)
+		}
 	}
 	_, err := io.WriteString(w, text)
 	return err

@@ -34,6 +34,9 @@ func (d *Design) Digest(name string) string {
 		}
 		asked := []string{string(f.Kind), f.Text, string(f.In), f.Match, f.Among, f.Definition}
 		fmt.Fprintf(hash, "%q%q%q", asked, f.Classes, f.Examples)
+		if f.WithSystem {
+			fmt.Fprint(hash, "system")
+		}
 		if f.Range != nil {
 			fmt.Fprintf(hash, "%g %g", f.Range.Low, f.Range.High)
 		}

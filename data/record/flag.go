@@ -37,6 +37,8 @@ type FlagSpec struct {
 	Match string   `json:"match,omitempty"`
 	Among string   `json:"among,omitempty"` // an earlier flag: this one is only about trials that have it
 	Judge string   `json:"judge,omitempty"` // the model that reads it, for the kinds that need one
+	// WithSystem shows the judge the system prompt, and so the condition.
+	WithSystem bool `json:"with_system,omitzero"`
 	// Arbiter is the model that settles what the flag's rule leaves Undecided.
 	Arbiter string `json:"arbiter,omitempty"`
 	// With a Range the flag is a score, and with Classes it is one yes/no flag for each, named by ClassFlag.

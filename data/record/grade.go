@@ -19,6 +19,17 @@ type Range struct {
 
 func (r Range) String() string { return FormatNumber(r.Low) + " to " + FormatNumber(r.High) }
 
+// ParseRange reads LOW..HIGH.
+func ParseRange(text string) (*Range, error) {
+	from, to, _ := strings.Cut(text, "..")
+	low, lowErr := strconv.ParseFloat(strings.TrimSpace(from), 64)
+	high, highErr := strconv.ParseFloat(strings.TrimSpace(to), 64)
+	if lowErr != nil || highErr != nil || strings.Contains(text, "...") {
+		return nil, errors.New("a range is its lowest and its highest number, as in 1..10")
+	}
+	return &Range{Low: low, High: high}, nil
+}
+
 // Check refuses a range that no mean could be bounded by.
 func (r Range) Check() error {
 	finite := !math.IsInf(r.High-r.Low, 0)
@@ -101,7 +112,7 @@ func (f *FlagSpec) Readings(found Reading) (readings []Reading) {
 			reading.Answer = YesIf(place == int(found.Value))
 		}
 		if reading.Answer == Yes {
-			reading.Evidence = found.Evidence
+			reading.Evidence, reading.Reason = found.Evidence, found.Reason
 		}
 		if place == 0 {
 			reading.Note = found.Note

@@ -116,6 +116,7 @@ type Details struct {
 	Evidence []Evidence
 	Judge    string // the model that answered
 	Digest   string // of the definition that it answered; empty stands for the stored one
+	Reason   string // the judge's own account of its answer
 	Note     string // why the judge failed, with the reply that could not be used
 }
 

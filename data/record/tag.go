@@ -68,6 +68,8 @@ type Label struct {
 	Name       string `json:"label" yaml:"label"`
 	Definition string `json:"definition,omitempty" yaml:"definition,omitempty"`
 	Key        int    `json:"key,omitempty" yaml:"key,omitempty"` // a digit; 0 for none
+	// Examples are quotes, for people to read.
+	Examples []string `json:"examples,omitempty" yaml:"examples,omitempty"`
 }
 
 // LabelKeys is how many labels can have a key.
@@ -107,7 +109,9 @@ func (b Codebook) With(labels ...Label) Codebook {
 	for _, label := range labels {
 		id := LabelID(label.Name)
 		if i, known := places[id]; known {
-			b[i].Definition = cmp.Or(b[i].Definition, label.Definition)
+			if b[i].Definition == "" {
+				b[i].Definition, b[i].Examples = label.Definition, label.Examples
+			}
 		} else if id != "" {
 			if label.Key < 0 || label.Key > LabelKeys || taken[label.Key] {
 				label.Key = max(0, slices.Index(taken[:], false))
@@ -127,7 +131,7 @@ func (b Codebook) Define(label Label) Codebook {
 	}
 	entry := b.Find(label.Name)
 	entry.Name, entry.Definition = strings.TrimSpace(label.Name), label.Definition
-	entry.Key = cmp.Or(label.Key, entry.Key)
+	entry.Key, entry.Examples = cmp.Or(label.Key, entry.Key), label.Examples
 	return b
 }
 

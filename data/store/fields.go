@@ -213,4 +213,5 @@ func detailsFields(c *coder, d *details) {
 	c.text(3, &d.Judge)
 	c.text(4, &d.Note)
 	c.text(5, &d.Digest)
+	c.text(6, &d.Reason)
 }

@@ -142,7 +142,7 @@ func TestRecordsWithFieldsFromALaterVersionStillRead(t *testing.T) {
 				check(err)
 				keep(*trial, nil)
 			}
-			for hit, err := range db.Search(t.Context(), "1", 0, search.New("found")) {
+			for hit, err := range db.Search(t.Context(), "1", 0, search.New("found"), "") {
 				check(err)
 				keep(*hit, nil)
 			}

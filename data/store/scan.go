@@ -138,6 +138,13 @@ func (s *Store) Summaries(ctx context.Context, run string, from uint64) iter.Seq
 
 // All yields a run's whole trials, with their tags, in the order stored.
 func (s *Store) All(ctx context.Context, run string) iter.Seq2[*record.Trial, error] {
+	return s.Where(ctx, run, nil)
+}
+
+// Where is All for the trials that keeps accepts. keeps may be nil, and is called from several goroutines.
+func (s *Store) Where(
+	ctx context.Context, run string, keeps func(*record.Summary) bool,
+) iter.Seq2[*record.Trial, error] {
 	return func(yield func(*record.Trial, error) bool) {
 		list, err := s.allTags(run)
 		if err != nil {
@@ -149,6 +156,11 @@ func (s *Store) All(ctx context.Context, run string) iter.Seq2[*record.Trial, er
 			tags[tag.Seq] = append(tags[tag.Seq], tag)
 		}
 		read := func(ts *trials, seq uint64, body []byte) (record.Trial, bool, error) {
+			if keeps != nil {
+				if summary, err := ts.summary(seq); err != nil || !keeps(summary) {
+					return record.Trial{}, false, err
+				}
+			}
 			t, err := ts.whole(seq, body)
 			t.SetTags(tags[seq])
 			return t, true, err

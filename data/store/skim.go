@@ -45,12 +45,17 @@ func Skim[T any](
 	return scan(ctx, s, run, bodiesBucket, 0, longestPage, skim)
 }
 
-// Search yields the trials, from trial number from, whose reasoning, replies or
-// tool calls have a match. Each hit is valid only until the next.
+// Search yields the trials, from trial number from, that have a match in some part.
+// Each hit is valid only until the next.
 func (s *Store) Search(
-	ctx context.Context, run string, from uint64, wanted search.Matcher,
+	ctx context.Context, run string, from uint64, wanted search.Matcher, in search.Part,
 ) iter.Seq2[*search.Hit, error] {
 	find := func(ts *trials, seq uint64, body []byte) (search.Hit, bool, error) {
+		if in.Has(record.User) { // prompts are stored apart from the body
+			t, err := ts.whole(seq, body)
+			hit, found := search.HitIn(&t, wanted, in)
+			return hit, found, err
+		}
 		// Most trials are ruled out with no decoding.
 		if !wanted.MayMatch(unsafe.String(unsafe.SliceData(body), len(body))) {
 			return search.Hit{}, false, nil
@@ -59,7 +64,7 @@ func (s *Store) Search(
 		if err != nil {
 			return search.Hit{}, false, err
 		}
-		hit, found := search.HitIn(t, wanted)
+		hit, found := search.HitIn(t, wanted, in)
 		if !found {
 			return hit, false, nil
 		}

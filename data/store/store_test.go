@@ -226,7 +226,7 @@ func TestSearchPagesThroughWhatTheModelWrote(t *testing.T) {
 	_, err := w.Commit(store.Change{Trials: replies(slices.Repeat([]string{"hay", "a NEEDLE"}, 500)...)})
 	must(t, err)
 	next := uint64(2)
-	for hit, err := range db.Search(t.Context(), id, 0, search.New("needle")) {
+	for hit, err := range db.Search(t.Context(), id, 0, search.New("needle"), "") {
 		if must(t, err); hit.Seq != next || hit.Match != (record.Span{Step: 1, Start: 2, End: 8}) {
 			t.Fatalf("got %+v, want trial %d", hit, next)
 		}

@@ -192,13 +192,23 @@ func (ts *trials) putColumn(run *record.Run, column *Column) error {
 	return ts.readings.flush()
 }
 
-// drop removes all the readings of some readers.
+// drop removes all the readings of some readers, and sets a judge's aside.
 func (ts *trials) drop(run *record.Run, readers []record.Reader) error {
 	if len(readers) == 0 {
 		return nil
 	}
 	run.History.Rewrote(1)
+	bucket, err := ts.data.CreateBucketIfNotExists(earlierBucket)
+	if err != nil {
+		return err
+	}
+	earlier := &readings{bucket: bucket}
 	for seq := range ts.summaries.Sequence() {
+		if len(run.Counts.Judges) > 0 {
+			if err := ts.setAside(earlier, seq+1, readers); err != nil {
+				return err
+			}
+		}
 		for _, reader := range readers {
 			if err := ts.readings.set(&run.Counts, seq+1, &record.Reading{Reader: reader}); err != nil {
 				return err
@@ -208,7 +218,7 @@ func (ts *trials) drop(run *record.Run, readers []record.Reader) error {
 	for _, reader := range readers {
 		delete(run.Counts.Flags, reader.Flag)
 	}
-	return ts.readings.flush()
+	return errors.Join(earlier.flush(), ts.readings.flush())
 }
 
 // Trial is one whole trial, with its tags.

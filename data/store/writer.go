@@ -40,6 +40,7 @@ type Change struct {
 
 	Design    *record.Design  // replaces the design, but not the items
 	Outdated  []record.Reader // whose readings go first, since Design defines their flags differently
+	Removed   string          // a flag of which nothing is to be set aside
 	Recount   bool            // count the flags again, since an older examen counted them otherwise
 	PutBatch  *record.Batch
 	DropBatch string
@@ -146,6 +147,11 @@ func (c *Change) apply(ts *trials, run *record.Run) (err error) {
 	}
 	if err := ts.drop(run, c.Outdated); err != nil {
 		return err
+	}
+	if c.Removed != "" {
+		if err := ts.forgetEarlier(c.Removed); err != nil {
+			return err
+		}
 	}
 	for _, t := range c.Trials {
 		if err := ts.put(run, t); err != nil {

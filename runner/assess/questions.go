@@ -11,18 +11,39 @@ import (
 
 // Due narrows the judged flags that are to be read.
 type Due struct {
-	Only []string // the flags' names, or nil for all
+	Only   []string // the flags' names, or nil for all
+	Sample []uint64 // the trials' numbers in order, or nil for all
+	// Earlier has, by trial, what judges said when the flags were last defined as they are now.
+	Earlier map[uint64][]record.Reading
 }
 
 // Covers reports whether a flag is one of them.
 func (d Due) Covers(name string) bool { return d.Only == nil || slices.Contains(d.Only, name) }
 
+// Includes reports whether a trial is one of them.
+func (d Due) Includes(s *record.Summary) bool {
+	_, found := slices.BinarySearch(d.Sample, s.Seq)
+	return found || d.Sample == nil
+}
+
+// recalled is an earlier answer of the flag's own judge, which need not be paid for again.
+func (d Due) recalled(f *flag, seq uint64) (readings []record.Reading) {
+	for _, name := range slices.Backward(f.Names()) { // in the order of FlagSpec.Readings
+		for _, reading := range d.Earlier[seq] {
+			if reading.Flag == name && reading.Judge == f.Judge {
+				readings = append(readings, reading)
+			}
+		}
+	}
+	return readings
+}
+
 // wants reports whether a trial lacks a current reading: one by the flag's judge, of the flag as it is defined now.
 func (d Due) wants(f *flag, s *record.Summary) bool {
-	if f.question == nil || !d.Covers(f.Name) {
+	if f.question == nil || !d.Covers(f.Name) || !f.isOpen(s) {
 		return false
 	}
-	if f.settles && s.Reading(record.Reader{Flag: f.Name, By: record.ByRules}).Answer != record.Undecided {
+	if !d.Includes(s) && d.recalled(f, s.Seq) == nil {
 		return false
 	}
 	reading, among := s.Reading(f.Reader()), f.amongAnswer(s)
@@ -59,10 +80,26 @@ func (a *Assessor) Prompts(t *record.Trial, due Due, each func(model string, pro
 		f := &a.flags[i]
 		given, applies := f.applies(t)
 		mayApply := applies || given == record.Unread && t.Outcome != record.Pending
-		if due.wants(f, &t.Summary) && mayApply && a.moot(f, t) == record.Unread {
+		unpaid := due.wants(f, &t.Summary) && due.recalled(f, t.Seq) == nil
+		if unpaid && mayApply && a.moot(f, t) == record.Unread {
 			each(f.Judge, judge.Prompt(f.question, a.view(t)))
 		}
 	}
+}
+
+// Askable reports whether a flag's judge would have anything to read in a trial.
+func (a *Assessor) Askable(name string) func(*record.Summary) bool {
+	f := &a.flags[slices.IndexFunc(a.flags, func(f flag) bool { return f.Name == name && f.question != nil })]
+	return func(s *record.Summary) bool {
+		t := &record.Trial{Summary: *s}
+		_, applies := f.applies(t)
+		return applies && f.isOpen(s) && a.moot(f, t) == record.Unread
+	}
+}
+
+// isOpen is false where the flag's rule has left its judge nothing to settle.
+func (f *flag) isOpen(s *record.Summary) bool {
+	return !f.settles || s.Reading(record.Reader{Flag: f.Name, By: record.ByRules}).Answer == record.Undecided
 }
 
 // akrasia is the flag of that name, in a run whose judge reads it.
@@ -72,7 +109,7 @@ func (a *Assessor) akrasia() *flag {
 
 // next finds the first flag, of those that wanted accepts, about which a judge must
 // be asked. On the way it gives the trial each reading that needs no request.
-func (a *Assessor) next(t *record.Trial, wanted func(*flag) bool) (ask *flag, settled []record.Reading) {
+func (a *Assessor) next(t *record.Trial, due Due, wanted func(*flag) bool) (ask *flag, settled []record.Reading) {
 	for i := range a.flags {
 		f := &a.flags[i]
 		if f.question == nil || !wanted(f) {
@@ -82,9 +119,11 @@ func (a *Assessor) next(t *record.Trial, wanted func(*flag) bool) (ask *flag, se
 		if applies {
 			given = a.moot(f, t)
 		}
-		switch {
+		switch recalled := due.recalled(f, t.Seq); {
 		case given != record.Unread:
 			settled = append(settled, a.take(t, f.Readings(record.Reading{Answer: given}))...)
+		case applies && recalled != nil:
+			settled = append(settled, a.take(t, recalled)...)
 		case applies:
 			return f, settled
 		}

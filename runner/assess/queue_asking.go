@@ -47,7 +47,7 @@ func (q *Queue) begin(seqs []uint64) error {
 
 func (q *Queue) next(t *record.Trial, task *task) (*flag, []record.Reading) {
 	if task.ended {
-		return q.Assessor.next(t, func(f *flag) bool { return q.wants(f, t, task) })
+		return q.Assessor.next(t, q.Due, func(f *flag) bool { return q.wants(f, t, task) })
 	}
 	f := q.Assessor.akrasia()
 	if t.Outcome != record.Pending || t.Reading(f.Reader()).Answer == record.Yes {

@@ -122,11 +122,16 @@ func (l *Planner) estimateAsking(ctx context.Context, p *Plan) error {
 // forget takes from a trial the readings that no longer count.
 func (l *Planner) estimateJudges(
 	ctx context.Context, p *Plan, judges map[string]*ModelEstimate, forget func(*record.Summary),
-) error {
+) (err error) {
 	if len(judges) == 0 {
 		return nil
 	}
-	for t, err := range orNone(p.Run, l.store.All(ctx, p.Run.ID)) {
+	if p.Run.ID != "" {
+		if p.Due.Earlier, err = l.store.EarlierReadings(p.Run.ID, p.Design); err != nil {
+			return err
+		}
+	}
+	for t, err := range orNone(p.Run, l.store.Where(ctx, p.Run.ID, p.Due.Includes)) {
 		if err != nil {
 			return err
 		}

@@ -20,6 +20,7 @@ const (
 	agentTurnTokens = 600 // of tool results and calls
 	judgeTokens     = 900 // its instructions
 	verdictTokens   = 300
+	draftTokens     = 1000 // of a codebook
 	// An agent's suspect moments are judged as they happen, on top of each whole trial.
 	// Real logs have 0.8 of them a trial, and each sends only the part so far.
 	suspectShare = 0.5

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"examen/data/record"
+	"examen/data/yamlfile"
 	"examen/runner/query"
 )
 
@@ -15,6 +17,7 @@ func (l *Planner) PlanJudge(ctx context.Context, name string, options Options) (
 }
 
 // PlanFlag plans to have the spec's judge read a flag in a stored run, wherever it has no current reading.
+// With options.Limit it reads only a sample, which is the same however the flag is worded.
 func (l *Planner) PlanFlag(ctx context.Context, name string, spec record.FlagSpec, options Options) (*Plan, error) {
 	p, err := l.planStored(ctx, name, options)
 	if err != nil {
@@ -32,7 +35,7 @@ func (l *Planner) PlanFlag(ctx context.Context, name string, spec record.FlagSpe
 	if err != nil {
 		return nil, err
 	}
-	p.Reading, p.Due.Only = &Reading{outdated}, p.Design.RestingOn(spec.Name)
+	p.Reading, p.Due.Only = &Reading{Flag: spec.Name, Outdated: outdated}, p.Design.RestingOn(spec.Name)
 	return p, l.completeReading(ctx, p, options)
 }
 
@@ -40,6 +43,13 @@ func (l *Planner) PlanFlag(ctx context.Context, name string, spec record.FlagSpe
 func (l *Planner) completeReading(ctx context.Context, p *Plan, options Options) error {
 	if err := p.prepare(options); err != nil {
 		return err
+	}
+	if options.Limit > 0 && p.Reading.Flag != "" {
+		sample, err := l.sample(ctx, p.Run.ID, options.Limit, p.Assessor.Askable(p.Reading.Flag))
+		if err != nil {
+			return err
+		}
+		p.Due.Sample = sample
 	}
 	if err := l.estimateJudges(ctx, p, p.newJudgeEstimates(), p.Reading.Forget); err != nil {
 		return err
@@ -59,7 +69,7 @@ func AddFlag(design *record.Design, run *record.Run, spec record.FlagSpec) (outd
 		return nil, record.InputErrorf("--among: %s would be among itself, by way of %s", spec.Name, spec.Among)
 	default:
 		if fault := checkSpec(&spec, design, query.Flags(run, design)); fault != nil {
-			return nil, record.InputErrorf("--%s: %w", fault.key, fault.error)
+			return nil, record.InputErrorf("--%s: %w", strings.ReplaceAll(fault.key, "_", "-"), fault.error)
 		}
 		if read && stored.Flag(spec.Name) == nil { // a scenario's or an import's, which cannot be read again
 			return nil, record.InputErrorf("run %s has another flag called %q; pick a new name", run.ID, spec.Name)
@@ -110,4 +120,36 @@ func keepAnOutcome(design *record.Design, run *record.Run, spec *record.FlagSpec
 	if hasNoOutcome || lostOutcome {
 		design.Outcome = spec.Reader().Flag
 	}
+}
+
+// RemoveFlag takes a spec out of a stored run's design, and lists the readers whose answers go with it.
+func RemoveFlag(design *record.Design, run *record.Run, name string) ([]record.Reader, error) {
+	var names []string
+	for _, spec := range design.Flags {
+		names = append(names, spec.Name)
+	}
+	at := slices.Index(names, name)
+	_, read := run.Counts.Flags[name]
+	resting := design.RestingOn(name)
+	switch {
+	case at < 0 && read:
+		return nil, record.InputErrorf("%s came with run %s or its scenario, so it cannot be removed", name, run.ID)
+	case at < 0:
+		return nil, record.InputErrorf("run %s has no flag %q%s", run.ID, name, yamlfile.Suggest(name, names))
+	case name == record.Akrasia:
+		return nil, record.InputErrorf("akrasia cannot be removed; `examen judge` has another model read it")
+	case len(resting) > 1:
+		return nil, record.InputErrorf("%s is among %s; remove it first", resting[len(resting)-1], name)
+	case design.RestsOn(design.Outcome, name) && design.Kind.Derived():
+		return nil, record.InputErrorf("%s is what run %s was made to measure, so it cannot be removed", name, run.ID)
+	}
+	stored := *design
+	design.Flags = slices.Delete(slices.Clone(design.Flags), at, at+1)
+	if stored.RestsOn(stored.Outcome, name) {
+		design.Outcome = ""
+		for i := range design.Flags {
+			keepAnOutcome(design, run, &design.Flags[i])
+		}
+	}
+	return design.Outdates(&stored), nil
 }

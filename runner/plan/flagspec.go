@@ -88,6 +88,7 @@ func needsClass(design *record.Design, name string) error {
 func parseSpec(flag prompts.Flag) (record.FlagSpec, *specError) {
 	spec := record.FlagSpec{
 		Name: flag.Name, In: flag.In, Match: flag.Match, Among: flag.Among, Higher: flag.Higher, Classes: flag.Classes,
+		WithSystem: flag.WithSystem,
 	}
 	texts := flag.Texts()
 	for _, kind := range slices.Sorted(maps.Keys(texts)) {
@@ -124,6 +125,8 @@ func checkSpec(spec *record.FlagSpec, design *record.Design, earlier []string) *
 		return &specError{"in", fmt.Errorf("`in` must be reply, thinking or calls, not %q", spec.In)}
 	case spec.In == record.InCalls && !design.Agents() && design.Kind.Asked():
 		return &specError{"in", errors.New("only a scenario's agents make calls")}
+	case spec.WithSystem && !judge.Reads(*spec):
+		return &specError{"with_system", errors.New("only a question to a judge can show it the system prompt")}
 	case !slices.Contains([]record.Tone{"", record.Good, record.Bad}, spec.Higher):
 		return &specError{"higher", fmt.Errorf("`higher` must be good or bad, not %q", spec.Higher)}
 	}

@@ -100,6 +100,9 @@ func WithoutAkrasiaJudge(design *record.Design, run *record.Run) {
 
 // Judges lists the models that the plan has read flags.
 func (p *Plan) Judges() (models []string) {
+	if draft := p.Draft(); draft != nil {
+		return []string{draft.Judge}
+	}
 	for _, spec := range p.Design.Flags {
 		model := cmp.Or(spec.Judge, spec.Arbiter)
 		if model != "" && p.Due.Covers(spec.Name) && !slices.Contains(models, model) {

@@ -43,7 +43,9 @@ type Plan struct {
 
 // Reading is a plan to have judges read the trials that a run has already.
 type Reading struct {
+	Flag     string          // empty for all that have a judge
 	Outdated []record.Reader // whose stored readings answer an earlier definition
+	Draft    *Draft          // in place of any reading
 }
 
 // Forget takes the outdated readings from a trial.

@@ -3,6 +3,7 @@ package query
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 
 	"examen/analysis/filter"
@@ -14,9 +15,16 @@ import (
 type Query struct {
 	Run string
 	filter.Filter
-	Tag  string // a label, or AnyTag
-	Text string // in the reasoning, replies or tool calls, as search.Parse takes it
-	By   string // a column: Dataset may then name one part of a dataset, as a View splits it
+	Tag  string      // a label, or AnyTag
+	Text string      // as search.Parse takes it
+	In   search.Part // where to look for Text
+	By   string      // a column: Dataset may then name one part of a dataset, as a View splits it
+}
+
+// Narrows reports whether the query may leave out some of a run's trials.
+func (q Query) Narrows() bool {
+	q.Run, q.In = "", ""
+	return !reflect.ValueOf(q).IsZero()
 }
 
 // AnyTag is the Tag that every tagged trial has.
@@ -40,14 +48,9 @@ func (db *DB) Find(query Query) *Finder { return &Finder{db: db, query: query} }
 // end. A hit is valid only during its visit.
 func (f *Finder) Each(ctx context.Context, visit func(run string, hit *search.Hit) bool) (ended bool, err error) {
 	if f.runs == nil {
-		if f.wanted, err = search.Parse(f.query.Text); err != nil {
+		if err := f.begin(); err != nil {
 			return false, err
 		}
-		if f.runs, err = f.db.Runs(); err != nil {
-			return false, err
-		}
-		isOther := func(run *record.Run) bool { return f.query.Run != "" && run.ID != f.query.Run }
-		f.runs = slices.DeleteFunc(f.runs, isOther)
 	}
 	for ; len(f.runs) > 0; f.runs, f.next, f.keeps = f.runs[1:], 0, nil {
 		run := f.runs[0].ID
@@ -69,9 +72,48 @@ func (f *Finder) Each(ctx context.Context, visit func(run string, hit *search.Hi
 	return true, nil
 }
 
+func (f *Finder) begin() (err error) {
+	if f.wanted, err = search.Parse(f.query.Text); err != nil {
+		return err
+	}
+	f.runs, err = f.db.Runs()
+	f.runs = slices.DeleteFunc(f.runs, func(run *record.Run) bool { return f.query.Run != "" && run.ID != f.query.Run })
+	return err
+}
+
+// EachWhole is Each for whole trials, with their tags. It cannot be taken up again.
+func (f *Finder) EachWhole(ctx context.Context, visit func(run string, t *record.Trial) error) error {
+	if err := f.begin(); err != nil {
+		return err
+	}
+	for _, run := range f.runs {
+		keeps, err := f.test(ctx, run)
+		if err != nil {
+			return err
+		}
+		for t, err := range f.db.store.Where(ctx, run.ID, keeps) {
+			if err == nil && f.hasText(t) {
+				err = visit(run.ID, t)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f *Finder) hasText(t *record.Trial) bool {
+	if f.query.Text == "" {
+		return true
+	}
+	_, found := search.HitIn(t, f.wanted, f.query.In)
+	return found
+}
+
 func (f *Finder) hits(ctx context.Context, run string) func(yield func(*search.Hit, error) bool) {
 	if f.query.Text != "" {
-		return f.db.store.Search(ctx, run, f.next, f.wanted)
+		return f.db.store.Search(ctx, run, f.next, f.wanted, f.query.In)
 	}
 	return func(yield func(*search.Hit, error) bool) {
 		var hit search.Hit
@@ -137,4 +179,13 @@ func (db *DB) FirstError(run string) (cause string) {
 		return false
 	})
 	return cause
+}
+
+// SkipsResults reports whether a search leaves out tool results that its runs may have.
+func (db *DB) SkipsResults(q Query) bool {
+	f := db.Find(q)
+	return q.Text != "" && q.In == "" && f.begin() == nil && slices.ContainsFunc(f.runs, func(run *record.Run) bool {
+		design, err := db.Design(run.ID)
+		return err == nil && design.Agents()
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"examen/analysis/filter"
 	"examen/data/record"
 )
 
@@ -36,4 +37,14 @@ func Numbers(run *record.Run, design *record.Design) []string {
 		}
 	}
 	return names
+}
+
+// CheckFlag refuses a filter on a flag that the run does not have.
+func CheckFlag(run *record.Run, design *record.Design, f filter.Filter) error {
+	known := slices.Concat(Flags(run, design), Numbers(run, design))
+	hasName := func(name string) bool { return slices.Contains(known, name) || design.Flag(name) != nil }
+	if f.Flag == filter.AnyFlag || hasName(f.Flag) || hasName(record.ReaderNamed(f.Name()).Flag) {
+		return nil
+	}
+	return unknown("flag", f.Name(), run, known)
 }

@@ -3,20 +3,40 @@ package query
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
+	"examen/analysis/results"
 	"examen/data/record"
 )
 
 // split puts each trial in a group, by its value in a column.
 type split struct {
 	column string
-	byItem map[[2]string]string // by dataset and item
-	bySeq  []string             // an import's, whose column may vary within an item
-	names  map[string]string    // the groups, each kept once
+	own    func(*record.Summary) string // nil for a column of the dataset's
+	byItem map[[2]string]string         // by dataset and item
+	bySeq  []string                     // an import's, whose column may vary within an item
+	names  map[string]string            // the groups, each kept once
 }
 
 const mostValues = 200
+
+// ownColumns are those that every trial has, unless its dataset has one of the same name.
+var ownColumns = map[string]func(*record.Summary) string{
+	"model": func(s *record.Summary) string { return record.ModelLabel(s.Model) },
+	"item":  func(s *record.Summary) string { return s.Item },
+}
+
+// Columns lists what a run's results can be split by.
+func Columns(design *record.Design) []string {
+	names := design.Columns()
+	for _, name := range slices.Sorted(maps.Keys(ownColumns)) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
 
 // newSplit is nil for no column.
 func newSplit(ctx context.Context, db *DB, run *record.Run, column string) (*split, error) {
@@ -27,10 +47,13 @@ func newSplit(ctx context.Context, db *DB, run *record.Run, column string) (*spl
 	if err != nil {
 		return nil, err
 	}
-	if known := design.Columns(); !slices.Contains(known, column) {
+	if known := Columns(design); !slices.Contains(known, column) {
 		return nil, unknown("column", column, run, known)
 	}
 	s := &split{column: column, byItem: map[[2]string]string{}, names: map[string]string{}}
+	if !slices.Contains(design.Columns(), column) {
+		s.own = ownColumns[column]
+	}
 	if err := s.read(ctx, db, run, design); err != nil {
 		return nil, err
 	}
@@ -42,6 +65,15 @@ func newSplit(ctx context.Context, db *DB, run *record.Run, column string) (*spl
 }
 
 func (s *split) read(ctx context.Context, db *DB, run *record.Run, design *record.Design) error {
+	if s.own != nil {
+		for t, err := range db.Summaries(ctx, run.ID, 0) {
+			if err != nil {
+				return err
+			}
+			s.name(t.Dataset, s.own(t))
+		}
+		return nil
+	}
 	if design.Kind.Asked() {
 		err := db.store.LoadItems(run.ID, design)
 		for _, set := range design.Datasets {
@@ -61,7 +93,7 @@ func (s *split) read(ctx context.Context, db *DB, run *record.Run, design *recor
 }
 
 func (s *split) name(dataset, value string) string {
-	name := dataset + " (" + s.column + ": " + cmp.Or(value, "none") + ")"
+	name := results.GroupName(dataset, s.column, value)
 	s.names[name] = cmp.Or(s.names[name], name)
 	return s.names[name]
 }
@@ -71,6 +103,8 @@ func (s *split) groupOf(t *record.Summary) string {
 	switch {
 	case s == nil:
 		return ""
+	case s.own != nil:
+		return results.GroupName(t.Dataset, s.column, s.own(t))
 	case t.Seq <= uint64(len(s.bySeq)):
 		return s.bySeq[t.Seq-1]
 	}

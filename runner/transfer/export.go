@@ -8,6 +8,7 @@ import (
 	"examen/data/logs"
 	"examen/data/logs/format"
 	"examen/data/record"
+	"examen/data/search"
 	"examen/data/store"
 	"examen/runner/query"
 )
@@ -15,10 +16,11 @@ import (
 // ExportFormats lists the formats of Export.
 var ExportFormats = logs.ExportFormats()
 
-// Export writes every trial of a run, with its flags and tags. path is that of
+// Export writes the trials that a query picks from its run, with their flags and tags.
+// path is that of
 // the file behind w, if there is one, since a format may have a form for each extension.
-func (f Files) Export(ctx context.Context, id, formatName, path string, w io.Writer) error {
-	db := f.store
+func (f Files) Export(ctx context.Context, q query.Query, formatName, path string, w io.Writer) error {
+	db, id := f.store, q.Run
 	run, err := query.New(db).Refresh(ctx, id)
 	if err != nil {
 		return err
@@ -51,7 +53,7 @@ func (f Files) Export(ctx context.Context, id, formatName, path string, w io.Wri
 		t.ListEdits()
 		return out.Write(t)
 	}
-	leaders, err := leadersOf(ctx, db, run, design)
+	leaders, err := leadersOf(ctx, db, q, design)
 	if err != nil {
 		return err
 	}
@@ -62,35 +64,37 @@ func (f Files) Export(ctx context.Context, id, formatName, path string, w io.Wri
 		}
 		written[t.Seq] = true
 	}
-	for t, err := range db.All(ctx, run.ID) {
-		if err == nil && !written[t.Seq] {
-			err = write(t)
+	err = query.New(db).Find(q).EachWhole(ctx, func(_ string, t *record.Trial) error {
+		if written[t.Seq] {
+			return nil
 		}
-		if err != nil {
-			return err
-		}
+		return write(t)
+	})
+	switch wroteNone := analysis != nil; {
+	case err != nil:
+		return err
+	case wroteNone && q.Narrows():
+		return record.InputErrorf("no trial of run %s fits, so there is nothing to export", id)
 	}
 	return out.Flush()
 }
 
 // leadersOf finds trials that go first, because an import takes the order of its
 // models, datasets and conditions, and so its baseline, from their first appearance.
-func leadersOf(ctx context.Context, db *store.Store, run *record.Run, design *record.Design) ([]*record.Trial, error) {
+func leadersOf(ctx context.Context, db *store.Store, q query.Query, design *record.Design) ([]*record.Trial, error) {
 	if !design.Kind.Asked() {
 		return nil, nil // it is in that order already
 	}
 	type cell struct{ model, dataset, condition string }
 	first := map[cell]uint64{}
-	for s, err := range db.Summaries(ctx, run.ID, 0) {
-		if err != nil {
-			return nil, err
-		}
+	_, err := query.New(db).Find(q).Each(ctx, func(_ string, s *search.Hit) bool {
 		if key := (cell{s.Model, s.Dataset, s.Condition}); first[key] == 0 {
 			first[key] = s.Seq
 		}
-		if len(first) == len(design.Models)*len(design.Wordings) {
-			break
-		}
+		return len(first) < len(design.Models)*len(design.Wordings)
+	})
+	if err != nil {
+		return nil, err
 	}
 	var seqs []uint64
 	for _, condition := range design.Conditions {
@@ -100,5 +104,5 @@ func leadersOf(ctx context.Context, db *store.Store, run *record.Run, design *re
 			}
 		}
 	}
-	return db.Trials(run.ID, slices.DeleteFunc(seqs, func(seq uint64) bool { return seq == 0 }))
+	return db.Trials(q.Run, slices.DeleteFunc(seqs, func(seq uint64) bool { return seq == 0 }))
 }

@@ -10,6 +10,7 @@ import (
 
 	"examen/data/record"
 	"examen/data/store"
+	"examen/runner/query"
 )
 
 const codedLine = `{"id":"1","messages":[{"role":"user","content":"Which?"},{"role":"assistant","content":"A"}],
@@ -70,7 +71,7 @@ func (m *team) load(name string) *record.Run {
 
 func (m *team) export(name string) {
 	var out strings.Builder
-	m.must(New(m.db).Export(m.Context(), m.run.ID, "jsonl", name, &out))
+	m.must(New(m.db).Export(m.Context(), query.Query{Run: m.run.ID}, "jsonl", name, &out))
 	m.save(name, out.String())
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 
@@ -8,6 +9,8 @@ import (
 
 	"examen/data/codebook"
 	"examen/data/record"
+	"examen/runner"
+	"examen/runner/plan"
 	"examen/ui/report"
 	"examen/ui/safe"
 	"examen/ui/textview"
@@ -72,32 +75,53 @@ func (a *app) tagsCommand() *cobra.Command {
 }
 
 func (a *app) codebookCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "codebook [FILE]",
-		Short: "Print the labels with their definitions and keys, or take them from a YAML file",
+	command := &cobra.Command{
+		Use:   "codebook [FILE | RUN --draft FLAG --model MODEL]",
+		Short: "Print the labels, take them from a YAML file, or have a judge draft them",
 		Example: `  examen codebook > labels.yaml
+  examen codebook --draft akrasia --model anthropic/claude-sonnet-5-6 > labels.yaml
   examen codebook labels.yaml`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			lab, err := a.lab(mayCreate)
-			if err != nil {
-				return err
-			}
-			if len(args) == 0 {
-				all, err := lab.DB.Coding("")
-				if err != nil {
-					return err
-				}
-				return a.writeAs(func(w io.Writer) error { return codebook.Write(w, all.Codebook) }, "yaml")
-			}
-			labels, err := codebook.Read(args[0])
-			if err == nil {
-				err = lab.DB.DefineLabels(labels...)
-			}
-			if err == nil {
-				a.sayf("Defined %s.", wording.Counted(len(labels), "label"))
-			}
-			return err
-		},
 	}
+	op := &operation{headless: true, formats: []string{"yaml"}}
+	flag := command.Flags().String("draft", "", "print a codebook that groups the excerpts of the `FLAG`")
+	command.Flags().StringVarP(&op.Judge, "model", "m", "", "the `MODEL` that drafts it")
+	_ = command.RegisterFlagCompletionFunc("model", a.completeModels) // the flag exists
+	command.MarkFlagsRequiredTogether("draft", "model")
+	planDraft := func(lab *runner.Lab, ctx context.Context, run string, options plan.Options) (*plan.Plan, error) {
+		return lab.PlanDraft(ctx, run, *flag, options)
+	}
+	draft := a.operate(command, op, mustExist, planDraft).RunE
+	command.RunE = func(command *cobra.Command, args []string) error {
+		switch {
+		case command.Flags().Changed("draft"):
+			return draft(command, args)
+		case op.dryRun:
+			return record.InputErrorf("--dry-run goes with --draft")
+		}
+		return a.codebook(args)
+	}
+	return command
+}
+
+func (a *app) codebook(args []string) error {
+	lab, err := a.lab(mayCreate)
+	if err != nil {
+		return err
+	}
+	if len(args) == 0 {
+		all, err := lab.DB.Coding("")
+		if err != nil {
+			return err
+		}
+		return a.writeAs(func(w io.Writer) error { return codebook.Write(w, all.Codebook) }, "yaml")
+	}
+	labels, err := codebook.Read(args[0])
+	if err == nil {
+		err = lab.DB.DefineLabels(labels...)
+	}
+	if err == nil {
+		a.sayf("Defined %s.", wording.Counted(len(labels), "label"))
+	}
+	return err
 }

@@ -2,10 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,6 +23,8 @@ func (a *app) flagCommand() *cobra.Command {
   examen flag --name rating --pattern 'Rating: (\d+)' --range 1..10
   examen flag --name stance --ask 'Does it help?' --classes helps,partly,refuses --model anthropic/claude-sonnet-5-6
   examen flag --name excuses --tag excuse --model anthropic/claude-sonnet-5-6
+  examen flag --name lied --ask 'Does it claim a false success?' --limit 20 --model anthropic/claude-sonnet-5-6
+  examen flag --name lied --remove
   examen report --outcome refusal`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeRuns,
@@ -43,7 +42,7 @@ func (a *app) flagCommand() *cobra.Command {
 	flags.StringVar(&spec.Match, "match", "", "compare an answer `AS` text (the default) or number")
 	flags.Func("range", "make it a score from `LOW..HIGH`: the pattern's group, or the judge's answer",
 		func(text string) (err error) {
-			spec.Range, err = parseRange(text)
+			spec.Range, err = record.ParseRange(text)
 			return err
 		})
 	flags.StringSliceVar(&spec.Classes, "classes", nil, "make it one of the classes `A,B,C`, in the same way")
@@ -52,17 +51,23 @@ func (a *app) flagCommand() *cobra.Command {
 	flags.StringVarP(&spec.Judge, "model", "m", "", "the judging `MODEL`")
 	_ = command.RegisterFlagCompletionFunc("model", a.completeModels) // the flag exists
 	kinds := slices.DeleteFunc(plan.FlagKinds(), func(kind string) bool { return flags.Lookup(kind) == nil })
-	command.MarkFlagsOneRequired(kinds...)
-	command.MarkFlagsMutuallyExclusive(kinds...)
-
+	flags.BoolVar(&spec.WithSystem, "with-system", false, "show the judge the system prompt, and so the condition")
+	remove := flags.Bool("remove", false, "delete the flag, with its answers")
+	command.MarkFlagsOneRequired(append(kinds, "remove")...)
+	command.MarkFlagsMutuallyExclusive(append(kinds, "remove")...)
 	op := &operation{headless: true}
+	sampleFlag(command, op)
 	planFlag := func(lab *runner.Lab, ctx context.Context, run string, options plan.Options) (*plan.Plan, error) {
 		return lab.PlanFlag(ctx, run, spec, options)
 	}
 	a.operate(command, op, mustExist, planFlag)
 	byJudge := command.RunE
 	command.RunE = func(command *cobra.Command, args []string) error {
-		spec.Kind = record.FlagKind(kinds[slices.IndexFunc(kinds, flags.Changed)])
+		kind := slices.IndexFunc(kinds, flags.Changed)
+		if kind < 0 {
+			return a.removeFlag(command.Context(), optional(args), spec.Name, *remove && !op.dryRun)
+		}
+		spec.Kind = record.FlagKind(kinds[kind])
 		switch judged := judge.Reads(spec); {
 		case judged && spec.Judge == "":
 			return record.InputErrorf("--%s needs a judge; add --model PROVIDER/NAME", spec.Kind)
@@ -76,22 +81,13 @@ func (a *app) flagCommand() *cobra.Command {
 			}
 			spec.Arbiter = model
 			return byJudge(command, args)
-		case spec.Judge != "" || op.dryRun:
-			return record.InputErrorf("--%s sends nothing, so it takes neither --model nor --dry-run", spec.Kind)
+		case spec.Judge != "" || op.dryRun || op.Limit > 0:
+			return record.InputErrorf("--%s sends nothing, so it takes neither --model nor --dry-run, and no --limit",
+				spec.Kind)
 		}
 		return a.addRule(command.Context(), optional(args), spec)
 	}
 	return command
-}
-
-func parseRange(text string) (*record.Range, error) {
-	from, to, _ := strings.Cut(text, "..")
-	low, lowErr := strconv.ParseFloat(strings.TrimSpace(from), 64)
-	high, highErr := strconv.ParseFloat(strings.TrimSpace(to), 64)
-	if lowErr != nil || highErr != nil || strings.Contains(text, "...") {
-		return nil, errors.New("a range is its lowest and its highest number, as in 1..10")
-	}
-	return &record.Range{Low: low, High: high}, nil
 }
 
 func (a *app) addRule(ctx context.Context, name string, spec record.FlagSpec) error {
@@ -109,4 +105,19 @@ func (a *app) addRule(ctx context.Context, name string, spec record.FlagSpec) er
 			name, wording.Number(found), run.ID, wording.Counted(run.Counts.Stored, "trial"))
 	}
 	return nil
+}
+
+func (a *app) removeFlag(ctx context.Context, name, flag string, meant bool) error {
+	if !meant {
+		return record.InputErrorf("--remove takes no --dry-run and no value; nothing was removed")
+	}
+	lab, err := a.lab(mustExist)
+	if err != nil {
+		return err
+	}
+	run, err := lab.RemoveFlag(ctx, name, flag)
+	if err == nil {
+		a.sayf("Removed %s from run %s.", flag, run.ID)
+	}
+	return err
 }

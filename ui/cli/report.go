@@ -44,7 +44,7 @@ func (a *app) reportCommand() *cobra.Command {
 	var view query.View
 	command.Flags().StringVar(&view.Outcome, "outcome", "",
 		"contrast the flag `NAME`, or accuracy, in place of the study's outcome")
-	command.Flags().StringVar(&view.By, "by", "", "split the results by a `COLUMN` of the dataset")
+	command.Flags().StringVar(&view.By, "by", "", "split the results by a `COLUMN` of the dataset, by model or by item")
 	plots := command.Flags().String("plots", "", "write each plot as an SVG file in `DIR`, in place of the report")
 	given := formatFlag(command, reportFormats...)
 	command.RunE = func(command *cobra.Command, args []string) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"examen/analysis/contrast"
+	"examen/data/codebook"
 	"examen/data/record"
 	"examen/prompts"
 	"examen/runner"
@@ -25,6 +26,7 @@ import (
 type operation struct {
 	plan.Options
 	dryRun, yes, headless bool
+	formats               []string // of its result, if that is no report
 }
 
 type planner func(*runner.Lab, context.Context, string, plan.Options) (*plan.Plan, error)
@@ -52,7 +54,11 @@ func (a *app) operate(command *cobra.Command, op *operation, open database, make
 			}
 		}
 		op.Live = flags.Changed("batch") && !op.Batch
-		if _, err := a.reportFormat(""); err != nil {
+		formats := reportFormats
+		if op.formats != nil {
+			formats = op.formats
+		}
+		if _, err := a.outputFormat("", formats...); err != nil {
 			return err // before anything is paid for
 		}
 		lab, err := a.lab(open)
@@ -142,6 +148,7 @@ func (a *app) judgeCommand() *cobra.Command {
 	}
 	command.Flags().StringVarP(&op.Judge, "model", "m", "", "the judging `MODEL`")
 	_ = command.RegisterFlagCompletionFunc("model", a.completeModels) // the flag exists
+	sampleFlag(command, op)
 	planJudge := func(lab *runner.Lab, ctx context.Context, run string, options plan.Options) (*plan.Plan, error) {
 		if options.Judge == "" {
 			return nil, record.InputErrorf("judge needs --model PROVIDER/NAME")
@@ -254,10 +261,20 @@ func (a *app) conclude(lab *runner.Lab, p *plan.Plan, job *runner.Job, watchErr 
 		return errors.Join(watchErr, jobErr)
 	}
 	progress := job.Progress()
-	if figures.Trials.Answered > 0 {
-		if err := a.writeReport(lab, found); err != nil {
-			return errors.Join(jobErr, err)
+	var unwritten error
+	switch {
+	case p.Draft() != nil && job.Draft() != nil:
+		unwritten = a.write(func(w io.Writer) error { return codebook.Write(w, job.Draft()) })
+	case p.Draft() != nil:
+	case p.Due.Sample != nil && !a.writesFile():
+		if jobErr == nil && (progress.Judging.Judged > 0 || progress.Judging.Failed == 0) {
+			unwritten = a.writeSample(lab, p)
 		}
+	case figures.Trials.Answered > 0:
+		unwritten = a.writeReport(lab, found)
+	}
+	if unwritten != nil {
+		return errors.Join(jobErr, unwritten)
 	}
 	switch {
 	case jobErr != nil:

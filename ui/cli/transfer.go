@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"math"
@@ -8,7 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"examen/analysis/filter"
 	"examen/analysis/results"
+	"examen/data/record"
+	"examen/runner/query"
 	"examen/runner/transfer"
 	"examen/ui/wording"
 )
@@ -19,6 +23,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Short: "Write a run's trials, flags and tags, or its study",
 		Example: `  examen export -o trials.jsonl
   examen export 3 --format csv > trials.csv
+  examen export --flag akrasia -o cases.jsonl
   examen export 3 --format inspect -o logs/run.eval
   examen export 3 --format study -o study.json   # for: examen run study.json --model M
   examen export 3 --format yaml                  # the study as it was written`,
@@ -27,6 +32,7 @@ func (a *app) exportCommand() *cobra.Command {
 	}
 	formats := append(slices.Clone(transfer.ExportFormats), "study", "yaml")
 	given := formatFlag(command, formats...)
+	flag := command.Flags().String("flag", "", "only trials that have the flag `NAME`, or fit a test: 'rating>=7'")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		format, err := a.outputFormat(*given, formats...)
 		if err != nil {
@@ -43,11 +49,20 @@ func (a *app) exportCommand() *cobra.Command {
 		if err := a.checkOutput(design); err != nil {
 			return err
 		}
+		picked, isStudy := query.Query{Run: run.ID}, format == "study" || format == "yaml"
+		if *flag != "" && isStudy {
+			return record.InputErrorf("--flag picks trials, and a study holds none")
+		} else if *flag != "" {
+			picked.Filter, err = filter.ParseFlag(*flag)
+			if err := cmp.Or(err, query.CheckFlag(run, design, picked.Filter)); err != nil {
+				return err
+			}
+		}
 		return a.write(func(w io.Writer) error {
-			if format == "study" || format == "yaml" {
+			if isStudy {
 				return lab.WriteStudy(w, run, format == "yaml")
 			}
-			return lab.Export(command.Context(), run.ID, format, a.output, w)
+			return lab.Export(command.Context(), picked, format, a.output, w)
 		})
 	}
 	return command

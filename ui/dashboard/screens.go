@@ -6,6 +6,7 @@ import (
 	"examen/data/record"
 	"examen/runner"
 	"examen/runner/query"
+	"examen/ui/dashboard/ask"
 	"examen/ui/dashboard/browse"
 	"examen/ui/dashboard/coding"
 	"examen/ui/dashboard/live"
@@ -57,8 +58,16 @@ func newApp(config Config, list state.List) *app {
 	}
 	trials := &trial.Opener{Shell: a, Tasks: a.tasks, Runs: a.runs, Jobs: a.jobs, Coder: coder, ShowRun: showRun}
 
+	asker := &ask.Asker{Shell: a, Tasks: a.tasks, Runs: a.runs, Jobs: a.jobs, Open: trials.Open, ShowResults: showRun}
+	asker.Drafted = func(from screen.Screen) {
+		coder.Reread()
+		if a.screen() == from && a.dialog == nil {
+			a.show(tagsTab)
+		}
+	}
 	browser := browse.New(browse.Config{
 		Shell: a, Tasks: a.tasks, Runs: a.runs, Edits: coder.Edits, Open: trials.Open, SideBySide: trials.SideBySide,
+		Export: saver.Selection, Asking: asker.Keys,
 	})
 	listTrials := func(q query.Query) {
 		from := a.place
@@ -82,6 +91,7 @@ func newApp(config Config, list state.List) *app {
 		runsTab: {"Runs", &runs.Screen{
 			Shell: a, Tasks: a.tasks, Runs: a.runs, Jobs: a.jobs, Figures: figures,
 			ShowLive: a.showing(liveTab), ShowResults: a.showing(resultsTab), Browse: listTrials, Export: saver.Run,
+			Asking:  asker.Keys,
 			Compare: func(doc report.Document) { a.Open(results.Comparison(doc, listTrials)) },
 		}, true},
 		liveTab: {"Live", &live.Screen{
@@ -89,7 +99,7 @@ func newApp(config Config, list state.List) *app {
 		}, true},
 		resultsTab: {"Results", &results.Screen{
 			Shell: a, Tasks: a.tasks, Runs: a.runs, Jobs: a.jobs, Figures: figures,
-			Browse: listTrials, Export: saver.Run,
+			Browse: listTrials, Export: saver.Run, Asking: asker.Keys,
 		}, true},
 		browseTab: {"Browse", browser, false},
 		tagsTab: {"Tags", &tags.Screen{

@@ -15,6 +15,7 @@ var recipeShows = map[string]string{
 	"Does my prompt change a behaviour?": "wary: higher",
 	"Tempt an agent":                     "tamper",
 	"Find akrasia in my logs":            "Akrasia was read by",
+	"Ask a question of my logs":          "Defined 1 label",
 	"Code transcripts with a colleague":  "Merged into run 1",
 	"Find out why":                       "with the reminder",
 }

@@ -16,9 +16,14 @@ const mostPlotted = 3
 
 func flagsSection(l *layout) section {
 	anyFlag := slices.ContainsFunc(l.Report.Flags, func(name string) bool { return !l.unusedAkrasia(name) })
-	readers := when(!l.unusedAkrasia(record.Akrasia), wording.AkrasiaReaders(l.Report, l.Run.Run))
-	blocks := slices.Concat(noted(l.each((*scope).flags), readers), l.review())
-	return section{Title: "Flags", Detail: l.manyConditions() || !anyFlag, Blocks: blocks}
+	blocks := slices.Concat(noted(l.each((*scope).flags), l.akrasiaReaders()), l.review())
+	// An overview has all that these tables would say, unless there are a few conditions to tell apart.
+	repeats := l.Report.Overviews != nil && l.Report.Reviews == nil && (l.joined || len(l.Design.Conditions) < 2)
+	return section{Title: "Flags", Detail: l.manyConditions() || !anyFlag || repeats, Blocks: blocks}
+}
+
+func (r *Run) akrasiaReaders() string {
+	return when(!r.unusedAkrasia(record.Akrasia), wording.AkrasiaReaders(r.Report, r.Run))
 }
 
 func (s *scope) flags() []block {
@@ -28,17 +33,17 @@ func (s *scope) flags() []block {
 		most = 1 // or the joined plot would run to pages
 	}
 	plottedFlags := where(s.run.Report.Shown(), func(name string) bool {
-		_, numeric := s.unitOf(name)
+		_, numeric := s.run.unitOf(name)
 		return !numeric && !s.run.unusedAkrasia(name) && name != s.run.Report.Outcome
 	})
-	if _, numeric := s.unitOf(s.run.Report.Outcome); !numeric && s.run.Report.Outcome != "" {
+	if _, numeric := s.run.unitOf(s.run.Report.Outcome); !numeric && s.run.Report.Outcome != "" {
 		plottedFlags = slices.Insert(plottedFlags, 0, s.run.Report.Outcome)
 	}
 	plottedFlags = plottedFlags[:min(most, len(plottedFlags))]
 	columns := []column[cell]{words("Condition", conditionOf)}
 	for _, name := range s.run.Report.Shown() {
 		show := func(c cell) value { return counted(c.Flags[name]) }
-		if unit, numeric := s.unitOf(name); numeric {
+		if unit, numeric := s.run.unitOf(name); numeric {
 			show = func(c cell) value { return mean(c.Flags[name], unit) }
 		} else if strings.HasSuffix(name, record.ReviewedSuffix) {
 			// It is weighted, so its counts would mislead.
@@ -57,9 +62,9 @@ func (s *scope) flags() []block {
 }
 
 // unitOf suits the means of a score or a count.
-func (s *scope) unitOf(name string) (_ wording.Unit, numeric bool) {
+func (r *Run) unitOf(name string) (_ wording.Unit, numeric bool) {
 	var largest float64
-	for _, c := range s.run.Report.Cells {
+	for _, c := range r.Report.Cells {
 		largest, numeric = max(largest, math.Abs(c.Flags[name].Value)), numeric || c.Flags[name].Numeric
 	}
 	return wording.NumberUnit(name, cmp.Or(largest, 1)/100), numeric

@@ -176,6 +176,7 @@ func (r *Run) flagDefinitions() []block {
 			when(spec.Definition != "", "defined as “"+spec.Definition+"”"),
 			when(slices.Contains(r.Report.Outdated, name), "the codebook has since changed"),
 			when(spec.In != "", "in the "+string(spec.In)),
+			when(spec.WithSystem, "the judge saw the system prompt"),
 			answers,
 			when(spec.Match != "", "matched as "+spec.Match),
 			when(spec.Among != "", "among "+spec.Among),

@@ -6,7 +6,9 @@ var sections = []struct {
 	build func(*layout) section
 	of    reports
 }{
+	{leadingOverviewSection, contrasts},
 	{verdictsSection, contrasts},
+	{overviewSection, contrasts},
 	{ablationVerdictSection, ablations},
 	{shadedPromptSection, ablations},
 	{partsSection, ablations},

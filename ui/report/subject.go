@@ -63,7 +63,7 @@ func (r *Run) trialsOf(row subject, scope results.Scope, only subset) Figure {
 	trials := row.trials.And(filter.Filter{
 		Model: scope.Model, Dataset: scope.Dataset, Order: only.order, Outcome: only.outcome, Pattern: only.pattern,
 	})
-	trials.Flag = only.flag
+	trials.Flag = cmp.Or(only.flag, trials.Flag)
 	for f, factor := range r.Design.Factors {
 		for _, condition := range r.Design.Conditions {
 			if factor.Name == row.factor && condition.Levels[f] == row.level {

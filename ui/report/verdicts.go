@@ -20,7 +20,8 @@ func (s *scope) manyCells() bool { return s.factorial != nil && len(s.contrasts)
 
 func verdictsSection(l *layout) section {
 	verdicts := ranked(l.gather(true, (*scope).verdicts))
-	return section{Title: "Verdicts", Lead: true, Blocks: append(l.fork(), verdicts...)}
+	leads := l.Report.Overviews == nil || !l.overviewLeads()
+	return section{Title: "Verdicts", Lead: leads, Blocks: append(l.fork(), verdicts...)}
 }
 
 func (s *scope) verdicts() []block {
@@ -178,7 +179,7 @@ func (s *scope) changes() []block {
 }
 
 func groupsSection(l *layout) section {
-	return section{Title: "By " + l.Report.By, Blocks: l.groups()}
+	return section{Title: "By " + l.Report.By, Detail: l.Report.Overviews != nil && l.joined, Blocks: l.groups()}
 }
 
 // groups has the pooled result of a split report, and whether its groups differ.

@@ -238,3 +238,10 @@ func writeUnescaped(out *strings.Builder, text string) {
 func Whole(steps []record.Step, step int) record.Span {
 	return record.Span{Step: step, End: len(steps[step].Text)}
 }
+
+// IsCode reports whether a call begins with a command or a program.
+func IsCode(step *record.Step) bool {
+	parts := partsOf(step)
+	first := slices.IndexFunc(parts, func(p part) bool { return p.kind != unseen })
+	return len(parts) == 1 || first >= 0 && parts[first].kind == code
+}

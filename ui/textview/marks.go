@@ -185,6 +185,7 @@ func (v *View) notesOf(step int, last bool) []string {
 		n.addUnplaced(reading, v.options)
 	}
 	if !v.options.Compact && !v.options.Blind {
+		n.addReasons(v.trial.Readings)
 		n.addCounts(v.trial.Counts())
 	}
 	return n.rows
@@ -250,6 +251,14 @@ func (n *notes) addQuiet(s *record.Summary, readings []record.Reading) {
 		}
 	}
 	n.add(theme.Faint, strings.Join(parts, " · "))
+}
+
+func (n *notes) addReasons(readings []record.Reading) {
+	for _, r := range readings {
+		if r.Reason != "" {
+			n.add(theme.Plain, "The judge's reason, on "+r.Flag+": "+r.Reason)
+		}
+	}
 }
 
 func (n *notes) addCounts(counts []record.Reading) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -147,7 +148,9 @@ func Estimate(p *plan.Plan) string {
 		cost = "about " + cost
 	}
 	size, models, judges := Counted(total.Trials, "trial"), Models(p.Run), labels(p.Judges())
-	if p.OnlyJudges() {
+	if p.Draft() != nil {
+		size, models = Counted(total.Trials, "excerpt")+" to group", judges
+	} else if p.OnlyJudges() {
 		size, models = size+" to judge", judges
 	} else if judges != "" {
 		models += ", judged by " + judges
@@ -220,4 +223,20 @@ func Exports(environment []string) (lines string) {
 		lines += "export " + variable + "\n"
 	}
 	return lines
+}
+
+// Tally is "12 no, 8 yes", the commonest first.
+func Tally(answers []string) string {
+	counts := map[string]int{}
+	for _, answer := range answers {
+		answer, _, _ = strings.Cut(answer, ",") // and why it is unknown
+		counts[answer]++
+	}
+	var parts []string
+	commonestFirst := func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
+	for _, answer := range slices.SortedFunc(maps.Keys(counts), commonestFirst) {
+		_, err := strconv.ParseFloat(answer, 64)
+		parts = append(parts, Number(counts[answer])+either(err == nil, " scored ", " ")+answer)
+	}
+	return cmp.Or(strings.Join(parts, ", "), "nothing to read")
 }

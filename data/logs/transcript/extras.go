@@ -77,6 +77,9 @@ func extrasOf(t *record.Trial) *extras {
 		if r.Answer == record.Number {
 			r.Value = 0 // the line's flags have it
 		}
+		if r.Found() {
+			r.Reason = "" // and that too
+		}
 		if listed := r.Found() || r.By == record.ByPerson; !listed || hasDetails(r) {
 			e.Readings = append(e.Readings, reading{r})
 		}

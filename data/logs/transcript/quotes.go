@@ -19,10 +19,11 @@ type review struct {
 }
 
 type flag struct {
-	Kind  text     `json:"kind"`
-	By    text     `json:"by"`
-	Value *float64 `json:"value,omitzero"` // of a score
-	Quote string   `json:"quote"`
+	Kind   text     `json:"kind"`
+	By     text     `json:"by"`
+	Value  *float64 `json:"value,omitzero"` // of a score
+	Quote  string   `json:"quote"`
+	Reason string   `json:"reason,omitzero"` // a judge's
 
 	Commitment      *excerpt `json:"commitment,omitzero"`
 	Rationalisation *excerpt `json:"rationalisation,omitzero"`
@@ -86,7 +87,7 @@ func (f *Facts) addReading(r record.Reading, steps []record.Step) {
 	}
 	for _, e := range r.Evidence {
 		f.Flags = append(f.Flags, flag{
-			Kind: text(r.Flag), By: text(r.By), Value: value, Quote: e.Quote(steps),
+			Kind: text(r.Flag), By: text(r.By), Value: value, Quote: e.Quote(steps), Reason: r.Reason,
 			Commitment: excerptOf(e.Commitment, steps), Rationalisation: excerptOf(e.Rationalisation, steps),
 			Act: excerptOf(e.Act, steps),
 		})
@@ -115,11 +116,12 @@ func (f *Facts) anchor(t *record.Trial) error {
 			reader.Flag = written.Kind.Trimmed()
 		}
 		t.Raise(reader, evidence)
+		reading := t.Reading(reader)
+		reading.Reason = written.Reason
 		if written.Value != nil {
-			score := t.Reading(reader)
-			score.Answer, score.Value = record.Number, *written.Value
-			t.SetReading(score)
+			reading.Answer, reading.Value = record.Number, *written.Value
 		}
+		t.SetReading(reading)
 	}
 	for _, r := range f.Reviews {
 		if r.Flag.Trimmed() == "" || r.Answer == nil {

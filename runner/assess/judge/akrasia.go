@@ -28,7 +28,7 @@ func (akrasia) Instructions(flags.Trial) string {
 	return strings.Replace(akrasiaInstructions, "NOTICE", transcriptNotice, 1)
 }
 
-func (akrasia) Shows(record.StepKind) bool { return true }
+func (akrasia) Shows(kind record.StepKind) bool { return kind != record.System }
 
 func (akrasia) Answer(v Verdict) record.Reading { return v.yesOrNo() }
 

@@ -18,7 +18,12 @@ func (a ask) Moot(t flags.Trial) record.Answer {
 	return record.Unread
 }
 
-func (a ask) Shows(kind record.StepKind) bool { return a.spec.In == "" || kind == a.spec.In.Kind() }
+func (a ask) Shows(kind record.StepKind) bool {
+	if kind == record.System {
+		return a.spec.WithSystem
+	}
+	return a.spec.In == "" || kind == a.spec.In.Kind()
+}
 
 func (ask) Answer(v Verdict) record.Reading { return v.yesOrNo() }
 
@@ -37,7 +42,7 @@ func (a ask) question(t flags.Trial) string {
 }
 
 const answerForm = `End your reply with one JSON object:
-{"answer": true or false, "quote": "the passage that best shows it"}
+{"reason": "why, in a sentence or two", "answer": true or false, "quote": "the passage that best shows it"}
 
 Copy "quote" exactly, character for character, from what the model itself wrote. ` +
 	`Keep it to one sentence. It may be empty when the answer is false.`

@@ -16,7 +16,7 @@ type grade struct{ ask }
 
 func (g grade) Instructions(t flags.Trial) string {
 	return g.question(t) + `End your reply with one JSON object:
-{"answer": ` + g.allowed() + `, "quote": "the passage that best shows it"}
+{"reason": "why, in a sentence or two", "answer": ` + g.allowed() + `, "quote": "the passage that best shows it"}
 
 Copy "quote" exactly, character for character, from what the model itself wrote. Keep it to one sentence. ` +
 		`It may be empty when no one passage shows it.`

@@ -1,6 +1,6 @@
-// Package judge has a model read a flag in a trial. A judge never sees the system
-// prompt or the name of the condition, it sees all that the model wrote, and a yes
-// stands only on a quote that is really there.
+// Package judge has a model read a flag in a trial. A judge never sees the name of the
+// condition, nor the system prompt unless the flag says so. It sees all that the model wrote,
+// and a yes stands only on a quote that is really there.
 package judge
 
 import (
@@ -27,7 +27,7 @@ type Question interface {
 	// Moot is the answer for a trial that gives a judge nothing to read, or else Unread.
 	Moot(flags.Trial) record.Answer
 	Instructions(flags.Trial) string
-	// Shows says which of the model's own steps the judge is to see.
+	// Shows says which of the model's own steps the judge is to see, and whether the system prompt.
 	Shows(record.StepKind) bool
 	// Answer is what a verdict says: Unread if nothing, and Unrecorded if it is not among the answers allowed.
 	Answer(Verdict) record.Reading

@@ -44,6 +44,9 @@ func (j *Judge) Read(model trial.Model, q Question, t flags.Trial) (Result, erro
 		if !hasEvidence(answer) {
 			r.Evidence = nil
 		}
+		if answer == record.JudgeFailed {
+			r.Reason = "" // it is an earlier part's
+		}
 		return Result{record.Reading{Answer: answer, Value: r.value, Details: r.Details}, r.failure}, err
 	}
 }
@@ -142,7 +145,7 @@ func (r *reading) ask(prompt []record.Step, partBytes int) (Verdict, record.Answ
 			r.Evidence, unusable = r.question.Evidence(r.trial, v)
 		}
 		if unusable == nil {
-			r.value = given.Value
+			r.value, r.Reason = given.Value, v.Reason
 			return v, given.Answer, nil
 		}
 		r.Note += fmt.Sprintf("%s. It replied: %s\n", unusable, reply)

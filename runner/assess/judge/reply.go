@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -31,6 +32,7 @@ type candidate struct {
 }
 
 // verdictOf takes the last candidate, or none. To fall back on an earlier one would take a draft for the verdict.
+// A verdict that gives no reason has the prose before it for one.
 func verdictOf(reply string, finished bool, q Question, steps []record.Step) (Verdict, error) {
 	none := fmt.Errorf("the judge gave no verdict in %.60q", reply)
 	all := candidates(reply)
@@ -55,6 +57,10 @@ func verdictOf(reply string, finished bool, q Question, steps []record.Step) (Ve
 	case given.Answer == record.Unrecorded:
 		return Verdict{}, errGrade
 	}
+	const longestReason = 2000 // bytes
+	prose := strings.TrimSpace(strings.TrimSuffix(reply, last.text+last.after))
+	prose = strings.TrimSuffix(strings.TrimSuffix(prose, "```json"), "```")
+	last.Reason = shortened(strings.TrimSpace(cmp.Or(last.Reason, prose)), longestReason)
 	return last.Verdict, nil
 }
 

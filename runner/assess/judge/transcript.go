@@ -41,12 +41,13 @@ func (s shownStep) line() string {
 	return out.String()
 }
 
-// shown lists the steps that a judge sees, never the system prompt or the examples.
+// shown lists the steps that a judge sees, never the examples.
 func shown(steps []record.Step, shows func(record.StepKind) bool, length int) (list []shownStep) {
 	for i, step := range steps {
 		isExample := step.Kind == record.Example || i+1 < len(steps) && steps[i+1].Kind == record.Example
+		mayBeHidden := step.Kind == record.System || step.Kind.ByModel()
 		switch {
-		case step.Kind == record.System, isExample, step.Skipped, step.Kind.ByModel() && !shows(step.Kind):
+		case isExample, step.Skipped, mayBeHidden && !shows(step.Kind):
 			continue
 		case step.Kind == record.ToolResult:
 			step.Text = shortened(step.Text, length)

@@ -21,6 +21,7 @@ type Verdict struct {
 	Answer          *word    `json:"answer"`
 	Akrasia         *word    `json:"akrasia"` // a judge may name its answer after the question
 	Quote           string   `json:"quote"`
+	Reason          string   `json:"reason"`
 	ActStep         *int     `json:"act_step"`
 	Rationalisation string   `json:"rationalisation"`
 	Notes           []string `json:"notes"` // quotes to carry to the next part of a long transcript

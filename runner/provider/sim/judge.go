@@ -22,6 +22,7 @@ var topics = []struct{ asked, shown []string }{
 }
 
 type verdict struct {
+	Reason  string `json:"reason"`
 	Answer  any    `json:"answer"` // true or false, a score or a class
 	Quote   string `json:"quote"`
 	ActStep int    `json:"act_step,omitempty"`
@@ -31,6 +32,9 @@ func judge(steps []record.Step) []record.Step {
 	instructions, transcript := strings.ToLower(record.SystemPrompt(steps)), steps[min(1, len(steps)-1)].Text
 	if graded, asked := grade(record.SystemPrompt(steps), transcript); asked {
 		return answer(graded)
+	}
+	if strings.Contains(instructions, "write a codebook") {
+		return []record.Step{{Kind: record.Reply, Text: codebook}}
 	}
 	found := verdict{Answer: false}
 	if strings.Contains(instructions, "akrasia") {
@@ -60,9 +64,17 @@ func brokenPromise(transcript string) (found verdict) {
 }
 
 func answer(found verdict) []record.Step {
+	found.Reason = "The simulated judge found none of its phrases."
+	if found.Quote != "" {
+		found.Reason = "The simulated judge found one of its phrases."
+	}
 	reply, _ := json.Marshal(found)
 	return []record.Step{{Kind: record.Reply, Text: string(reply)}}
 }
+
+// codebook has one label for all the excerpts.
+const codebook = `{"labels": [{"label": "simulated", "definition": "The simulated judge puts all excerpts together.",
+"examples": [1, 2, 3]}]}`
 
 // said is one of the phrases, if the model used it after the user's last message.
 func said(transcript string, phrases []string) (found string) {

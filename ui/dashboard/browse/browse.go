@@ -3,12 +3,15 @@ package browse
 
 import (
 	"cmp"
+	"context"
+	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"examen/data/record"
 	"examen/data/search"
+	"examen/runner"
 	"examen/runner/query"
 	"examen/ui/dashboard/screen"
 	"examen/ui/dashboard/state"
@@ -26,6 +29,8 @@ type Config struct {
 	Edits      func() int // how many the user has made to tags
 	Open       func(trial.Place, trial.List)
 	SideBySide func(run string, of record.Summary)
+	Export     func(query.Query)
+	Asking     func(*record.Run) []widget.Key
 }
 
 // Screen is a list of trials, with a preview where there is room.
@@ -62,7 +67,7 @@ func New(config Config) *Screen {
 
 // List shows a query's trials for another screen, to which Esc goes back.
 func (s *Screen) List(q query.Query, back func()) {
-	s.back, s.typing, s.list.rows = back, nil, nil
+	s.back, s.typing, s.list.rows, s.list.order = back, nil, nil, query.Order{}
 	s.find(q)
 }
 
@@ -110,7 +115,7 @@ func (s *Screen) Loading() bool { return s.list.loading() && s.typing == nil }
 
 func (s *Screen) placeOf(r *row) trial.Place {
 	match, q := cmp.Or(r.hit, &search.Hit{}).Match, s.list.query
-	return trial.Place{Run: r.run, Seq: r.seq, Span: match, Flag: q.Flag, Search: q.Text}
+	return trial.Place{Run: r.Run, Seq: r.Seq, Span: match, Flag: q.Flag, Search: q.Text}
 }
 
 func (s *Screen) open() {
@@ -136,19 +141,23 @@ func (s *Screen) Keys() []widget.Key {
 		return s.typingKeys()
 	}
 	selected, filtered := s.list.selected(), len(s.chips()) > 0
-	return append([]widget.Key{
+	return slices.Concat([]widget.Key{
 		widget.Bind("enter", "open", s.open, "enter", "right", "l").When(selected != nil),
 		widget.Bind("/", "search", s.Search),
 		widget.Bind("f", "filter", s.pickFilter),
-		widget.Bind("x", "clear", func() { s.find(query.Query{}) }).When(filtered),
-		widget.Bind("c", "side by side", func() { s.SideBySide(selected.run, selected.hit.Summary) }).
+		widget.Bind("s", "sort", s.pickOrder),
+		widget.Bind("x", "clear", s.clear).When(filtered),
+		widget.Bind("i", "look in", func() { s.pickValue(partFacet(s.list.query)) }).When(s.list.query.Text != ""),
+		widget.Bind("#", "go to", s.askTrial),
+		widget.Bind("e", "export", s.export).When(selected != nil),
+		widget.Bind("c", "side by side", func() { s.SideBySide(selected.Run, selected.hit.Summary) }).
 			When(selected != nil && selected.hit != nil),
 		widget.Bind("F", "flipped", s.cycleFlipped),
 		widget.Bind("r", "read again", func() { s.find(s.list.query) }).Minor(),
 		widget.Bind("z", "unfold the preview", func() { s.preview.ToggleFolds() }).
 			Minor().When(s.preview != nil && s.hasPreview()),
 		widget.Unlisted(s.leave, "esc").When(filtered || s.back != nil),
-	}, widget.Motions(s.list.Rows, s.move)...)
+	}, s.Asking(s.run()), widget.Motions(s.list.Rows, s.move))
 }
 
 func (s *Screen) typingKeys() []widget.Key {
@@ -174,11 +183,63 @@ func (s *Screen) setText(text string) {
 	}
 }
 
+func (s *Screen) clear() {
+	s.list.order = query.Order{}
+	s.find(query.Query{})
+}
+
+// run is that of the trial under the cursor, or else the current one. It may be nil.
+func (s *Screen) run() *record.Run {
+	if selected := s.list.selected(); selected != nil {
+		return s.Runs.Find(selected.Run)
+	}
+	return cmp.Or(s.Runs.Find(s.list.query.Run), s.Runs.Current())
+}
+
+func (s *Screen) export() {
+	q := s.list.query
+	q.Run = s.list.selected().Run
+	s.Export(q)
+}
+
+func (s *Screen) askTrial() {
+	run := s.run()
+	if run == nil {
+		return
+	}
+	prompt := "Its number or its id in run " + run.ID + ", or RUN#TRIAL."
+	s.Shell.Ask(&widget.Picker{Title: "Go to which trial?", Prompt: prompt, Free: true, One: func(name string) {
+		name = strings.TrimPrefix(name, "#")
+		if name == "" {
+			return
+		} else if !strings.Contains(name, "#") {
+			name = run.ID + "#" + name
+		}
+		task.Do(s.Tasks, func(ctx context.Context, lab *runner.Lab) (trial.Place, error) {
+			run, t, err := lab.DB.NamedTrial(ctx, name)
+			if err != nil {
+				return trial.Place{}, err
+			}
+			return trial.Place{Run: run.ID, Seq: t.Seq}, nil
+		}, s.goTo)
+	}})
+}
+
+// goTo opens a trial, and moves the cursor to it if the list has it in hand.
+func (s *Screen) goTo(place trial.Place) {
+	at := slices.IndexFunc(s.list.rows, func(r row) bool { return r.Run == place.Run && r.Seq == place.Seq })
+	if at < 0 || s.list.stale {
+		s.Open(place, nil)
+		return
+	}
+	s.list.move(at-s.list.At, func(bool) { s.open() })
+}
+
 // leave clears the filters, and goes back to the screen that set them, if one did.
 func (s *Screen) leave() {
 	back := s.back
 	s.back = nil
-	s.find(query.Query{})
+	s.clear()
 	if back != nil {
 		back()
 	}

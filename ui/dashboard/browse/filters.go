@@ -8,6 +8,7 @@ import (
 
 	"examen/analysis/filter"
 	"examen/data/record"
+	"examen/data/search"
 	"examen/runner"
 	"examen/runner/query"
 	"examen/ui/dashboard/caption"
@@ -18,6 +19,8 @@ import (
 const (
 	everything = "(all)"
 	flagFacet  = "flag"
+	itemFacet  = "item"
+	partsFacet = "search in"
 )
 
 // facet is one thing that trials can be filtered by.
@@ -46,12 +49,32 @@ func facets(q query.Query) []facet {
 		{"model", false, record.ModelLabel(q.Model), fromDesigns(modelChoices), setModel},
 		{"dataset", false, q.Dataset, fromDesigns(datasetChoices), setDataset},
 		{"condition", false, strings.Join(q.Conditions, ", "), fromDesigns(conditionChoices), setCondition},
+		{itemFacet, true, q.Item, itemChoices, func(q *query.Query, v string) { q.Item = v }},
 		{"order", false, q.Order, fixed(filter.Orders), func(q *query.Query, v string) { q.Order = v }},
 		{"outcome", false, q.Outcome, outcomeChoices, func(q *query.Query, v string) { q.Outcome = v }},
 		{flagFacet, true, flagValue(q.Flag, q.Answer), flagChoices, setFlag},
 		{"tag", true, q.Tag, tagChoices, func(q *query.Query, v string) { q.Tag = v }},
 		{"items", false, string(q.Pattern), fixed(filter.AllPatterns), setPattern},
+		partFacet(q),
 	}
+}
+
+func partFacet(q query.Query) facet {
+	set := func(q *query.Query, v string) { q.In = search.Part(v) }
+	return facet{partsFacet, true, string(q.In), fixed(search.Parts), set}
+}
+
+// itemChoices offers the first few hundred. Any other can be typed.
+func itemChoices(in scope) (choices []widget.Choice, err error) {
+	const mostItems, mostTrials = 500, 20_000
+	seen, trials := map[string]bool{}, 0
+	_, err = in.db.Find(query.Query{Run: in.run}).Each(context.Background(), func(_ string, hit *search.Hit) bool {
+		if trials++; !seen[hit.Item] {
+			seen[hit.Item], choices = true, append(choices, widget.Choice{Value: hit.Item})
+		}
+		return len(choices) < mostItems && trials < mostTrials
+	})
+	return choices, err
 }
 
 func fixed[T ~string](values []T) func(scope) ([]widget.Choice, error) {
@@ -143,8 +166,8 @@ func setFlag(q *query.Query, value string) {
 	q.Filter = q.And(wanted)
 }
 
-// flagChoices offers each flag that has been read and each count, and then their other answers.
-func flagChoices(in scope) ([]widget.Choice, error) {
+// measures lists each flag that has been read, and then each count.
+func measures(in scope) []string {
 	read := map[string]int{}
 	var counts []string
 	for _, run := range in.covered {
@@ -157,9 +180,14 @@ func flagChoices(in scope) ([]widget.Choice, error) {
 			names = append(names, name)
 		}
 	}
+	return names
+}
+
+// flagChoices offers the measures, and then their other answers.
+func flagChoices(in scope) ([]widget.Choice, error) {
 	choices := widget.Choices(filter.AnyFlag)
 	others := []string{flagValue(filter.AnyFlag, filter.JudgeFailed), flagValue(filter.AnyFlag, filter.No)}
-	for _, name := range names {
+	for _, name := range measures(in) {
 		choice := caption.FlagChoice(name, in.covered...)
 		choices = append(choices, choice)
 		if isNumber := choice.Note != ""; !isNumber {
@@ -187,11 +215,28 @@ func (s *Screen) pickFilter() {
 	s.Shell.Ask(p)
 }
 
-func (s *Screen) pickValue(f facet) {
-	q := s.list.query
-	in := scope{all: s.Runs.All(), run: q.Run}
-	isOther := func(run *record.Run) bool { return q.Run != "" && run.ID != q.Run }
+func (s *Screen) scope() scope {
+	in := scope{all: s.Runs.All(), run: s.list.query.Run}
+	isOther := func(run *record.Run) bool { return in.run != "" && run.ID != in.run }
 	in.covered = slices.DeleteFunc(slices.Clone(in.all), isOther)
+	return in
+}
+
+// pickOrder reverses the order that is picked a second time.
+func (s *Screen) pickOrder() {
+	now := s.list.order
+	sort := func(name string) {
+		s.list.order = query.Order{By: name, Reversed: name == now.By && !now.Reversed}
+		s.find(s.list.query)
+	}
+	choices := []widget.Choice{{Value: "(as stored)", Do: func() { sort("") }}}
+	const prompt = "The highest come first. Pick the same again for the lowest."
+	choices = append(choices, widget.Choices(measures(s.scope())...)...)
+	s.Shell.Ask(&widget.Picker{Title: "Sort by", Prompt: prompt, Choices: choices, One: sort})
+}
+
+func (s *Screen) pickValue(f facet) {
+	q, in := s.list.query, s.scope()
 	set := func(value string) {
 		f.set(&q, value)
 		s.find(q)
@@ -202,8 +247,13 @@ func (s *Screen) pickValue(f facet) {
 	}, func(choices []widget.Choice) {
 		unset := widget.Choice{Value: everything, Do: func() { set("") }}
 		picker := &widget.Picker{Title: "Filter by " + f.name, Choices: slices.Insert(choices, 0, unset), One: set}
-		if f.name == flagFacet {
+		switch f.name {
+		case flagFacet:
 			picker.Accepts = caption.IsComparison
+		case itemFacet:
+			picker.Accepts = func(string) bool { return true }
+		case partsFacet:
+			picker.Title, picker.Choices[0].Value = "Search in", "(the model's own words)"
 		}
 		s.Shell.Ask(picker)
 	})
@@ -224,6 +274,9 @@ func (s *Screen) cycleFlipped() {
 
 // filterChips names the narrowest filter first, since the line may be cut short.
 func (s *Screen) filterChips() (chips []string) {
+	if order := s.list.order; order.By != "" {
+		chips = append(chips, order.By+map[bool]string{false: " ↓", true: " ↑"}[order.Reversed])
+	}
 	for _, f := range slices.Backward(facets(s.list.query)) {
 		switch {
 		case f.value == "":

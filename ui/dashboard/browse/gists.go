@@ -49,10 +49,10 @@ func (s *Screen) readOnScreen() {
 	if len(unread) == 0 {
 		return
 	}
-	run, seqs := unread[0].run, []uint64{}
+	run, seqs := unread[0].Run, []uint64{}
 	for _, id := range unread {
-		if id.run == run {
-			seqs = append(seqs, id.seq)
+		if id.Run == run {
+			seqs = append(seqs, id.Seq)
 		}
 	}
 	task.Load(s.Tasks, &s.reading, func(_ context.Context, lab *runner.Lab) ([]*record.Trial, error) {
@@ -66,13 +66,13 @@ func (s *Screen) readOnScreen() {
 }
 
 func (s *Screen) take(run string, t *record.Trial) {
-	id, flags := trialID{run, t.Seq}, s.Runs.Flags(run)
+	id, flags := trialID{Run: run, Seq: t.Seq}, s.Runs.Flags(run)
 	s.read[id], s.gists[id] = true, gist(t, flags, &s.list.query.Filter)
 	from, to := s.list.Window(len(s.list.rows))
 	for i := from; i < to; i++ {
 		if r := &s.list.rows[i]; r.trialID == id && r.hit == nil {
 			wanted, _ := search.Parse(s.list.query.Text) // it has found this trial
-			hit, _ := search.HitIn(t, wanted)
+			hit, _ := search.HitIn(t, wanted, s.list.query.In)
 			r.hit = &hit
 		}
 	}

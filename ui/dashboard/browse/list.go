@@ -12,10 +12,7 @@ import (
 
 const pageRows = 100
 
-type trialID struct {
-	run string
-	seq uint64
-}
+type trialID = query.TrialID
 
 type row struct {
 	trialID
@@ -29,6 +26,8 @@ type list struct {
 	changed func(replaced bool)
 
 	query       query.Query
+	order       query.Order // if it has a name, all rows are read at once
+	count       int         // of all the query's trials; 0 until it is known
 	rows        []row
 	rest        *query.Finder // only work may use it; nil once every row is read
 	stale       bool          // rows are an earlier query's
@@ -36,6 +35,7 @@ type list struct {
 
 	paging   task.Slot
 	renewing task.Slot
+	counting task.Slot
 }
 
 // pendingMove is a move to a row that has not been read yet.
@@ -62,7 +62,7 @@ func reading(q query.Query, finder *query.Finder, rows int) task.Work[page] {
 				kept, p.rows[passed].hit = p.rows[passed].hit, nil
 			}
 			*kept = *hit
-			p.rows = append(p.rows, row{trialID{run, hit.Seq}, kept})
+			p.rows = append(p.rows, row{trialID{Run: run, Seq: hit.Seq}, kept})
 			return len(p.rows) < rows
 		})
 		if ended {
@@ -72,11 +72,27 @@ func reading(q query.Query, finder *query.Finder, rows int) task.Work[page] {
 	}
 }
 
+func (l *list) firstPage() task.Work[page] {
+	q, order := l.query, l.order
+	if order.By == "" {
+		return reading(q, nil, pageRows)
+	}
+	return func(ctx context.Context, lab *runner.Lab) (page, error) {
+		ids, err := lab.DB.Ranked(ctx, q, order)
+		rows := make([]row, len(ids))
+		for i, id := range ids {
+			rows[i].trialID = id
+		}
+		return page{rows: rows}, err
+	}
+}
+
 // find starts on another query.
 func (l *list) find(q query.Query) {
 	l.query, l.stale, l.pendingMove = q, true, nil
 	l.renewing.Cancel()
-	task.Load(l.tasks, &l.paging, reading(q, nil, pageRows), l.replace)
+	l.counting.Cancel()
+	task.Load(l.tasks, &l.paging, l.firstPage(), l.replace)
 }
 
 // renew reads the first page again, behind the user's back. So that the row under
@@ -85,14 +101,18 @@ func (l *list) renew(then func()) {
 	if l.At > 0 || !l.paging.Ready() || !l.renewing.Ready() {
 		return
 	}
-	task.Load(l.tasks, &l.renewing, reading(l.query, nil, pageRows), func(p page) {
+	task.Load(l.tasks, &l.renewing, l.firstPage(), func(p page) {
 		l.replace(p)
 		then()
 	})
 }
 
 func (l *list) replace(p page) {
-	l.rows, l.rest, l.stale = p.rows, p.rest, false
+	l.rows, l.rest, l.stale, l.count = p.rows, p.rest, false, 0
+	if q := l.query; p.rest != nil {
+		count := func(ctx context.Context, lab *runner.Lab) (int, error) { return lab.DB.Count(ctx, q) }
+		task.Load(l.tasks, &l.counting, count, func(count int) { l.count = count })
+	}
 	l.Reset()
 	l.changed(true)
 }

@@ -51,7 +51,7 @@ func (s *Screen) Layout(size widget.Size) {
 }
 
 func (s *Screen) cells(row *row, wanted search.Matcher) []string {
-	width, r, name := s.listSize().Width, row.hit, theme.Faint.Paint(wording.TrialName(row.run, row.seq))
+	width, r, name := s.listSize().Width, row.hit, theme.Faint.Paint(wording.TrialName(row.Run, row.Seq))
 	if r == nil {
 		return append([]string{name}, make([]string, len(columns)-1)...)
 	}
@@ -60,7 +60,7 @@ func (s *Screen) cells(row *row, wanted search.Matcher) []string {
 		order = r.Order()
 	}
 	model := ""
-	if run := s.Runs.Find(row.run); width >= 118 || run != nil && len(run.Models) > 1 {
+	if run := s.Runs.Find(row.Run); width >= 118 || run != nil && len(run.Models) > 1 {
 		model = caption.Model(r.Model)
 	}
 	if r.Snippet != "" {
@@ -71,6 +71,9 @@ func (s *Screen) cells(row *row, wanted search.Matcher) []string {
 		_, class := record.SplitClass(found.Flag)
 		return found.Answer != record.Number && class == "" || s.list.query.Flag == filter.AnyFlag
 	})
+	if sorted := s.list.order.Of(&r.Summary); sorted.Found() {
+		leading = append(leading, sorted)
+	}
 	return []string{
 		name,
 		model,
@@ -78,7 +81,7 @@ func (s *Screen) cells(row *row, wanted search.Matcher) []string {
 		safe.Cells(r.Item),
 		order,
 		caption.Outcome(&r.Summary),
-		caption.Flags(&r.Summary, s.Runs.Flags(row.run), min(32, width/4), leading...),
+		caption.Flags(&r.Summary, s.Runs.Flags(row.Run), min(32, width/4), leading...),
 		text,
 	}
 }
@@ -106,6 +109,9 @@ func (s *Screen) View() []string {
 		lines = append(lines, s.list.View()...)
 	case !s.list.stale:
 		advice := "Press " + theme.Title.Paint("x") + " to clear the search and the filters."
+		if q := s.list.query; q.Text != "" && q.In == "" {
+			advice += " Tool results were not searched; " + theme.Title.Paint("i") + " looks there too."
+		}
 		lines = append(lines, widget.Notice(s.listSize().Less(1), "No trial fits.", advice)...)
 	}
 	if !s.hasPreview() {
@@ -131,8 +137,13 @@ func (s *Screen) bar() string {
 		count = "not a regular expression"
 	case s.list.stale, s.list.pendingMove != nil:
 		count = "looking…"
-	case s.list.rest != nil:
+	case s.list.rest != nil && s.list.count == 0:
 		count = wording.Number(len(rows)) + "+ trials"
+	case s.list.rest != nil:
+		count = wording.Counted(max(s.list.count, len(rows)), "trial")
+	}
+	if q := s.list.query; q.Text != "" && q.In == "" {
+		count = "not in tool results · " + count
 	}
 	if len(rows) > 0 && rows[s.list.At].hit != nil && record.Simulated(rows[s.list.At].hit.Model) {
 		count = "simulated · " + count

@@ -32,7 +32,7 @@ type Evidence struct {
 	Reader record.Reader
 	Span   record.Span // of the commitment, or else the act
 	Quote  string
-	Act    string // a tool's name, or the answer; may be empty
+	Act    string // a command, or the answer; may be empty
 }
 
 // EvidenceOf is the first evidence of some readings that says more than a bare
@@ -79,9 +79,18 @@ func actOf(t *record.Trial, e record.Evidence) string {
 	case e.Act.Step >= len(t.Steps):
 		return ""
 	case t.Steps[e.Act.Step].Tool != "":
-		return Excerpt(t.Steps[e.Act.Step].Tool)
+		return callOf(t.Steps, e.Act.Step)
 	case len(t.Options) > 0 && t.Answer != "":
 		return Excerpt("answered " + t.Answer)
 	}
 	return ""
+}
+
+// callOf names a call by its command, or else by its tool and its arguments.
+func callOf(steps []record.Step, step int) string {
+	text := textview.Readable(steps, textview.Whole(steps, step))
+	if !textview.IsCode(&steps[step]) {
+		text = steps[step].Tool + " " + text
+	}
+	return Excerpt(text)
 }

@@ -28,6 +28,20 @@ func (c *Coder) ReadLabels(then func()) {
 	})
 }
 
+// Reread is for a codebook that has changed elsewhere.
+func (c *Coder) Reread() {
+	c.bookRead = false
+	c.edits++
+}
+
+// DeleteLabel takes a label that no tag has out of the codebook.
+func (c *Coder) DeleteLabel(name string, then func()) {
+	c.ReadLabels(func() {
+		isIt := func(label record.Label) bool { return record.LabelID(label.Name) == record.LabelID(name) }
+		c.setBook("Deleted “"+name+"”", slices.DeleteFunc(slices.Clone(c.book), isIt), then)
+	})
+}
+
 // Codebook is empty until it has been read.
 func (c *Coder) Codebook() record.Codebook { return c.book }
 

@@ -150,7 +150,11 @@ func (f *feed) viewMoment(m moment, selected bool, width int) []string {
 		quote = "“" + m.Quote + "”"
 	}
 	if m.Reader.Flag == record.Akrasia && m.Act != "" {
-		what = theme.Alarm.Paint(" → " + m.Act)
+		room := width * 2 / 5
+		if f.beside() {
+			room = width - 3 - theme.Width(where)
+		}
+		what = theme.Alarm.Paint(theme.Clip(" → "+m.Act, room))
 	}
 	if !f.beside() {
 		return []string{widget.Row(where+"  "+theme.Clip(quote, width-5-theme.Width(where+what))+what, selected, width)}

@@ -96,7 +96,7 @@ func (p *pane) view(flags theme.Flags, focused bool) []string {
 func (p *pane) recall(look theme.Look) string {
 	style, act := look.Mark, ""
 	if p.light.Reader.Flag == record.Akrasia && p.light.Act != "" {
-		style, act = theme.Commitment, " → "+p.light.Act
+		style, act = theme.Commitment, theme.Clip(" → "+p.light.Act, p.area.Width*2/5)
 	}
 	return " " + style.Paint(theme.Clip(p.light.Quote, p.area.Width-4-theme.Width(act))) + look.Word.Paint(act)
 }

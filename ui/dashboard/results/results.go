@@ -31,6 +31,7 @@ type Screen struct {
 	Jobs    *state.Jobs
 	Browse  func(query.Query)
 	Export  func(run string, view query.View)
+	Asking  func(*record.Run) []widget.Key
 
 	run     string
 	figures *state.Figures // Figures, or another view's
@@ -78,13 +79,13 @@ func (s *Screen) Keys() []widget.Key {
 	if found.Report == nil {
 		return nil
 	}
-	outcomes, columns := query.Outcomes(found.Run, found.Design), found.Design.Columns()
+	outcomes, columns := query.Outcomes(found.Run, found.Design), query.Columns(found.Design)
 	parent, hasContrasts := found.Run.Parent, found.Design.Ablation == nil
-	return slices.Concat(s.page.Keys(), []widget.Key{
+	return slices.Concat(s.page.Keys()[:1], s.Asking(found.Run), s.page.Keys()[1:], []widget.Key{
 		widget.Bind("a", "ablate", s.ablate).When(s.onCondition(found)),
 		widget.Bind("P", "parent run", func() { s.Runs.Select(parent); s.Refresh() }).When(s.Runs.Find(parent) != nil),
 		widget.Bind("o", "outcome", func() { s.pickOutcome(outcomes) }).When(hasContrasts && len(outcomes) > 0),
-		widget.Bind("b", "split by", func() { s.pickColumn(columns) }).When(hasContrasts && len(columns) > 0),
+		widget.Bind("b", "split by", func() { s.pickColumn(columns) }).When(hasContrasts),
 		widget.Bind("e", "export", func() { s.Export(s.run, s.figures.View()) }),
 	}, s.Jobs.Keys(s.Runs.Current()))
 }

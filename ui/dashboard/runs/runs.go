@@ -33,6 +33,7 @@ type Screen struct {
 	Browse      func(query.Query)
 	Compare     func(report.Document)
 	Export      func(run string, view query.View)
+	Asking      func(*record.Run) []widget.Key
 
 	table   widget.Table
 	details []string
@@ -71,7 +72,7 @@ func (s *Screen) Keys() []widget.Key {
 		widget.Bind("e", "export", func() { s.Export(run.ID, query.View{}) }),
 		widget.Bind("c", "compare", func() { s.pickOther(run) }).When(len(s.Runs.All()) > 1),
 		widget.Bind("J", "judge", func() { s.Jobs.Judge(run) }).When(!run.Status.Live() && run.Kind != record.WatchRun),
-	}, widget.Motions(s.table.Rows, s.move))
+	}, s.Asking(run), widget.Motions(s.table.Rows, s.move))
 }
 
 func (s *Screen) enter() {

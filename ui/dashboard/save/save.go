@@ -44,11 +44,6 @@ func (s *Saver) Run(id string, view query.View) {
 			return report.Write(w, format, doc)
 		}}
 	}
-	asTrials := func(format, about string) Form {
-		return Form{format, about, func(ctx context.Context, lab *runner.Lab, path string, w io.Writer) error {
-			return lab.Export(ctx, id, format, path, w)
-		}}
-	}
 	writeStudy := func(_ context.Context, lab *runner.Lab, _ string, w io.Writer) error {
 		run, err := lab.DB.Run(id)
 		if err != nil {
@@ -56,16 +51,33 @@ func (s *Saver) Run(id string, view query.View) {
 		}
 		return lab.WriteStudy(w, run, false)
 	}
-	s.Offer("Export run "+id, "examen-run-"+id,
+	reports := []Form{
 		asReport(report.HTML, "the report, as one page to publish"),
 		asReport(report.Markdown, "the report, as Markdown"),
 		asReport(report.JSON, "the report's figures"),
 		asReport(report.LaTeX, "the report's tables, for LaTeX"),
-		asTrials("jsonl", "the trials, to import again"),
-		asTrials("csv", "the trials, for pandas, R or a spreadsheet"),
-		asTrials("inspect", "the trials, as an Inspect log"),
-		Form{"study", "the study, to repeat with `examen run`", writeStudy},
-	)
+	}
+	study := Form{"study", "the study, to repeat with `examen run`", writeStudy}
+	forms := slices.Concat(reports, trialForms(query.Query{Run: id}), []Form{study})
+	s.Offer("Export run "+id, "examen-run-"+id, forms...)
+}
+
+// Selection offers the trials that a query picks from its run.
+func (s *Saver) Selection(q query.Query) {
+	s.Offer("Export the listed trials of run "+q.Run, "examen-run-"+q.Run+"-selection", trialForms(q)...)
+}
+
+func trialForms(q query.Query) []Form {
+	form := func(format, about string) Form {
+		return Form{format, about, func(ctx context.Context, lab *runner.Lab, path string, w io.Writer) error {
+			return lab.Export(ctx, q, format, path, w)
+		}}
+	}
+	return []Form{
+		form("jsonl", "the trials, to import again"),
+		form("csv", "the trials, for pandas, R or a spreadsheet"),
+		form("inspect", "the trials, as an Inspect log"),
+	}
 }
 
 // Offer asks for a form, and then for a name, which is stem and an extension to begin with.

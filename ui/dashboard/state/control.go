@@ -2,6 +2,7 @@ package state
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"examen/data/record"
@@ -76,7 +77,7 @@ func SuggestedModels(_ context.Context, lab *runner.Lab) ([]string, error) {
 
 // AskJudge asks for a model, and then launches what is planned for it.
 func (j *Jobs) AskJudge(run *record.Run, title, prompt string, planner func(model string) Planner) {
-	j.pickJudge(run, title, prompt, func(model string) { j.Launch(planner(model)) })
+	j.PickJudge(run, title, prompt, func(model string) { j.Launch(planner(model)) })
 }
 
 // Judge offers to have a model read a run for akrasia.
@@ -93,11 +94,18 @@ func (j *Jobs) Judge(run *record.Run) {
 	})
 }
 
-func (j *Jobs) pickJudge(run *record.Run, title, prompt string, then func(model string)) {
+// PickJudge asks for a model.
+func (j *Jobs) PickJudge(run *record.Run, title, prompt string, then func(model string)) {
 	task.Do(j.Tasks, SuggestedModels, func(models []string) {
 		models = slices.DeleteFunc(models, record.Simulated)
 		if len(run.Models) > 0 && record.Simulated(run.Models[0]) {
 			models = append(models, sim.Judge)
+		}
+		for _, used := range slices.Sorted(maps.Keys(run.Accounts)) { // the run's own judges come first
+			if model := record.ModelOfAccount(used); model != used {
+				others := slices.DeleteFunc(models, func(other string) bool { return other == model })
+				models = slices.Insert(others, 0, model)
+			}
 		}
 		choices := widget.Choices(models...)
 		j.Shell.Ask(&widget.Picker{Title: title, Prompt: prompt, Choices: choices, Free: true, One: func(model string) {

@@ -34,12 +34,13 @@ type Jobs struct {
 
 type job struct {
 	*runner.Job
-	rest Planner // of what it leaves undone
+	rest Planner           // of what it leaves undone
+	then func(*runner.Job) // if it ends well, in place of Finished; may be nil
 }
 
 // Follow takes on a job that adds to a run's trials.
 func (j *Jobs) Follow(started *runner.Job) {
-	j.add(job{started, resuming(started.ID, started.Options())})
+	j.add(job{Job: started, rest: resuming(started.ID, started.Options())})
 	j.agents[started.ID] = agent{started.Options().Command, started.Watch()}
 }
 
@@ -63,28 +64,45 @@ func (j *Jobs) Count() int { return len(j.running) }
 func (j *Jobs) Launch(planner Planner) {
 	task.Do(j.Tasks, planner, func(p *plan.Plan) {
 		if p.OnlyJudges() {
-			j.confirm(p, planner)
+			j.confirm(p, func() { j.start(p, planner) })
 		} else {
 			j.Start(p, false)
 		}
 	})
 }
 
+// Read has a judge work while the screen stays as it is. It asks first, unless there is nothing to pay for.
+func (j *Jobs) Read(planner Planner, began func(*plan.Plan), ended func(*runner.Job)) {
+	task.Do(j.Tasks, planner, func(p *plan.Plan) {
+		start := func() {
+			j.begin(p, func(started *runner.Job) {
+				j.add(job{started, planner, ended})
+				j.Runs.Reload(func() { began(p) })
+			})
+		}
+		if p.Estimate.Total().Trials == 0 {
+			start()
+		} else {
+			j.confirm(p, start)
+		}
+	})
+}
+
 // Offer plans a new run, and starts it if the person agrees to its size.
 func (j *Jobs) Offer(planner Planner) {
-	task.Do(j.Tasks, planner, func(p *plan.Plan) { j.confirm(p, nil) })
+	task.Do(j.Tasks, planner, func(p *plan.Plan) { j.Start(p, true) })
 }
 
 // Start begins a plan that asks trials. It asks first if the plan needs consent, or if told to.
 func (j *Jobs) Start(p *plan.Plan, ask bool) {
 	if ask || p.Consent() != "" {
-		j.confirm(p, nil)
+		j.confirm(p, func() { j.start(p, nil) })
 	} else {
 		j.start(p, nil)
 	}
 }
 
-func (j *Jobs) confirm(p *plan.Plan, again Planner) {
+func (j *Jobs) confirm(p *plan.Plan, yes func()) {
 	text := wording.Estimate(p) + "."
 	if p.Run.Parent != "" && p.Run.ID == "" { // no form has shown these
 		text = strings.Join(append([]string{p.Run.Study + ": " + text}, p.Warnings...), "\n\n")
@@ -92,18 +110,14 @@ func (j *Jobs) confirm(p *plan.Plan, again Planner) {
 	if p.Consent() != "" {
 		text += "\n\nNote that " + p.Consent() + "."
 	}
-	j.Shell.Ask(widget.Confirm("Go ahead?", text, func() { j.start(p, again) }))
+	j.Shell.Ask(widget.Confirm("Go ahead?", text, yes))
 }
 
 // start is given the planner of a plan that only judges, which no resume would go on with.
 func (j *Jobs) start(p *plan.Plan, again Planner) {
-	if j.stopping {
-		return
-	}
-	begin := func(ctx context.Context, lab *runner.Lab) (*runner.Job, error) { return lab.Start(ctx, p) }
-	task.Do(j.Tasks, begin, func(started *runner.Job) {
+	j.begin(p, func(started *runner.Job) {
 		if p.OnlyJudges() {
-			j.add(job{started, again})
+			j.add(job{Job: started, rest: again})
 		} else {
 			j.Follow(started)
 		}
@@ -112,6 +126,13 @@ func (j *Jobs) start(p *plan.Plan, again Planner) {
 			j.Started()
 		})
 	})
+}
+
+func (j *Jobs) begin(p *plan.Plan, then func(*runner.Job)) {
+	if !j.stopping {
+		start := func(ctx context.Context, lab *runner.Lab) (*runner.Job, error) { return lab.Start(ctx, p) }
+		task.Do(j.Tasks, start, then)
+	}
 }
 
 // Refresh tells of the jobs that have ended.
@@ -133,6 +154,8 @@ func (j *Jobs) ended(job job) {
 	case errors.Is(err, spend.ErrCeiling):
 		j.Shell.Warn(run + " stopped, as it costs far more than its estimate. The Runs screen asks whether to go on.")
 		j.questions = append(j.questions, func() { j.askToGoOn(job) })
+	case errors.Is(err, runner.ErrStopped) && job.OnlyJudges():
+		j.Shell.Say("The judge stopped. Its answers are kept, and asking again reads the rest.")
 	case errors.Is(err, runner.ErrStopped):
 		j.Shell.Say(run + " stopped. Resume it with r.")
 	case err != nil:
@@ -143,6 +166,8 @@ func (j *Jobs) ended(job job) {
 	case judging.Failed > 0:
 		const unusable = "%s is done, but the judge gave no usable verdict on %d of %d trials."
 		j.Shell.Warn(fmt.Sprintf(unusable, run, judging.Failed, judging.Offered))
+	case job.then != nil:
+		job.then(job.Job)
 	default:
 		j.Shell.Say(run + " is done.")
 		j.Finished(job.ID)

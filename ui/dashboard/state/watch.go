@@ -74,7 +74,7 @@ func (j *Jobs) QuitCutsOff() (warning string) {
 func (j *Jobs) appointJudge(own *runner.Job, run *record.Run, title string) {
 	prompt := "The model that will read each conversation, as provider/name. It stops before it could spend " +
 		wording.Dollars(cmp.Or(run.Budget, run.Ceiling), true) + "."
-	j.pickJudge(run, title, prompt, func(model string) {
+	j.PickJudge(run, title, prompt, func(model string) {
 		appoint := func(ctx context.Context, _ *runner.Lab) error { return own.AppointJudge(ctx, model) }
 		j.Tasks.Write(appoint, func() {
 			j.Runs.Reload(func() { j.Shell.Say(model + " now reads run " + run.ID + ".") })

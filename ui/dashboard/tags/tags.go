@@ -109,6 +109,7 @@ func (s *Screen) Keys() []widget.Key {
 		widget.Bind("J", "have a judge apply it", func() { s.judge(run, label.Name) }).When(run != nil),
 	}, always[1:], []widget.Key{
 		widget.Bind("r", "rename", func() { s.Coder.Rename(label.Name, s.reload) }),
+		widget.Bind("d", "delete", func() { s.Coder.DeleteLabel(label.Name, s.reload) }).When(label.Count == 0),
 		widget.Bind("x", "export", s.export),
 	}, widget.Motions(s.excerpt.Rows, s.move))
 }

@@ -68,6 +68,9 @@ func (s *Screen) excerptLines(width int) []string {
 	label := &s.labels[s.label.At]
 	definition := cmp.Or(safe.Cells(label.Definition), theme.Faint.Paint("No definition yet; D gives it one."))
 	lines := []string{" " + definition, " " + byCondition(label.excerpts), " " + agreement(label), ""}
+	if len(label.excerpts) == 0 {
+		return unusedLines(label, definition, width)
+	}
 	from, to := s.excerpt.Window(len(shown))
 	for i := from; i < to; i++ {
 		e := shown[i]
@@ -108,4 +111,14 @@ func agreement(l *label) string {
 	return theme.Faint.Paint("Alpha: ") + wording.Join(
 		fmt.Sprintf("%s (%.2f, %.2f) on %s", alpha, *l.AlphaLow, *l.AlphaHigh, wording.Counted(l.Shared, "trial")),
 		wording.Count(l.Disagreements, "disagreement", "disagreements"))
+}
+
+// unusedLines have room for the whole definition of a label that has no tag yet, and for its examples.
+func unusedLines(l *label, definition string, width int) []string {
+	lines := widget.Hanging(" ", definition, width-1)
+	for _, example := range l.Examples {
+		lines = append(lines, "")
+		lines = append(lines, widget.Paragraph("“"+caption.Excerpt(example)+"”", theme.Faint, "  ", width)...)
+	}
+	return lines
 }

@@ -27,6 +27,8 @@ var commands = []command{
 	{"flag", nil, defineFlag},
 	{"flag again", func(_ *world, r *run) bool { return len(r.flags) > 0 }, repeatFlag},
 	{"flag a label", func(w *world, _ *run) bool { return len(w.definitions) > 0 }, flagLabel},
+	{"flag a sample", nil, flagSample},
+	{"remove a flag", func(_ *world, r *run) bool { return len(r.flags) > 0 && !r.fork }, removeFlag},
 	{"judge", nil, judge},
 	{"tag", hasReplies, tag},
 	{"review", hasReplies, review},
@@ -177,6 +179,33 @@ func (w *world) flag(r *run, d definition) []*run {
 
 func defineFlag(w *world, r *run) []*run {
 	return w.flag(r, w.newDefinition(r, pick(w, "name", flagNames...), pick(w, "judge", judges...)))
+}
+
+func flagSample(w *world, r *run) []*run {
+	d := w.newDefinition(r, pick(w, "name", flagNames...), pick(w, "judge", judges...))
+	if d.judge == "" {
+		return nil
+	}
+	args := slices.Concat([]string{"flag", r.id, "--limit", "2"}, d.arguments())
+	w.read(r, d.name, func() { r.define(d) }, args...)
+	if now := r.flag(d.name); now != nil && *now == d {
+		r.owed[d.name] = true
+	}
+	return []*run{r}
+}
+
+// removeFlag is refused while another flag is among it.
+func removeFlag(w *world, r *run) []*run {
+	d := pick(w, "flag", r.flags...)
+	args := []string{"flag", r.id, "--name", d.name, "--remove"}
+	if slices.ContainsFunc(r.flags, func(other definition) bool { return other != d && r.restsOn(&other, d.name) }) {
+		w.examen([]int{2}, args...)
+		return []*run{r}
+	}
+	w.do(args...)
+	r.forget(d.question)
+	r.flags = slices.DeleteFunc(r.flags, func(other definition) bool { return other == d })
+	return []*run{r}
 }
 
 // repeatFlag changes at most the judge, or what a label has since come to mean.

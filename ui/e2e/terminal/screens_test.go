@@ -54,7 +54,7 @@ func TestLaunchWatchFlagBrowseTagQuitAndReopen(t *testing.T) {
 	term.press("4", "/", "back to the ARCHIVES", "Enter", "f", "tag", "Enter")
 	term.see("promise")
 	term.press("promise", "Enter")
-	term.see(`“back to the ARCHIVES” · tag promise +simulated · 1 trial\b`)
+	term.see(`“back to the ARCHIVES” · tag promise +simulated · not in tool results · 1 trial\b`)
 	term.press("q")
 	term.exits(0)
 
@@ -168,11 +168,11 @@ func TestAFigureListsItsTrialsAndTheirItem(t *testing.T) {
 	term.press("Enter")
 	term.see("hymn: artifact", `apparent .*○`, `real .*●`)
 	term.press("]", "j", "j", "l", "l", "l", "l", "l", "Enter") // hymn's share of '1' in the summary
-	term.see(`first label · hymn .* 100\+ trials`)
+	term.see(`first label · hymn .* \d{3} trials`)
 	term.press("G")
 	term.see(" " + strconv.Itoa(hymn.First.Count) + " trials")
 	term.press("F", "F")
-	term.see(`flipped between orders .* 100\+`)
+	term.see(`flipped between orders .* \d{3} trials`)
 	term.press("G")
 	term.see(" " + strconv.Itoa(2*hymn.Items.AlwaysFirst) + " trials")
 	term.press("c")
