@@ -2,6 +2,7 @@ package assess
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"examen/data/record"
@@ -20,8 +21,7 @@ type Due struct {
 // Covers reports whether a flag is one of them.
 func (d Due) Covers(name string) bool { return d.Only == nil || slices.Contains(d.Only, name) }
 
-// Includes reports whether a trial is one of them.
-func (d Due) Includes(s *record.Summary) bool {
+func (d Due) includes(s *record.Summary) bool {
 	_, found := slices.BinarySearch(d.Sample, s.Seq)
 	return found || d.Sample == nil
 }
@@ -43,7 +43,7 @@ func (d Due) wants(f *flag, s *record.Summary) bool {
 	if f.question == nil || !d.Covers(f.Name) || !f.isOpen(s) {
 		return false
 	}
-	if !d.Includes(s) && d.recalled(f, s.Seq) == nil {
+	if !d.includes(s) && d.recalled(f, s.Seq) == nil {
 		return false
 	}
 	reading, among := s.Reading(f.Reader()), f.amongAnswer(s)
@@ -74,24 +74,43 @@ func settling(spec *record.FlagSpec) *record.FlagSpec {
 	return &record.FlagSpec{Name: spec.Name, Kind: record.AskFlag, Text: text, In: part, Judge: spec.Arbiter}
 }
 
-// Prompts lists what judges would be asked about a stored trial, by the judge's model.
-func (a *Assessor) Prompts(t *record.Trial, due Due, each func(model string, prompt []record.Step)) {
-	for i := range a.flags {
-		f := &a.flags[i]
-		given, applies := f.applies(t)
-		mayApply := applies || given == record.Unread && t.Outcome != record.Pending
-		unpaid := due.wants(f, &t.Summary) && due.recalled(f, t.Seq) == nil
-		if unpaid && mayApply && a.moot(f, t) == record.Unread {
-			each(f.Judge, judge.Prompt(f.question, a.view(t)))
+// unpaid yields the flags about which a judge would be asked in a stored trial. It looks only at the summary.
+func (a *Assessor) unpaid(t *record.Trial, due Due) iter.Seq[*flag] {
+	return func(yield func(*flag) bool) {
+		for i := range a.flags {
+			f := &a.flags[i]
+			if !due.wants(f, &t.Summary) || due.recalled(f, t.Seq) != nil {
+				continue
+			}
+			given, applies := f.applies(t)
+			mayApply := applies || given == record.Unread && t.Outcome != record.Pending
+			if mayApply && a.moot(f, t) == record.Unread && !yield(f) {
+				return
+			}
 		}
+	}
+}
+
+// Requests calls each with the judge's model, for each question that a stored trial is due. It needs no steps.
+func (a *Assessor) Requests(t *record.Trial, due Due, each func(model string)) {
+	for f := range a.unpaid(t, due) {
+		each(f.Judge)
+	}
+}
+
+// Prompts is Requests with what would be sent.
+func (a *Assessor) Prompts(t *record.Trial, due Due, each func(model string, prompt []record.Step)) {
+	for f := range a.unpaid(t, due) {
+		each(f.Judge, judge.Prompt(f.question, a.view(t)))
 	}
 }
 
 // Askable reports whether a flag's judge would have anything to read in a trial.
 func (a *Assessor) Askable(name string) func(*record.Summary) bool {
 	f := &a.flags[slices.IndexFunc(a.flags, func(f flag) bool { return f.Name == name && f.question != nil })]
+	t := &record.Trial{}
 	return func(s *record.Summary) bool {
-		t := &record.Trial{Summary: *s}
+		t.Summary = *s
 		_, applies := f.applies(t)
 		return applies && f.isOpen(s) && a.moot(f, t) == record.Unread
 	}

@@ -130,18 +130,9 @@ func (l *Planner) estimateJudges(
 		if p.Due.Earlier, err = l.store.EarlierReadings(p.Run.ID, p.Design); err != nil {
 			return err
 		}
-	}
-	for t, err := range orNone(p.Run, l.store.Where(ctx, p.Run.ID, p.Due.Includes)) {
-		if err != nil {
+		if err := l.estimateStored(ctx, p, judges, forget); err != nil {
 			return err
 		}
-		forget(&t.Summary)
-		p.Assessor.Prompts(t, p.Due, func(model string, prompt []record.Step) {
-			usage := record.Usage{Input: tokensOf(prompt), Output: verdictTokens}
-			judges[model].Trials++
-			judges[model].Requests++
-			judges[model].Usage = judges[model].Usage.Plus(usage)
-		})
 	}
 	for _, model := range p.Judges() {
 		p.add(p.measureJudge(*judges[model]))
