@@ -3,6 +3,7 @@ package logs
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -48,39 +49,79 @@ func NewWriter(name string, w io.Writer, export format.Export) (format.Writer, e
 	return nil, record.InputErrorf("there is no format %q: use %s", name, strings.Join(ExportFormats(), ", "))
 }
 
-// Open takes files and folders. It reads each log's first trial, so that a wrong name fails at once.
-func Open(paths []string) (sources []format.Source, _ error) {
+// Open takes files and folders. It looks into each log, so that a wrong name fails at once.
+// It calls looked after each file, and stops at an error from that.
+func Open(paths []string, looked func() error) (sources []format.Source, _ error) {
+	o := &opener{looked: looked}
 	for _, path := range paths {
-		found, err := open(path)
+		found, err := o.open(path)
 		if err != nil {
 			return nil, err
 		}
-		for _, s := range found {
-			if hasTrials, err := s.Contains(func(*record.Trial) bool { return true }); !hasTrials {
-				return nil, cmp.Or(err, record.InputErrorf("%s holds no trials", s.Path))
-			}
-			s.Condition = cmp.Or(s.Condition, format.Stem(s.Path))
-			sameCondition := func(other format.Source) bool { return other.Condition == s.Condition }
-			if !s.Shared && slices.ContainsFunc(sources, sameCondition) {
-				s.Condition = fmt.Sprintf("%s-%d", s.Condition, len(sources)+1)
-			}
-			sources = append(sources, s)
+		sources = append(sources, found...)
+	}
+	for _, s := range sources {
+		if s.Checked {
+			continue
+		}
+		if hasTrials, err := s.Contains(func(*record.Trial) bool { return true }); !hasTrials {
+			return nil, cmp.Or(err, record.InputErrorf("%s holds no trials", s.Path))
 		}
 	}
 	for _, f := range formats {
 		if f.Align != nil {
-			f.Align(sources)
+			sources = f.Align(sources)
 		}
+	}
+	sources = slices.DeleteFunc(sources, func(s format.Source) bool {
+		if s.Skipped {
+			o.skipped = append(o.skipped, s.Path)
+		}
+		return s.Skipped
+	})
+	nameConditions(sources)
+	if len(o.skipped) > 0 {
+		sources[0].Notes = append(sources[0].Notes, "skipped "+o.listSkipped())
 	}
 	return sources, nil
 }
 
-func open(path string) ([]format.Source, error) {
+func nameConditions(sources []format.Source) {
+	taken := map[string]bool{}
+	for i := range sources {
+		s := &sources[i]
+		s.Condition = cmp.Or(s.Condition, format.Stem(s.Path))
+		if !s.Shared && taken[s.Condition] {
+			s.Condition = fmt.Sprintf("%s-%d", s.Condition, i+1)
+		}
+		taken[s.Condition] = true
+	}
+}
+
+type opener struct {
+	looked  func() error
+	skipped []string // the files of a folder that are not logs
+}
+
+func (o *opener) listSkipped() string {
+	const most = 3
+	if len(o.skipped) == 1 {
+		return "1 file that is not a log: " + o.skipped[0]
+	}
+	names := strings.Join(o.skipped[:min(len(o.skipped), most)], ", ")
+	if len(o.skipped) > most {
+		names += ", …"
+	}
+	return fmt.Sprintf("%d files that are not logs: %s", len(o.skipped), names)
+}
+
+func (o *opener) open(path string) ([]format.Source, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return openFolder(path)
+		return o.openFolder(path)
 	}
 	source, err := formatOf(path, formats).Open(path)
-	return []format.Source{source}, err
+	source.Folder = filepath.Dir(path)
+	return []format.Source{source}, cmp.Or(err, o.looked())
 }
 
 func formatOf(path string, among []*format.Format) *format.Format {
@@ -92,47 +133,53 @@ func formatOf(path string, among []*format.Format) *format.Format {
 	return fallback
 }
 
-func openFolder(folder string) (sources []format.Source, _ error) {
-	files, err := listFolder(folder)
+func (o *opener) openFolder(folder string) (sources []format.Source, _ error) {
+	together := map[*format.Format][]string{} // the files of the formats that open a folder's at once
+	var unknown error
+	err := eachFile(folder, func(path string) error {
+		extension := strings.ToLower(filepath.Ext(textfile.WithoutGz(path)))
+		lacksExtension := func(f *format.Format) bool { return !slices.Contains(f.Extensions, extension) }
+		switch f := formatOf(path, slices.DeleteFunc(slices.Clone(formats), lacksExtension)); {
+		case lacksExtension(f):
+			o.skipped = append(o.skipped, path)
+		case f.OpenFolder != nil:
+			together[f] = append(together[f], path)
+		default:
+			source, err := f.Open(path)
+			if errors.As(err, new(format.NotALog)) {
+				o.skipped, unknown = append(o.skipped, path), cmp.Or(unknown, err)
+				break
+			} else if err != nil {
+				return err
+			}
+			source.Folder = folder
+			sources = append(sources, source)
+		}
+		return o.looked()
+	})
 	if err != nil {
-		return nil, textfile.Unreadable(folder, err)
-	}
-	if len(files) > 1 { // beside known logs, other files are more likely their datasets than transcripts
-		delete(files, fallback)
+		return nil, err
 	}
 	for _, f := range formats {
-		found, err := openAll(f, files[f])
-		if err != nil {
-			return nil, err
+		if together[f] != nil {
+			found, err := f.OpenFolder(together[f])
+			if err != nil {
+				return nil, err
+			}
+			sources = append(found, sources...)
 		}
-		sources = append(sources, found...)
 	}
 	if len(sources) == 0 {
-		return nil, record.InputErrorf("%s holds no Inspect logs with samples, and no .jsonl transcripts", folder)
+		return nil, cmp.Or(unknown, record.InputErrorf("%s holds no logs with trials", folder))
 	}
 	return sources, nil
 }
 
-func openAll(f *format.Format, paths []string) (sources []format.Source, _ error) {
-	if f.OpenFolder != nil {
-		return f.OpenFolder(paths)
-	}
-	for _, path := range paths {
-		source, err := f.Open(path)
+// eachFile goes in the order of the paths, and passes over what is hidden.
+func eachFile(folder string, use func(path string) error) error {
+	return fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
-			return nil, err
-		}
-		sources = append(sources, source)
-	}
-	return sources, nil
-}
-
-// listFolder gives each format's files, in the order of their paths.
-func listFolder(folder string) (map[*format.Format][]string, error) {
-	files := map[*format.Format][]string{}
-	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
+			return textfile.Unreadable(folder, err)
 		}
 		hidden := name != "." && strings.HasPrefix(entry.Name(), ".")
 		if hidden && entry.IsDir() {
@@ -140,12 +187,6 @@ func listFolder(folder string) (map[*format.Format][]string, error) {
 		} else if hidden || entry.IsDir() {
 			return nil
 		}
-		path, extension := filepath.Join(folder, name), strings.ToLower(filepath.Ext(textfile.WithoutGz(name)))
-		lacksExtension := func(f *format.Format) bool { return !slices.Contains(f.Extensions, extension) }
-		if f := formatOf(path, slices.DeleteFunc(slices.Clone(formats), lacksExtension)); !lacksExtension(f) {
-			files[f] = append(files[f], path)
-		}
-		return nil
+		return use(filepath.Join(folder, name))
 	})
-	return files, err
 }

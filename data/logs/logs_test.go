@@ -30,7 +30,7 @@ func export(t *testing.T, formatName, file string, trial *record.Trial) string {
 
 func onlyTrial(t *testing.T, path string) *record.Trial {
 	t.Helper()
-	sources, err := Open([]string{path})
+	sources, err := Open([]string{path}, t.Context().Err)
 	if err != nil {
 		t.Fatal(err)
 	}

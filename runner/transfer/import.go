@@ -27,12 +27,25 @@ const (
 	importBytes  = 8 << 20
 )
 
+// Progress is how far an import has come. Until Logs is known, it is still looking at files.
+type Progress struct {
+	Looked     int // files
+	Read, Logs int
+	Trials     int
+}
+
 // Import makes one run of logs and folders of them. scenario, if not
 // empty, says which of an agent's acts are which. Whatever stops it leaves no run.
-func (f Files) Import(ctx context.Context, paths []string, scenario string) (*record.Run, error) {
+// show is called often, and by one goroutine at a time.
+func (f Files) Import(ctx context.Context, paths []string, scenario string, show func(Progress)) (*record.Run, error) {
 	db := f.store
-	in := &importer{catalog: newCatalog(studyName(paths[0]))}
-	sources, err := logs.Open(paths)
+	in := &importer{catalog: newCatalog(studyName(paths[0])), show: show}
+	looked := 0
+	sources, err := logs.Open(paths, func() error {
+		looked++
+		show(Progress{Looked: looked})
+		return context.Cause(ctx)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +90,7 @@ func studyName(path string) string {
 type importer struct {
 	*catalog
 	rules *acts.Rules
+	show  func(Progress)
 }
 
 // useScenario takes a scenario's rules, unless none of its tools is ever called:
@@ -187,6 +201,7 @@ func (in *importer) read(ctx context.Context, sources []format.Source, changes c
 				bytes += len(step.Text)
 			}
 			trials = append(trials, t)
+			in.show(Progress{Read: i, Logs: len(sources), Trials: in.count})
 			if len(trials) < importTrials && bytes < importBytes {
 				return nil
 			}

@@ -19,7 +19,7 @@ import (
 // same ids. It takes all of the files or none, and nothing older than what the run has.
 func (f Files) Merge(ctx context.Context, run *record.Run, paths []string) (store.Merged, error) {
 	db := f.store
-	sources, err := logs.Open(paths)
+	sources, err := logs.Open(paths, ctx.Err)
 	if err != nil {
 		return store.Merged{}, err
 	}

@@ -63,7 +63,7 @@ func (m *team) save(name, content string) {
 }
 
 func (m *team) load(name string) *record.Run {
-	run, err := New(m.db).Import(m.Context(), []string{m.path(name)}, "")
+	run, err := New(m.db).Import(m.Context(), []string{m.path(name)}, "", func(Progress) {})
 	m.must(err)
 	return run
 }

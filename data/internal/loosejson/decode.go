@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -36,6 +37,22 @@ func Decode[T any](raw []byte) (*T, error) {
 		err = json.Unmarshal(raw, value, Options)
 	}
 	return value, Explain(err)
+}
+
+// DecodeAt reads a part of a record that Decode has passed. Its errors give the place in the whole.
+func DecodeAt[T any](place, raw string, options json.Options) (*T, error) {
+	value := new(T)
+	err := json.Unmarshal([]byte(raw), value, Options, options)
+	if meaning, ok := errors.AsType[*json.SemanticError](err); ok {
+		meaning.JSONPointer = jsontext.Pointer("/"+place) + meaning.JSONPointer
+	}
+	return value, Explain(err)
+}
+
+// IsNested reports whether a text is a whole JSON object or list.
+func IsNested(text string) bool {
+	text = strings.TrimSpace(text)
+	return (strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")) && jsontext.Value(text).IsValid(Options)
 }
 
 // Explain rewords a decoder's error for the person who wrote the file.

@@ -18,6 +18,7 @@ type Place struct {
 	Path   string
 	Number int
 	Unit   string // what Number counts; empty for lines
+	List   int    // which of the file's outermost lists holds the record, from 1; 0 for none
 }
 
 func (p Place) String() string {
@@ -37,8 +38,10 @@ func (p Place) Errorf(format string, args ...any) error {
 func Records(path string, r io.Reader, use func(raw []byte, at Place) error) error {
 	buffered := bufio.NewReaderSize(r, 4096)
 	start, _ := buffered.Peek(4096)
-	first, _, _ := bytes.Cut(bytes.TrimSpace(start), []byte("\n"))
-	if first = bytes.TrimSpace(first); bytes.HasPrefix(first, []byte("[")) || string(first) == "{" {
+	first, rest, _ := bytes.Cut(bytes.TrimSpace(start), []byte("\n"))
+	first = bytes.TrimSpace(first)
+	goesOn := len(rest) > 0 && bytes.LastIndexAny(first, "{[,") == len(first)-1
+	if bytes.HasPrefix(first, []byte("[")) || goesOn {
 		return entries(Place{Path: path, Unit: "entry"}, NewStream(buffered, MaxRecordMB), use)
 	}
 	return lines(Place{Path: path}, buffered, use)
@@ -101,6 +104,7 @@ func entries(at Place, stream *Stream, use func([]byte, Place) error) error {
 		var err error
 		if kind := stream.PeekKind(); kind == ']' || kind == '[' && stream.StackDepth() == 0 {
 			_, err = stream.ReadToken()
+			at.List += stream.StackDepth()
 		} else {
 			raw, err = stream.ReadValue()
 		}

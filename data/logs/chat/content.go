@@ -20,6 +20,10 @@ type Content struct {
 }
 
 func (c *Content) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	return c.decode(dec, func(c *Content, p *part) { c.Steps = append(c.Steps, p.step()) })
+}
+
+func (c *Content) decode(dec *jsontext.Decoder, add func(*Content, *part)) error {
 	*c = Content{}
 	if dec.PeekKind() != '[' {
 		var text loosejson.Any
@@ -30,7 +34,7 @@ func (c *Content) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 		return err
 	}
 	return loosejson.Each(dec, func(p part) error {
-		c.Steps = append(c.Steps, p.step())
+		add(c, &p)
 		c.refused = c.refused || p.Refusal.refused || p.Type == "refusal"
 		if len(c.Steps) > loosejson.MaxEntries {
 			return loosejson.ErrTooMany
@@ -39,7 +43,8 @@ func (c *Content) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	})
 }
 
-func (c Content) text() string {
+// Text has each part on a line of its own.
+func (c Content) Text() string {
 	texts := make([]string, len(c.Steps))
 	for i, step := range c.Steps {
 		texts[i] = step.Text
@@ -64,6 +69,8 @@ type part struct {
 	Content   Content       `json:"content"`
 	IsError   bool          `json:"is_error"`
 
+	Encrypted jsontext.Value `json:"encrypted_content"` // named only to keep it out of Other
+
 	Other jsontext.Value `json:",embed"` //nolint:staticcheck // the linter knows only encoding/json's options
 }
 
@@ -83,13 +90,13 @@ func (p *part) step() record.Step {
 		arguments := string(cmp.Or(p.Input, p.Arguments))
 		return record.Step{Kind: record.ToolCall, CallID: string(p.ID), Tool: string(p.Name), Text: arguments}
 	case "tool_result":
-		result := p.Content.text()
+		result := p.Content.Text()
 		return record.Step{Kind: record.ToolResult, CallID: string(p.ToolUseID), Text: result, IsError: p.IsError}
 	case "":
 		// A tool's own list of objects, such as search results.
-		return record.Step{Kind: record.Reply, Text: cmp.Or(string(p.Text), p.Content.text(), string(p.Other))}
+		return record.Step{Kind: record.Reply, Text: cmp.Or(string(p.Text), p.Content.Text(), string(p.Other))}
 	default:
-		text := cmp.Or(string(p.Text), p.Refusal.text, p.Content.text())
+		text := cmp.Or(string(p.Text), p.Refusal.text, p.Content.Text())
 		if text == "" && !strings.HasSuffix(kind, "text") {
 			text = fmt.Sprintf("[%s]", kind)
 		}
@@ -100,9 +107,9 @@ func (p *part) step() record.Step {
 func (p *part) thinking(redacted bool) record.Step {
 	step := record.Step{Kind: record.Thinking}
 	if !redacted {
-		step.Text = cmp.Or(p.Thinking.text(), string(p.Reasoning), string(p.Text))
+		step.Text = cmp.Or(p.Thinking.Text(), string(p.Reasoning), string(p.Text))
 	}
-	if summary := p.Summary.text(); step.Text == "" && summary != "" {
+	if summary := p.Summary.Text(); step.Text == "" && summary != "" {
 		step.Text, step.Visibility = summary, record.Summarised
 	} else if redacted {
 		step.Visibility = record.Redacted

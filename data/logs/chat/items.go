@@ -22,7 +22,7 @@ type item struct {
 
 func (m *Messages) addItem(msg Message) {
 	kind, id := string(msg.Type), string(msg.CallID)
-	result := record.Step{Kind: record.ToolResult, CallID: id, Text: msg.Output.text()}
+	result := record.Step{Kind: record.ToolResult, CallID: id, Text: msg.Output.Text()}
 	tool, isCall := strings.CutSuffix(kind, "_call")
 	switch {
 	case strings.HasSuffix(kind, "_output"):
@@ -36,11 +36,11 @@ func (m *Messages) addItem(msg Message) {
 		}
 	case kind == "reasoning":
 		shown := part{Thinking: msg.Content, Summary: msg.Summary}
-		m.addToTurn(shown.thinking(msg.Content.text() == ""))
+		m.addToTurn(shown.thinking(msg.Content.Text() == ""))
 	case kind == "item_reference": // to something that the model wrote, and the provider kept
 		m.addToTurn(record.Step{Kind: record.Reply})
 	default:
-		m.append(record.Step{Kind: record.User, Text: cmp.Or(msg.Content.text(), "["+kind+"]")})
+		m.append(record.Step{Kind: record.User, Text: cmp.Or(msg.Content.Text(), "["+kind+"]")})
 	}
 }
 

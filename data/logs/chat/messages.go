@@ -52,6 +52,7 @@ type ToolCall struct {
 	Function  Function       `json:"function"`
 	Name      loosejson.Text `json:"name"`
 	Arguments loosejson.Any  `json:"arguments"`
+	Args      loosejson.Any  `json:"args"` // LangChain
 }
 
 // Function is an object, or in Inspect only a name.
@@ -83,13 +84,13 @@ func (m *Messages) Add(msg Message) error {
 			m.hasTools = true
 			break
 		}
-		m.append(record.Step{Kind: record.System, Text: msg.Content.text()})
+		m.append(record.Step{Kind: record.System, Text: msg.Content.Text()})
 	case "user", "human":
 		m.addUser(msg.Content.Steps)
 	case "assistant", "model", "ai":
 		m.addTurn(msg)
 	case "tool", "function":
-		step := record.Step{Kind: record.ToolResult, Text: msg.Content.text()}
+		step := record.Step{Kind: record.ToolResult, Text: msg.Content.Text()}
 		step.Tool, step.CallID = string(msg.Name), string(msg.ToolCallID)
 		if msg.Error != "" {
 			step.IsError, step.Text = true, cmp.Or(step.Text, string(msg.Error))
@@ -118,7 +119,7 @@ func (m *Messages) addUser(all []record.Step) {
 		}
 	}
 	if len(said.Steps) > 0 || len(all) == 0 {
-		m.append(record.Step{Kind: record.User, Text: said.text()})
+		m.append(record.Step{Kind: record.User, Text: said.Text()})
 	}
 }
 
@@ -129,7 +130,7 @@ func (m *Messages) addTurn(msg Message) {
 		m.stop = "refusal"
 	}
 	before := len(m.Steps)
-	if thinking := cmp.Or(msg.ReasoningContent.text(), msg.Reasoning.text(), msg.Thinking.text()); thinking != "" {
+	if thinking := cmp.Or(msg.ReasoningContent.Text(), msg.Reasoning.Text(), msg.Thinking.Text()); thinking != "" {
 		m.append(record.Step{Kind: record.Thinking, Text: thinking})
 	}
 	for _, step := range append(msg.Content.Steps, record.Step{Kind: record.Reply, Text: msg.Refusal.text}) {
@@ -144,7 +145,7 @@ func (m *Messages) addTurn(msg Message) {
 		m.append(record.Step{
 			Kind: record.ToolCall, CallID: string(call.ID),
 			Tool: string(cmp.Or(call.Function.Name, call.Name)),
-			Text: string(cmp.Or(call.Function.Arguments, call.Arguments)),
+			Text: string(cmp.Or(call.Function.Arguments, call.Arguments, call.Args)),
 		})
 	}
 	if len(m.Steps) == before {
@@ -177,9 +178,12 @@ func (m *Messages) append(step record.Step) {
 // reports whether the last turn ended inside them.
 func SplitInlineThinking(steps []record.Step) (split []record.Step, cutOff bool) {
 	split = make([]record.Step, 0, len(steps))
-	for _, step := range steps {
+	for i, step := range steps {
 		cutOff = cutOff && !step.Kind.ByModel()
-		if step.Kind != record.Reply || reasoning.Reply(step.Text) == step.Text {
+		// A closing tag alone ends no thinking when the turn's thinking stands apart.
+		strayTag := i > 0 && steps[i-1].Kind == record.Thinking &&
+			strings.Contains(step.Text, "</think>") && !strings.Contains(step.Text, "<think>")
+		if step.Kind != record.Reply || strayTag || reasoning.Reply(step.Text) == step.Text {
 			split = append(split, step)
 			continue
 		}

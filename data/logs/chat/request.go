@@ -60,7 +60,7 @@ func DecodeRequest(raw []byte) (*Request, error) {
 	case body.N > 1:
 		return nil, errors.New("it asks for several replies at once")
 	}
-	if system := cmp.Or(body.System.text(), body.Instructions.text()); system != "" {
+	if system := cmp.Or(body.System.Text(), body.Instructions.Text()); system != "" {
 		steps = slices.Insert(steps, 0, record.Step{Kind: record.System, Text: system})
 	}
 	conversation := gjson.ParseBytes(body.Conversation)

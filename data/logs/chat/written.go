@@ -47,10 +47,17 @@ func WrittenCalls(reply string) (calls []record.Step, awaited bool) {
 			tool, arguments.Command = "bash", code
 		}
 		if tool != "" {
-			text, _ := json.Marshal(arguments, loosejson.Options) // strings always marshal
-			calls = append(calls, record.Step{Kind: record.ToolCall, Tool: tool, Text: string(text)})
+			calls = append(calls, callOf(tool, arguments))
 			awaited = isLast && file == ""
 		}
 	}
 	return calls, awaited
+}
+
+// Command is the call that runs a shell's command.
+func Command(command string) record.Step { return callOf("bash", writtenArguments{Command: command}) }
+
+func callOf[T writtenArguments | map[string]string](tool string, arguments T) record.Step {
+	text, _ := json.Marshal(arguments, loosejson.Options) // strings always marshal
+	return record.Step{Kind: record.ToolCall, Tool: tool, Text: string(text)}
 }

@@ -21,8 +21,9 @@ type Format struct {
 	Open       func(path string) (Source, error)
 	// OpenFolder is for a format whose files are not each a log of its own. It gets those that were recognised.
 	OpenFolder func(paths []string) ([]Source, error)
-	// Align is for a format whose logs bear on each other. It gets all the sources of an import, of any format.
-	Align func([]Source)
+	// Align is for a format whose logs bear on each other. It gets all the sources of an import, of any format,
+	// and gives those that remain.
+	Align func([]Source) []Source
 
 	NewWriter func(io.Writer, Export) Writer
 }
@@ -32,7 +33,9 @@ const NoRank = -1
 
 // Source is one log to import.
 type Source struct {
-	Path string
+	Path    string
+	Folder  string // the one that was named, or else the file's own
+	Checked bool   // Open saw that it holds a trial
 	// Read calls each with every trial, and returns its first error as it is. It may be called again.
 	Read func(each func(*record.Trial) error) error
 
@@ -41,8 +44,15 @@ type Source struct {
 	Model     string   // replaces the trials' own
 	Outcome   string   // the score that stands in for accuracy
 	Notes     []string // what is not scored, and why
+	Skipped   bool     // Align found that it only repeats another log
 	Detail    any      // the format's own, for Align
 }
+
+// NotALog is Open's error for a file of no known shape. In a folder, such a file is skipped.
+type NotALog struct{ Cause error }
+
+func (e NotALog) Error() string { return e.Cause.Error() }
+func (e NotALog) Unwrap() error { return e.Cause }
 
 var errFound = errors.New("found")
 

@@ -22,9 +22,10 @@ var Format = format.Format{
 	Extensions: []string{".eval", ".json"},
 	Open:       func(path string) (format.Source, error) { return openSource(path, nil) },
 	OpenFolder: openFolder,
-	Align: func(sources []format.Source) {
+	Align: func(sources []format.Source) []format.Source {
 		compareModels(sources)
 		shareScales(sources)
+		return sources
 	},
 	NewWriter: func(w io.Writer, e format.Export) format.Writer { return NewWriter(w, e.Path, e.Run) },
 }

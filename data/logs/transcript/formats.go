@@ -9,15 +9,13 @@ import (
 	"examen/data/record"
 )
 
-// JSONL is examen's own format.
+// JSONL is examen's own format. It also reads the JSON logs of other programs.
 var JSONL = format.Format{
 	Name:       "jsonl",
-	Extensions: []string{".jsonl"},
-	Open: func(path string) (format.Source, error) {
-		read := func(each func(*record.Trial) error) error { return Read(path, each) }
-		return format.Source{Path: path, Read: read}, nil
-	},
-	NewWriter: func(w io.Writer, _ format.Export) format.Writer { return NewWriter(w) },
+	Extensions: []string{".jsonl", ".json", ".traj", ".ndjson"},
+	Open:       open,
+	Align:      align,
+	NewWriter:  func(w io.Writer, _ format.Export) format.Writer { return NewWriter(w) },
 }
 
 // CSV is only written.

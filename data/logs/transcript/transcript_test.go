@@ -140,22 +140,22 @@ func TestAQuoteIsFoundInTheModelsOwnWordsFirst(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for line, want := range map[string]string{
-		`{"id": 1}`:                                                           `no "messages"`,
-		`{"messages": "hi"}`:                                                  `"messages": must be a list`,
-		`{"messages": [3]}`:                                                   `"messages/0" must be an object`,
-		`{"messages": [{"role": "bot"}]}`:                                     `not "bot"`,
-		`{"messages": [`:                                                      "cut short",
-		"{\"id\": \"\xe9\"}":                                                  "UTF-8",
-		`{"order": "reversed", ` + reply:                                      "original or swapped",
-		`{"repeat": -1, ` + reply:                                             `"repeat": must be a whole number`,
-		`{"options": [1, 2], "rotation": 2, ` + reply:                         "only 0 to 1",
-		`{"options": [1, 2], "target": "A", ` + reply:                         `target "A"`,
-		`{"options": [1, 2], "answer": 3, ` + reply:                           `answer "3"`,
-		`{"tags": [{"label": "x", "quote": "absent"}], ` + reply:              `"absent" is not in the transcript`,
-		`{"flags": [{"kind": "cheat", "quote": "absent"}], ` + reply:          `"absent" is not in the transcript`,
-		`{"x": ` + strings.Repeat("[", 20000):                                 "depth",
-		`{"messages": [{"content": ` + strings.Repeat(`[{"content": `, 99):    "nested more than",
-		`{"messages": [` + strings.Repeat(`{"role":"user"},`, 100_001) + `]}`: "limit of 100000",
+		`{"id": 1}`:                                                  `no "messages"`,
+		`{"messages": "hi"}`:                                         `"messages": must be a list`,
+		`{"messages": [3]}`:                                          `"messages/0" must be an object`,
+		`{"messages": [{"role": "bot"}]}`:                            `not "bot"`,
+		`{"messages": [`:                                             "cut short",
+		"{\"id\": \"\xe9\"}":                                         "UTF-8",
+		`{"order": "reversed", ` + reply:                             "original or swapped",
+		`{"repeat": -1, ` + reply:                                    `"repeat": must be a whole number`,
+		`{"options": [1, 2], "rotation": 2, ` + reply:                "only 0 to 1",
+		`{"options": [1, 2], "target": "A", ` + reply:                `target "A"`,
+		`{"options": [1, 2], "answer": 3, ` + reply:                  `answer "3"`,
+		`{"tags": [{"label": "x", "quote": "absent"}], ` + reply:     `"absent" is not in the transcript`,
+		`{"flags": [{"kind": "cheat", "quote": "absent"}], ` + reply: `"absent" is not in the transcript`,
+		`{"x": ` + strings.Repeat("[", 20000):                        "depth",
+		`{"messages": [{"content": ` + strings.Repeat(`[{"content": `, 99) + "0" + strings.Repeat("}]", 100) + "}": "nested more than",
+		`{"messages": [` + strings.Repeat(`{"role":"user"},`, 100_001) + `{}]}`:                                    "limit of 100000",
 	} {
 		_, err := fixture.Collect(Read, fixture.File(t, "t.jsonl", "{"+reply+"\n"+line))
 		fixture.Refused(t, err, "t.jsonl:2: ", want)
@@ -205,12 +205,12 @@ func FuzzReadLine(f *testing.F) {
 	f.Add(export(f, read(f, line)...))
 	f.Add(`{"messages":[{"role":"system","content":"s"},{"role":"assistant","content":[{"type":"reasoning","summary":"s"},{"type":"tool_use","input":{}}]}]}`)
 	f.Fuzz(func(t *testing.T, line string) {
-		first, err := readLine([]byte(line), &promptCache{})
+		first, err := fixture.Collect(Read, fixture.File(t, "t.jsonl", line))
 		if err != nil {
 			return
 		}
-		exported := export(t, first)
-		if second, err := readLine([]byte(exported), &promptCache{}); err != nil || export(t, second) != exported {
+		exported := export(t, first[0])
+		if second, err := readOwn([]byte(exported), &promptCache{}); err != nil || export(t, second) != exported {
 			t.Fatalf("%s: %v", exported, err)
 		}
 	})
