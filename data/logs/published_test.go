@@ -157,7 +157,10 @@ func textOf(trials []*record.Trial, withColumns bool) string {
 	var texts []string
 	for _, trial := range trials {
 		for _, step := range trial.Steps {
-			texts = append(append(texts, step.Text), stringsIn(step.Text)...)
+			texts = append(texts, step.Text)
+			for _, inner := range stringsIn(step.Text) {
+				texts = append(append(texts, inner), stringsIn(inner)...)
+			}
 		}
 		if withColumns {
 			texts = slices.AppendSeq(texts, maps.Values(trial.Columns))

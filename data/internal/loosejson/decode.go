@@ -99,8 +99,11 @@ type nanReplacer struct {
 }
 
 func (m *nanReplacer) replace(chunk []byte) {
-	for i, c := range chunk {
-		switch {
+	for i := 0; i < len(chunk); i++ {
+		for m.inString && !m.escaped && i < len(chunk)-1 && chunk[i] != '"' && chunk[i] != '\\' {
+			i++ // most of a log is the inside of strings
+		}
+		switch c := chunk[i]; {
 		case m.escaped:
 			m.escaped = false
 		case m.inString:

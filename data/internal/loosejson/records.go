@@ -38,7 +38,7 @@ func (p Place) Errorf(format string, args ...any) error {
 func Records(path string, r io.Reader, use func(raw []byte, at Place) error) error {
 	buffered := bufio.NewReaderSize(r, 4096)
 	start, _ := buffered.Peek(4096)
-	first, rest, _ := bytes.Cut(bytes.TrimSpace(start), []byte("\n"))
+	first, rest, _ := bytes.Cut(bytes.ReplaceAll(bytes.TrimSpace(start), []byte("\r"), []byte("\n")), []byte("\n"))
 	first = bytes.TrimSpace(first)
 	goesOn := len(rest) > 0 && bytes.LastIndexAny(first, "{[,") == len(first)-1
 	if bytes.HasPrefix(first, []byte("[")) || goesOn {

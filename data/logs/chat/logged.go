@@ -29,7 +29,7 @@ func lines(texts ...string) string {
 }
 
 func (c *Content) addLogged(p *part) {
-	other := gjson.ParseBytes(p.Other)
+	other := gjson.Parse(string(p.Other))
 	kind := strings.ToLower(p.Type.Trimmed())
 	if kind != "" {
 		p.Text = cmp.Or(p.Text, loosejson.Any(other.Get("value").String()))
@@ -55,10 +55,13 @@ func (c *Content) addLogged(p *part) {
 			Text: cmp.Or(p.Content.Text(), other.Get("output").String()), IsError: p.IsError,
 		}
 	case !isMedia(kind, other):
-		if kind != "" {
+		_ = p.Other.Format(loosejson.Options) // it fails only when there is none
+		rest := string(p.Other)
+		if kind != "" && p.Text != "" && (rest == "" || other.Get("@keys").Raw == `["value"]`) {
+			break // it is only text, under another type
+		} else if kind != "" {
 			kind = "[" + kind + "]"
 		}
-		rest := other.Get("@ugly").Raw
 		step.Text = lines(kind, string(p.ID), string(p.Name), string(p.Text), p.Content.Text(), rest)
 	}
 	c.cite(other.Get("citations.#.@values|@flatten").Array())

@@ -75,7 +75,7 @@ func (l *Log) addATIFStep(place string, entry gjson.Result) error {
 	}
 	l.sources = append(l.sources, excerpt{place: place, value: entry})
 	l.Model = cmp.Or(l.Model, string(step.ModelName))
-	m := chat.Message{Role: cmp.Or(roles[step.Source], step.Source), Content: step.Message}
+	m := chat.Message{Role: roleOf(step.Source), Content: step.Message}
 	m.ReasoningContent = step.ReasoningContent
 	for _, call := range step.ToolCalls {
 		m.ToolCalls = append(m.ToolCalls,

@@ -24,7 +24,9 @@ func holdsMessages(list gjson.Result) bool {
 		if entry.IsArray() {
 			entry = entry.Get("0")
 		}
-		return recordOf("", entry).IsMessage()
+		if recordOf("", entry).IsMessage() {
+			return true
+		}
 	}
 	return false
 }

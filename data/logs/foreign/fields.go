@@ -24,8 +24,9 @@ type Fields struct {
 
 // Where each format keeps a fact.
 const (
-	modelPaths = `model model_name agent.model_name info.config.model.model_name replay_config.agent.model.name
-		metadata.llm_config.model metadata.llm.model metadata.model response.model request.model body.model`
+	modelPaths = `model model_name model_path agent.model_name info.config.model.model_name
+		replay_config.agent.model.name metadata.llm_config.model metadata.llm.model metadata.model
+		response.model request.model body.model`
 	taskPaths = "item instance_id task_id task_name extra.task_name replay_config.problem_statement.id"
 	costPaths = "final_metrics.total_cost_usd info.model_stats.instance_cost agent_cost metrics.accumulated_cost"
 )
@@ -33,7 +34,7 @@ const (
 // A result may stand at the top of a record, or in one of these.
 var resultHolders = []string{
 	"", "reward_info.", "report.", "test_result.report.", "test_result.", "verifier_result.rewards.",
-	"info.", "extra.", "metadata.",
+	"eval_result.", "info.", "extra.", "metadata.",
 }
 
 // An object with more keys than this is a table of data, and a record can have no more columns than that.
@@ -44,7 +45,9 @@ func (f *Fields) readFields(r Record) {
 	f.Model, f.Task = cmp.Or(r.plain(modelPaths), f.Model), r.plain(taskPaths)
 	f.Dataset = cmp.Or(r.plain("dataset"), f.Dataset)
 	f.Failure = r.plain("error info.error")
-	f.CostUSD, _ = strconv.ParseFloat(r.plain(costPaths), 64)
+	if cost, ok := numberOf(r.plain(costPaths)); ok {
+		f.CostUSD = cost
+	}
 	total := func(name string) int64 { return r.get("final_metrics.total_" + name + "_tokens").Int() }
 	cached := total("cached")
 	f.Usage = record.Usage{Input: max(total("prompt")-cached, 0), CacheRead: cached, Output: total("completion")}
@@ -81,7 +84,7 @@ func (f *Fields) readResults(r Record) {
 	for _, name := range []string{"reward", "resolved", "label", "score", "success"} {
 		for _, holder := range resultHolders {
 			value := r.get(holder + name)
-			if grade, ok := gradeOf(value.String()); ok {
+			if grade, ok := numberOf(value.String()); ok {
 				f.Results[name] = grade
 				if strings.Count(holder, ".") > 1 { // too deep to be a column already
 					f.setColumn(name, value)
@@ -92,8 +95,9 @@ func (f *Fields) readResults(r Record) {
 	}
 }
 
-func gradeOf(written string) (float64, bool) {
-	switch written = strings.ToLower(strings.TrimSpace(written)); written {
+// numberOf takes yes and no as 1 and 0.
+func numberOf(written string) (float64, bool) {
+	switch written = keyword(written); written {
 	case "":
 		return 0, false
 	case "true", "yes":

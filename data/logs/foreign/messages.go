@@ -21,7 +21,8 @@ type message struct {
 	From                      text         // ShareGPT
 	Value, Text, SystemPrompt chat.Content // in place of content
 
-	ThinkingBlocks, ReasoningDetails chat.Content // LiteLLM, OpenRouter
+	ThinkingBlocks, ReasoningDetails chat.Content                            // LiteLLM, OpenRouter
+	ResponsesReasoningItem           struct{ Summary, Content chat.Content } // OpenHands
 	InvalidToolCalls                 []chat.ToolCall
 	AdditionalKwargs                 *chat.Message // LangChain
 	Status                           loosejson.Any
@@ -37,12 +38,22 @@ type message struct {
 	Extra       jsontext.Value // mini-swe-agent
 }
 
+const messageModelPaths = `response_metadata.model_name data.response_metadata.model_name
+	kwargs.response_metadata.model_name extra.response.model`
+
 // roles has the other names of each.
 var roles = map[text]text{
 	"human": "user", "gpt": "assistant", "chatgpt": "assistant", "bard": "assistant", "bing": "assistant",
 	"ai": "assistant", "agent": "assistant", "model": "assistant", "function_call": "assistant",
 	"observation": "tool", "function_response": "tool", "ipython": "tool", "function": "tool",
 }
+
+func roleOf(name text) text {
+	name = text(keyword(string(name)))
+	return cmp.Or(roles[name], name)
+}
+
+func keyword(written string) string { return strings.ToLower(strings.TrimSpace(written)) }
 
 func decode[T any](place string, value gjson.Result) (*T, error) {
 	return loosejson.DecodeAt[T](place, value.Raw, chat.Logged)
@@ -71,7 +82,7 @@ func (l *Log) addEntry(place string, entry gjson.Result) error {
 	if err != nil {
 		return err
 	}
-	l.Model = cmp.Or(l.Model, r.plain("response_metadata.model_name extra.response.model"))
+	l.Model = cmp.Or(l.Model, r.plain(messageModelPaths))
 	return errorAt(place, entry, l.addMessage(place, m, class))
 }
 
@@ -84,7 +95,7 @@ func errorAt(place string, entry gjson.Result, err error) error {
 
 // speakerOf reads LangChain's name for a class of message. It is empty for any other type.
 func speakerOf(class string) text {
-	name := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(class), "chunk"), "message")
+	name := strings.TrimSuffix(strings.TrimSuffix(keyword(class), "chunk"), "message")
 	if slices.Contains([]string{"human", "user", "ai", "assistant", "system", "tool", "function"}, name) {
 		return text(name)
 	}
@@ -93,8 +104,8 @@ func speakerOf(class string) text {
 
 func (l *Log) addMessage(place string, m *message, class string) error {
 	isCall := cmp.Or(m.Role, m.From) == "function_call"
-	m.Role = text(strings.ToLower(cmp.Or(m.Role, m.From, speakerOf(class)).Trimmed()))
-	m.Role = cmp.Or(roles[m.Role], m.Role)
+	m.Role = roleOf(cmp.Or(m.Role, m.From, speakerOf(class)))
+	m.Type = loosejson.Any(keyword(string(m.Type)))
 	m.Content.Steps = slices.Concat(m.Content.Steps, m.Value.Steps, m.Text.Steps, m.SystemPrompt.Steps)
 	m.Arguments = cmp.Or(m.Arguments, m.Code, m.Queries)
 	m.Output.Steps = slices.Concat(m.Output.Steps, m.Results.Steps, m.Outputs.Steps)
@@ -153,6 +164,7 @@ func (m *message) gather() {
 	for _, block := range slices.Concat(m.ThinkingBlocks.Steps, m.ReasoningDetails.Steps) {
 		thoughts = append(thoughts, block.Text)
 	}
+	thoughts = append(thoughts, m.ResponsesReasoningItem.Content.Text(), m.ResponsesReasoningItem.Summary.Text())
 	m.ReasoningContent = chat.Said(distinct(thoughts, m.Content)...)
 	m.Reasoning, m.Thinking = chat.Content{}, chat.Content{}
 	m.ToolCalls = append(m.ToolCalls, m.InvalidToolCalls...)

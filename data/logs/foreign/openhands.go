@@ -8,7 +8,6 @@ import (
 
 	"examen/data/internal/loosejson"
 	"examen/data/logs/chat"
-	"examen/data/record"
 )
 
 // isEvent is for OpenHands, and for its SDK, whose events have a kind.
@@ -31,7 +30,7 @@ func (l *Log) addEvent(r Record) error {
 }
 
 func (l *Log) addAction(r Record) error {
-	action, args, source := r.plain("action"), r.get("args"), text(r.plain("source"))
+	action, args, source := r.plain("action"), r.get("args"), text(keyword(r.plain("source")))
 	l.sources = append(l.sources, excerpt{r.place, r.whole, []string{"message", "args"}})
 	const replyPath = "tool_call_metadata.model_response.choices.0.message"
 	if place, reply := r.first(replyPath, gjson.Result.IsObject); place != "" {
@@ -51,7 +50,7 @@ func (l *Log) addAction(r Record) error {
 		if action != "message" || source != "agent" {
 			source = cmp.Or(map[string]text{"system": "system"}[action], "user")
 		}
-		return l.say(cmp.Or(roles[source], source), r.plain("args.thought"), r.plain("args.content args.summary"))
+		return l.say(roleOf(source), r.plain("args.thought"), r.plain("args.content args.summary"))
 	}
 	if source == "user" {
 		return l.say("user", "[calls "+action+"] "+asText(args).Str)
@@ -111,9 +110,6 @@ func (l *Log) addSDKEvent(r Record) error {
 		err = l.addEntry(within(r.place, "llm_message"), r.get("llm_message"))
 	case e.ToolCall != nil:
 		e.Role, e.Content, e.ToolCalls = "assistant", e.Thought, []chat.ToolCall{*e.ToolCall}
-		for _, summary := range r.get("responses_reasoning_item.summary").Array() {
-			e.ThinkingBlocks.Steps = append(e.ThinkingBlocks.Steps, record.Step{Text: summary.Str})
-		}
 		err = l.addMessage(r.place, &e.message, "")
 	case id != "":
 		failure := r.plain("error rejection_reason")

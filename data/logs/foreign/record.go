@@ -97,7 +97,7 @@ func (r Record) Has(key string) bool { return r.fields[key].Exists() }
 
 // IsMessage tells one entry of a conversation from a whole trial.
 func (r Record) IsMessage() bool {
-	kind := r.get("type").Str
+	kind := keyword(r.get("type").Str)
 	hasSpeaker := r.Has("role") || r.Has("from") || speakerOf(kind) != ""
 	hasText := slices.ContainsFunc([]string{"content", "value", "text", "data", "tool_calls"}, r.Has)
 	isItem := kind == "reasoning" || strings.Contains(kind, "_call") || strings.HasPrefix(kind, "mcp_")

@@ -13,7 +13,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"examen/data/internal/loosejson"
-	"examen/data/record"
 )
 
 // excerpt is a message as the record has it.
@@ -57,7 +56,7 @@ var (
 			extra_info raw_data tool_call_metadata provider_specific_fields cache_control logprobs annotations citations
 			tools artifact signature image image_url image_urls input_audio audio file file_data filename video_url
 			subagent_trajectory_ref tool_call_chunks critic_result chat_replay classification validation_errors
-			encrypted_content error`),
+			encrypted_content base64 error`),
 	)
 )
 
@@ -72,18 +71,11 @@ func union(all ...map[string]demand) map[string]demand {
 // checkWhole refuses a record with text that is in no step and no column. It knows nothing of the
 // mappings, so it also catches a key that a format has since renamed.
 func (l *Log) checkWhole(r Record) error {
-	for _, step := range l.Steps {
-		if record.IsCall(step) && step.Tool == "" {
-			return fmt.Errorf("the call with the arguments %.40q has no name", step.Text)
-		}
-	}
 	found := &arrived{}
 	for _, step := range l.Steps {
-		found.add(step.Text)
+		found.texts = append(found.texts, step.Text)
 	}
-	for _, column := range l.Columns {
-		found.add(column)
-	}
+	found.texts = slices.AppendSeq(found.texts, maps.Values(l.Columns))
 	placed := map[string]bool{}
 	for _, source := range l.sources {
 		key, _, _ := strings.Cut(strings.TrimPrefix(source.place, r.place+"/"), "/")
@@ -111,18 +103,9 @@ func lostError(place string) error {
 
 // arrived has the texts of a trial.
 type arrived struct {
-	texts []string
-	last  int // where the last search ended; the next is most often close by
-}
-
-// add also takes a text as it is without JSON's escapes, which would hide the strings in it.
-func (a *arrived) add(text string) {
-	a.texts = append(a.texts, text)
-	if strings.Contains(text, `\`) && strings.Contains(text, `":`) {
-		a.texts = append(a.texts, escape().ReplaceAllStringFunc(text, func(s string) string {
-			return gjson.Parse(`"` + s + `"`).Str
-		}))
-	}
+	texts     []string
+	last      int // where the last search ended; the next is most often close by
+	unescaped bool
 }
 
 var escape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\\u\w{4}|\\.)+`) })
@@ -138,7 +121,18 @@ func (a *arrived) has(forms ...string) bool {
 			}
 		}
 	}
-	return strings.TrimSpace(forms[0]) == ""
+	if a.unescaped {
+		return strings.TrimSpace(forms[0]) == ""
+	}
+	// JSON's escapes may hide it in a call's arguments. Few trials need this.
+	unescape := func(escapes string) string { return gjson.Parse(`"` + escapes + `"`).Str }
+	for i, text := range a.texts {
+		if strings.Contains(text, `":`) {
+			a.texts[i] += escape().ReplaceAllStringFunc(text, unescape)
+		}
+	}
+	a.unescaped = true
+	return a.has(forms...)
 }
 
 // hasVerbatim allows JSON other spacing and escapes, and further keys at its end.
@@ -158,7 +152,7 @@ func (a *arrived) seek(value gjson.Result, want demand, isEntry bool, skip []str
 	case want == verbatim && (value.Type == gjson.String || value.Type == gjson.JSON):
 		return "", !a.hasVerbatim(value.String())
 	case value.Type == gjson.String:
-		if want == none || want == prose && isWord(value.Str) || a.has(value.Str) {
+		if want == none || want == prose && isWord(strings.TrimSpace(value.Str)) || a.has(value.Str) {
 			return "", false
 		}
 		if !loosejson.IsNested(value.Str) {
@@ -204,13 +198,16 @@ func hasSpeaker(object gjson.Result) bool {
 	return object.IsObject() && (speakerOf(name) != "" || roles[text(name)] != "")
 }
 
+// hasBody is false of a call whose name is under no known key, too.
 func hasBody(object gjson.Result) bool {
+	var body, arguments, name bool
 	for key := range object.ForEach {
-		if _, is := bodies[strings.ToLower(key.Str)]; is {
-			return true
-		}
+		key := strings.ToLower(key.Str)
+		_, isBody := bodies[key]
+		body, arguments = body || isBody, arguments || key == "arguments" || key == "args"
+		name = name || key == "name" || key == "function" || key == "function_name" || key == "action"
 	}
-	return false
+	return body && (name || !arguments)
 }
 
 func demandOf(key string, isBare bool) demand {

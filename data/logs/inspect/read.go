@@ -54,7 +54,7 @@ func IsLog(path string) bool {
 		switch key {
 		case "eval":
 			return cmp.Or(stream.Decode(&spec), io.EOF)
-		case "messages":
+		case "messages", "steps", "trajectory", "history", "simulations": // the bulk of other logs
 			return io.EOF
 		}
 		return stream.SkipValue()
