@@ -280,6 +280,7 @@ func TestACommandInAReplyIsACallOnlyInAnAgentsLog(t *testing.T) {
 		{`<tool_call>{"name": "bash", "arguments": {"command":"ls"}}</tool_call>`, "a b", ls},
 		{"```sh\nls\n```\nThat lists them.", "Thanks!", "user: "},
 		{"Here:\n```python\nx = 1\n```", "Now in Go.", "user: "},
+		{"```bash\nls", "Please call a tool.", "user: "},
 		{"Type git <command> to run it.", "Thanks!", "user: "},
 	} {
 		content := fmt.Sprintf(`[{"role": "assistant", "content": %q}, {"role": "user", "content": %q}]`, c[0], c[1])

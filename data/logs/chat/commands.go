@@ -72,7 +72,8 @@ func commandsIn(reply string) (calls []record.Step, awaited bool) {
 	if awaited {
 		return calls, true
 	}
-	return WrittenCalls(reply)
+	calls, awaited = WrittenCalls(reply)
+	return calls, awaited && strings.Count(reply, "```")%2 == 0 // an open fence may be a garbled call that never ran
 }
 
 func commandsInTag(tag, body string) []record.Step {

@@ -38,23 +38,32 @@ func isReply(value gjson.Result) bool {
 }
 
 func isChat(r Record) bool {
+	if r.Has("messages") {
+		return true
+	}
 	list, _ := r.first(listPaths, isConversation)
 	reply, _ := r.first(replyPaths, isReply)
 	neverBegan := r.Has("traj") || r.Has("history") && r.Has("instance_id")
-	return r.Has("messages") || list != "" || reply != "" || neverBegan || isConversation(r.whole)
+	return list != "" || reply != "" || neverBegan || isConversation(r.whole)
+}
+
+// conversation is null for a record that has only a prompt and a reply, or that never began.
+func (r Record) conversation() (place string, list gjson.Result) {
+	switch {
+	case r.whole.IsArray():
+		return "", r.whole
+	case r.Has("messages"):
+		return within(r.place, "messages"), r.get("messages")
+	}
+	if place, list = r.first(listPaths, isConversation); place != "" {
+		return place, list
+	}
+	return r.first("traj history", gjson.Result.IsArray)
 }
 
 func (l *Log) addChat(r Record) error {
 	l.isMini = strings.HasPrefix(r.plain("trajectory_format"), "mini-swe") || r.plain("info.mini_version") != ""
-	place, list := r.first(listPaths, isConversation)
-	switch {
-	case r.whole.IsArray():
-		list = r.whole
-	case r.Has("messages"):
-		place, list = within(r.place, "messages"), r.get("messages")
-	case place == "":
-		place, list = r.first("traj history", gjson.Result.IsArray)
-	}
+	place, list := r.conversation()
 	if err := l.addSystem(r); err != nil {
 		return err
 	}
@@ -66,8 +75,10 @@ func (l *Log) addChat(r Record) error {
 	if err := each(place, list, l.addEntry); err != nil {
 		return err
 	}
-	answered := len(l.Steps) > 0 && l.Steps[len(l.Steps)-1].Kind == record.Reply
-	if place, reply := r.first(replyPaths, isReply); place != "" && !answered {
+	if len(l.Steps) > 0 && l.Steps[len(l.Steps)-1].Kind == record.Reply {
+		return nil
+	}
+	if place, reply := r.first(replyPaths, isReply); place != "" {
 		return l.addEntry(place, reply)
 	}
 	return nil

@@ -3,6 +3,7 @@ package foreign
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -81,15 +82,17 @@ func (f *Fields) setColumn(name string, value gjson.Result) {
 }
 
 func (f *Fields) readResults(r Record) {
-	for _, name := range []string{"reward", "resolved", "label", "score", "success"} {
-		for _, holder := range resultHolders {
+	for _, holder := range slices.Backward(resultHolders) { // so that the first counts
+		if key, _, _ := strings.Cut(holder, "."); key != "" && !r.Has(key) {
+			continue
+		}
+		for _, name := range []string{"reward", "resolved", "label", "score", "success"} {
 			value := r.get(holder + name)
 			if grade, ok := numberOf(value.String()); ok {
 				f.Results[name] = grade
 				if strings.Count(holder, ".") > 1 { // too deep to be a column already
 					f.setColumn(name, value)
 				}
-				break
 			}
 		}
 	}

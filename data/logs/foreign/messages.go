@@ -82,7 +82,9 @@ func (l *Log) addEntry(place string, entry gjson.Result) error {
 	if err != nil {
 		return err
 	}
-	l.Model = cmp.Or(l.Model, r.plain(messageModelPaths))
+	if l.Model == "" && strings.Contains(entry.Raw, `"model`) {
+		l.Model = r.plain(messageModelPaths)
+	}
 	return errorAt(place, entry, l.addMessage(place, m, class))
 }
 

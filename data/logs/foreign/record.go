@@ -56,7 +56,7 @@ func recordOf(place string, whole gjson.Result) Record {
 func (r Record) get(path string) gjson.Result {
 	key, rest, nested := strings.Cut(path, ".")
 	field := r.fields[key]
-	if !nested {
+	if !nested || !field.Exists() {
 		return field
 	}
 	return gjson.Get(field.String(), rest)
