@@ -40,7 +40,7 @@ func Outcome(w contrast.Weights) contrast.Outcome {
 	o := Real(w)
 	switch ordersOf(w) {
 	case record.OriginalOrder:
-		o.Rule = func(contrast.Facts) contrast.Verdict { return contrast.Unchecked }
+		o.Rule = inOneOrder(leanReach(w))
 		return o
 	case record.ShuffledOrder:
 		o.Rule = gainOrLoss
@@ -117,6 +117,36 @@ func gainOrLoss(f contrast.Facts) contrast.Verdict {
 		return contrast.Loss
 	}
 	return verdict
+}
+
+// leanReach is the most that a lean alone can change accuracy: the commonest right label's share, less the rarest's.
+// examen's own runs can ask in other orders, so theirs is taken to be whole.
+func leanReach(w contrast.Weights) (reach float64) {
+	for _, c := range w {
+		if !c.Tally.Design.Unplanned() || len(c.Labels) < 2 {
+			return 1
+		}
+		counts, scored := make([]int, tally.MaxRotations), 0
+		for i := range c.All {
+			if t := &c.All[i]; t.Is(tally.Scored) {
+				counts[t.Target], scored = counts[t.Target]+1, scored+1
+			}
+		}
+		counts = counts[:min(len(counts), len(c.Labels))]
+		reach = max(reach, float64(slices.Max(counts)-slices.Min(counts))/float64(max(1, scored)))
+	}
+	return reach
+}
+
+// inOneOrder gives a verdict only where the right answers are so evenly spread that no lean could have made it.
+func inOneOrder(reach float64) contrast.Rule {
+	return func(f contrast.Facts) contrast.Verdict {
+		verdict := gainOrLoss(f)
+		if reach <= f.Margin/2 || verdict.IsEffect() && math.Abs(f.Estimates[realChange]) > 2*reach {
+			return verdict
+		}
+		return contrast.Unchecked
+	}
 }
 
 // withLean lets the real change decide. An artifact is an apparent change that it does not bear out.

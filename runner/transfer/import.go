@@ -162,11 +162,11 @@ const duplicateTrial = "%s: the trial %q is also in %s, word for word, and would
 
 func (in *importer) read(ctx context.Context, sources []format.Source, changes chan<- store.Change) error {
 	var trials []*record.Trial
-	bytes := 0
+	bytes, enough := 0, importBytes/16 // at first, so that flagging soon begins
 	send := func() error {
 		select {
 		case changes <- in.change(trials):
-			trials, bytes = nil, 0
+			trials, bytes, enough = nil, 0, min(importBytes, enough+enough/4)
 			return nil
 		case <-ctx.Done():
 			return context.Cause(ctx)
@@ -202,7 +202,7 @@ func (in *importer) read(ctx context.Context, sources []format.Source, changes c
 			}
 			trials = append(trials, t)
 			in.show(Progress{Read: i, Logs: len(sources), Trials: in.count})
-			if len(trials) < importTrials && bytes < importBytes {
+			if len(trials) < importTrials && bytes < enough {
 				return nil
 			}
 			return send()

@@ -154,3 +154,23 @@ func TestADraftedCodebookHasOnlyRealQuotes(t *testing.T) {
 	u.ends(0, "codebook labels.yaml", "Defined 2 labels")
 	equal(t, "the stored codebook", u.do("codebook"), draft)
 }
+
+func TestAnImportInOneOrderHasAVerdictIfNoLeanCouldMakeIt(t *testing.T) {
+	t.Parallel()
+	for want, labelOf := range map[string]func(item int) int{
+		"gain": func(item int) int { return item % 2 }, "unchecked": func(item int) int { return item % 10 / 8 },
+	} {
+		u, lines := newUser(t), ""
+		for item := range 200 {
+			for i, isRight := range []bool{item%4 < 2, item%20 >= 2} {
+				target := labelOf(item)
+				lines += fmt.Sprintf(`{"condition": "c%d", "item": "%d", "options": ["A", "B"], "target": "%c", "messages": `+
+					`[{"role": "user", "content": "Which?"}, {"role": "assistant", "content": "%c"}]}`+"\n",
+					i, item, "AB"[target], "AB"[pick(isRight, target, 1-target)])
+			}
+		}
+		u.Write("logs.jsonl", lines)
+		u.do("import logs.jsonl")
+		equal(t, "verdict", u.report().Get("contrasts.0.verdict").Str, want)
+	}
+}

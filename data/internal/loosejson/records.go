@@ -49,7 +49,7 @@ func Records(path string, r io.Reader, use func(raw []byte, at Place) error) err
 
 func lines(at Place, r io.Reader, use func([]byte, Place) error) error {
 	scanner := bufio.NewScanner(r)
-	scanner.Buffer(make([]byte, 256<<10), MaxRecordMB<<20)
+	scanner.Buffer(make([]byte, 64<<10), MaxRecordMB<<20)
 	scanner.Split(new(lineSplitter).split)
 	for at.Number = 1; scanner.Scan(); at.Number++ {
 		// Files that were joined end to end have byte-order marks inside.
