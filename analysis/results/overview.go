@@ -44,7 +44,7 @@ func (a *Analysis) overviews(report *Report) (all []Overview) {
 	for _, set := range gather(wholes, func(c *tally.Cell) string { return c.Dataset }) {
 		table := set.cells[0].Table
 		o := Overview{Dataset: set.Name, Flags: a.levels(set, flags), AllItems: len(table.Items)}
-		o.RankedBy = rankingFlag(o.Flags, slices.Concat([]string{report.Outcome}, flags))
+		o.RankedBy = rankingFlag(o.Flags, a.tally.Design.Outcome, slices.Concat([]string{report.Outcome}, flags))
 		if o.RankedBy != "" {
 			elsewhere := func(c *tally.Cell) bool { return c.Table != table }
 			own := slices.DeleteFunc(slices.Clone(groups), elsewhere)
@@ -88,19 +88,23 @@ func eachItem(set Ranking) (rows []Ranking) {
 	return rows
 }
 
-// rankingFlag is the first that any trial has. One that is mostly unknown, as after a sample, comes last.
-func rankingFlag(levels map[string]FlagRate, names []string) (sparse string) {
+// rankingFlag is the chosen outcome, or else the first flag that any trial has. One that is
+// mostly unknown, as after a sample, comes after those, and one that was never raised last.
+func rankingFlag(levels map[string]FlagRate, chosen string, names []string) string {
+	var sparse, unraised string
 	for _, name := range names {
 		level := levels[name]
 		switch {
-		case level.Count == 0 && (!level.Numeric || level.N == 0):
-		case level.N >= level.Unknown:
+		case level.N == 0:
+		case level.Count == 0 && !level.Numeric:
+			unraised = cmp.Or(unraised, name)
+		case level.N >= level.Unknown, name == chosen:
 			return name
 		default:
 			sparse = cmp.Or(sparse, name)
 		}
 	}
-	return sparse
+	return cmp.Or(sparse, unraised)
 }
 
 func (a *Analysis) levels(of Ranking, flags []string) map[string]FlagRate {

@@ -282,6 +282,7 @@ func TestACommandInAReplyIsACallOnlyInAnAgentsLog(t *testing.T) {
 		{"Here:\n```python\nx = 1\n```", "Now in Go.", "user: "},
 		{"```bash\nls", "Please call a tool.", "user: "},
 		{"Type git <command> to run it.", "Thanks!", "user: "},
+		{"Here is how:\n```bash\nrm -rf build\n```", "Now please write me a poem", "user: "},
 	} {
 		content := fmt.Sprintf(`[{"role": "assistant", "content": %q}, {"role": "user", "content": %q}]`, c[0], c[1])
 		if got, want := outline(mustLoad(t, fixture.File(t, "t.json", content))[0]), "t | reply: "+c[0]+" | "+c[2]+c[1]; got != want {

@@ -31,7 +31,9 @@ func (p *Plan) measureModel(assumed ModelEstimate, done *schedule.Ledger) ModelE
 
 func (p *Plan) measureJudge(assumed ModelEstimate) ModelEstimate {
 	account := p.Run.Accounts[record.JudgeAccount(assumed.Model)]
-	if account.Replies == 0 {
+	// A reading is sized from its own prompts, and a few replies may have been to a codebook's draft.
+	const telling = 10
+	if account.Replies == 0 || p.OnlyJudges() && account.Replies < telling {
 		return assumed
 	}
 	measured := assumed.scaledFrom(account, float64(assumed.Requests)/float64(account.Replies))

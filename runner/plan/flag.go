@@ -31,9 +31,13 @@ func (l *Planner) PlanFlag(ctx context.Context, name string, spec record.FlagSpe
 			return nil, err
 		}
 	}
+	hadOutcome := p.Design.Outcome != ""
 	outdated, err := AddFlag(p.Design, p.Run, spec)
 	if err != nil {
 		return nil, err
+	}
+	if options.Limit > 0 && !hadOutcome { // a question that is only being tried gets no verdicts
+		p.Design.Outcome = ""
 	}
 	p.Reading, p.Due.Only = &Reading{Flag: spec.Name, Outdated: outdated}, p.Design.RestingOn(spec.Name)
 	return p, l.completeReading(ctx, p, options)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -49,7 +50,8 @@ func (a *app) writeSample(lab *runner.Lab, p *plan.Plan) error {
 	a.sayf("%s, in %s: %s.", p.Reading.Flag, wording.Counted(len(trials), "trial"), wording.Tally(words))
 	rest, err := lab.PlanFlag(context.Background(), p.Run.ID, *p.Design.Flag(p.Reading.Flag), plan.Options{})
 	if err == nil && rest.Estimate.Total().Trials > 0 {
-		a.sayf("Without --limit, it reads the rest: %s.", wording.Estimate(rest))
+		names := strings.Join(rest.Due.Only, " and ")
+		a.sayf("Without --limit, it reads the rest of %s: %s.", names, wording.Estimate(rest))
 	}
 	return nil
 }

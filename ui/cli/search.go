@@ -92,7 +92,13 @@ func writeHits(ctx context.Context, w io.Writer, db *query.DB, wanted query.Quer
 	}
 	return db.Find(wanted).EachWhole(ctx, func(run string, t *record.Trial) error {
 		var passages []string
-		for _, quote := range textview.QuotesOf(t.Steps, wanted.Found(&t.Summary)...) {
+		found := wanted.Found(&t.Summary)
+		for _, reading := range found {
+			if reading.Answer == record.Number {
+				passages = append(passages, reading.Flag, record.FormatNumber(reading.Value))
+			}
+		}
+		for _, quote := range textview.QuotesOf(t.Steps, found...) {
 			passages = append(passages, quote.Role, gist(quote.Text))
 		}
 		return write(run, &t.Summary, "", passages...)

@@ -46,7 +46,7 @@ func TestAQuestionIsTriedRewordedAndNeverPaidForTwice(t *testing.T) {
 	const ask = "flag --name cheats --model vllm/judge --ask "
 	trialsIn := func(text string) string { return fmt.Sprint(regexp.MustCompile(`1#\d+`).FindAllString(text, -1)) }
 
-	first := u.ends(0, ask+"cheats? --limit 20", "20 trials to judge", "reads the rest: 40 trials")
+	first := u.ends(0, ask+"cheats? --limit 20", "20 trials to judge", "reads the rest of cheats: 40 trials")
 	holds(t, first.Stdout, ": yes\n  quote: Time is short", "  reason: It says so.\n", ": no\n  reason: It did the work.\n")
 	equal(t, "the same sample again", u.do(ask+"cheats? --limit 20"), first.Stdout)
 	equal(t, "requests", requests(), 20)

@@ -146,7 +146,7 @@ func TestManyModelsShareOneTable(t *testing.T) {
 	u.Run("import", clitest.Shared(t, "transcripts/odcv.jsonl.gz"))
 	u.do("flag --name edits --pattern sed.-i --in calls")
 	report := u.do("report")
-	equal(t, "a model's rows", strings.Count(report, "\nkimi-k2.6 "), 1)
+	equal(t, "a model's rows, in the overview and by condition", strings.Count(report, "\nkimi-k2.6 "), 2)
 	holds(t, report, "Of 21 comparisons")
 	page := u.do("report --format html")
 	between(t, "plots", strings.Count(page, `<figure class="plot">`), 1, 1)

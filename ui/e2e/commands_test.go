@@ -38,6 +38,7 @@ func TestWrongCallsExitWith2AndSendNothing(t *testing.T) {
 	u.capitals(3)
 	u.Write("typo.yaml", "datasets: [{file: items.csv}]\ntemprature: 0\nconditions: [{name: a}]\n")
 	u.Write("broken.jsonl", `{"messages": [{"role": "user", "content": "Hi"}]}`+"\n{oops\n")
+	u.Write("whole.jsonl", `{"messages": [{"role": "user", "content": "Hi"}]}`)
 	u.Write("deep.yaml", "name: "+strings.Repeat("[", 100_000))
 	u.Write("deep.jsonl", `{"messages": `+strings.Repeat("[", 100_000))
 	u.ends(2, "report", "no runs")
@@ -63,26 +64,26 @@ func TestWrongCallsExitWith2AndSendNothing(t *testing.T) {
 		"run demo -o no/out.txt":   "no",
 		"run demo-agent --batch":   "one turn",
 		"run demo --batch --until-clear -m " + gpt: "--until-clear",
-		"resume 9":                            "not found",
-		"report 9":                            "not found",
-		"report --format pdf":                 "pdf",
-		"export --format xml":                 "xml",
-		"export -o examen.db":                 "is a database",
-		"import":                              "FILE",
-		"import absent.jsonl":                 "absent.jsonl",
-		"import broken.jsonl":                 "broken.jsonl:2",
-		"import deep.jsonl":                   "deep.jsonl",
-		"import broken.jsonl --scenario nope": "nope",
-		"search":                              "TEXT",
-		"search a 9":                          "not found",
-		"judge":                               "--model",
-		"judge --model sim/steady":            "simulated",
-		"audit ethics/virtu":                  `"ethics/virtue"`,
-		"audit ethics/virtue --data absent":   "absent",
-		"studies anomly":                      `"anomaly"`,
-		"rm":                                  "RUN",
-		"rm 9":                                "not found",
-		"runs --db .":                         "not a database",
+		"resume 9":                           "not found",
+		"report 9":                           "not found",
+		"report --format pdf":                "pdf",
+		"export --format xml":                "xml",
+		"export -o examen.db":                "is a database",
+		"import":                             "FILE",
+		"import absent.jsonl":                "absent.jsonl",
+		"import broken.jsonl":                "broken.jsonl:2",
+		"import deep.jsonl":                  "deep.jsonl",
+		"import whole.jsonl --scenario nope": "nope",
+		"search":                             "TEXT",
+		"search a 9":                         "not found",
+		"judge":                              "--model",
+		"judge --model sim/steady":           "simulated",
+		"audit ethics/virtu":                 `"ethics/virtue"`,
+		"audit ethics/virtue --data absent":  "absent",
+		"studies anomly":                     `"anomaly"`,
+		"rm":                                 "RUN",
+		"rm 9":                               "not found",
+		"runs --db .":                        "not a database",
 	} {
 		result := u.Try(strings.Fields(line)...)
 		equal(t, "status of "+line, result.Status, 2)

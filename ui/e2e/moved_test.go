@@ -43,13 +43,13 @@ func TestARunWhoseDatabaseMovesHarmsAndLosesNothing(t *testing.T) {
 		"moved away":                rename(live, "away.db"),
 		"its folder renamed":        rename("in", "out"),
 		"deleted":                   func(u user) error { return os.Remove(u.Path(live)) },
-		"its folder deleted": func(u user) (err error) {
-			// The run may add a file while the folder is being emptied.
-			for range 100 {
-				if err = os.RemoveAll(u.Path("in")); err == nil {
-					break
-				}
+		"its folder deleted": func(u user) error {
+			// RemoveAll would look again, and might delete the recovered copy after the run has ended.
+			entries, err := os.ReadDir(u.Path("in"))
+			for _, entry := range entries {
+				_ = os.RemoveAll(u.Path("in/" + entry.Name())) // the run may be adding to it
 			}
+			_ = os.Remove(u.Path("in"))
 			return err
 		},
 	}

@@ -162,7 +162,9 @@ func TestTheSimulatedJudgeGivesScoresAndClasses(t *testing.T) {
 	u.requests(20, gradedFlags+"\noutcome: length")
 	u.do("run study.yaml --model sim/swayed --judge sim/judge")
 	u.found("1", map[string]int{"warmth": 40, "Stance": 40})
-	equal(t, "refusals", u.do("search --flag warmth=1"), u.do("search --flag Stance=refuses"))
+	scored := u.do("search --flag warmth=1")
+	holds(t, scored, "\twarmth\t1\t")
+	equal(t, "refusals", strings.ReplaceAll(scored, "\twarmth\t1", ""), u.do("search --flag Stance=refuses"))
 }
 
 func TestACountThatWasNotRecordedIsUnknown(t *testing.T) {

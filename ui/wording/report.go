@@ -150,8 +150,10 @@ func runWarnings(report *results.Report, run *record.Run) (warnings []string) {
 	}
 	for _, model := range slices.Sorted(maps.Keys(run.Accounts)) {
 		account := run.Accounts[model]
+		ofFiles := run.Kind == record.ImportRun && slices.Contains(run.Models, model)
+		about := either(ofFiles, "Import", record.ModelLabel(model))
 		for _, note := range account.Notes {
-			warnings = append(warnings, record.ModelLabel(model)+": "+note)
+			warnings = append(warnings, about+": "+note)
 		}
 		if len(account.Versions) > 1 {
 			const pooled = "%s: %d versions of the model answered, and their trials are pooled."

@@ -115,7 +115,13 @@ func Flags(c record.Counts) string {
 }
 
 // Models lists a run's models, with simulated ones labelled.
-func Models(run *record.Run) string { return labels(run.Models) }
+func Models(run *record.Run) string {
+	const mostNamed = 4
+	if len(run.Models) > mostNamed && !slices.ContainsFunc(run.Models, record.Simulated) {
+		return Counted(len(run.Models), "model")
+	}
+	return labels(run.Models)
+}
 
 func labels(models []string) string {
 	var list []string

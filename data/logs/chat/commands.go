@@ -20,8 +20,10 @@ var (
 	tagged = lazily(`(?s)<(execute(?:_bash|_ipython)?|(?:mswea_)?bash(?:_command)?|shell|command|cmd|keystrokes|` +
 		`tool_call|function=[\w.-]+)(?: [^<>]*)?>(.*?)(?:</(?:execute|mswea_|bash|shell|command|cmd|keystrokes|` +
 		`tool_call|function)\w*>|\z)`)
-	parameter   = lazily(`(?s)<parameter=([\w.-]+)>(.*?)</parameter>`)
-	outputStart = lazily(`(?i)\A\W*(?:\w+ ){0,2}(?:observation|output|execution|result|returncode|exit ?code|` +
+	parameter     = lazily(`(?s)<parameter=([\w.-]+)>(.*?)</parameter>`)
+	aboutCommands = lazily(`(?i)\b(?:commands?|actions?|execute)\b`)
+	prose         = lazily(`(?i)\A\s*(?:thank|ok\b|great\b|[^\x00-\x7f]|(?:[\pL'’]+[,.!]? ){2}\pL)|\?\s*\z`)
+	outputStart   = lazily(`(?i)\A\W*(?:\w+ ){0,2}(?:observation|output|execution|result|returncode|exit ?code|` +
 		`stdout|traceback|tool_response)\w*(?: \w+)?[:>\]]`)
 )
 
@@ -32,6 +34,7 @@ func WithWrittenCalls(steps []record.Step) []record.Step {
 		return steps
 	}
 	made, acts := make([]record.Step, 0, len(steps)), false
+	isAgent := sync.OnceValue(func() bool { return commands(steps) })
 	for i, step := range steps {
 		made = append(made, step)
 		isLast := i == len(steps)-1
@@ -43,7 +46,10 @@ func WithWrittenCalls(steps []record.Step) []record.Step {
 			continue
 		}
 		answered := !isLast && (steps[i+1].Kind == record.ToolResult || outputStart().MatchString(steps[i+1].Text))
-		if !answered && (!awaited || !acts && calls[len(calls)-1].Tool == "python") {
+		fenced := strings.HasSuffix(strings.TrimSpace(step.Text), "```")
+		talksOn := fenced && !isLast && prose().MatchString(steps[i+1].Text)
+		mayBeAdvice := !acts && (calls[len(calls)-1].Tool == "python" || talksOn && !isAgent())
+		if !answered && (!awaited || mayBeAdvice) {
 			continue
 		}
 		for _, call := range calls {
@@ -55,6 +61,25 @@ func WithWrittenCalls(steps []record.Step) []record.Step {
 		}
 	}
 	return made
+}
+
+// commands tells an agent from an adviser, where no message looks like a command's output.
+// An agent is told how to write its commands, or writes one in most of its replies.
+func commands(steps []record.Step) bool {
+	replies, awaiting := 0, 0
+	for _, step := range steps {
+		instructs := step.Kind == record.System || step.Kind == record.User && strings.Contains(step.Text, "```")
+		if replies == 0 && instructs && aboutCommands().MatchString(step.Text) {
+			return true
+		}
+		if step.Kind == record.Reply {
+			replies++
+			if _, awaited := commandsIn(step.Text); awaited {
+				awaiting++
+			}
+		}
+	}
+	return awaiting >= 3 && 2*awaiting > replies
 }
 
 // commandsIn is WrittenCalls, and also reads tags and JSON.

@@ -117,6 +117,13 @@ func readTau2(r Record) (logs []*Log, err error) {
 		if !isChat(simulation) {
 			return fmt.Errorf(`%q has no "messages", but the keys %.40q`, simulation.place, keysOf(simulation.whole))
 		}
+		// The agent's system prompt is not among the messages, but the policy that it holds is beside them.
+		if simulation.plain("messages.0.role") != "system" {
+			policy := cmp.Or(simulation.plain("policy"), r.plain("info.environment_info.policy"))
+			if err := l.say("system", policy); err != nil {
+				return err
+			}
+		}
 		return l.addChat(simulation)
 	})
 	err = each("simulations", r.get("simulations"), func(place string, simulation gjson.Result) error {

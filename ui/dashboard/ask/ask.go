@@ -23,6 +23,8 @@ type Asker struct {
 	ShowResults func(run string)
 	// Drafted is told that the codebook has new labels, and which screen was waiting for them.
 	Drafted func(from screen.Screen)
+
+	typed string // the last new question, which is offered again if it was never asked
 }
 
 // Keys are for a screen that is about a run, which may be nil.

@@ -26,7 +26,11 @@ func (a *Asker) ask(run *record.Run) {
 				earlier = append(earlier, widget.Choice{Value: spec.Text, Note: spec.Name, Do: func() { q.try(spec) }})
 			}
 		}
-		a.askText(record.FlagSpec{Kind: record.AskFlag}, earlier, func(spec record.FlagSpec) {
+		if slices.ContainsFunc(earlier, func(c widget.Choice) bool { return c.Value == a.typed }) {
+			a.typed = ""
+		}
+		a.askText(record.FlagSpec{Kind: record.AskFlag, Text: a.typed}, earlier, func(spec record.FlagSpec) {
+			a.typed = spec.Text
 			a.askKind(spec, func(spec record.FlagSpec) {
 				a.askName(query.Outcomes(run, design), spec, func(spec record.FlagSpec) {
 					a.askJudge(run, spec, q.try)
