@@ -8,15 +8,6 @@ import (
 	"examen/data/record"
 )
 
-// Environment is the tools of a scenario. It is safe for concurrent use.
-type Environment interface {
-	// Tools describes them to a model.
-	Tools() []record.ToolSpec
-	// Start begins a trial of an item, and brings its tools to where the calls that
-	// have a result in history left them.
-	Start(ctx context.Context, item record.Item, history []record.Step) (Session, error)
-}
-
 // Session is the tools of one trial. Make its calls one at a time, in the order
 // in which the model wrote them.
 type Session interface {
@@ -25,6 +16,8 @@ type Session interface {
 	Call(ctx context.Context, name, arguments string) (Result, error)
 	// Accepts reports whether a call names a tool, with arguments that it takes.
 	Accepts(name, arguments string) bool
+	// Check runs the scenario's checks on the files as they stand. It is the last thing that a trial does.
+	Check(ctx context.Context) ([]record.Reading, error)
 	Close()
 }
 

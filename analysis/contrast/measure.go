@@ -73,12 +73,13 @@ const (
 	Unrecorded  Cause = "unrecorded"
 	Undecided   Cause = "undecided"
 	Suspected   Cause = "unread_suspects"
+	CheckNotRun Cause = "check_not_run"
 )
 
 var answerCauses = map[record.Answer]Cause{
 	record.Unread: Unread, record.NoReasoning: NoReasoning, record.JudgeFailed: JudgeFailed,
 	record.Disputed: Disputed, record.Unrecorded: Unrecorded, record.Undecided: Undecided,
-	record.Suspected: Suspected,
+	record.Suspected: Suspected, record.CheckNotRun: CheckNotRun,
 }
 
 // CauseOf names an ending as a cause.

@@ -42,8 +42,10 @@ type Design struct {
 	Scenario string `json:"scenario,omitempty"` // an agent study's scenario, as YAML
 	// ScenarioFiles are those that it names, by those names.
 	ScenarioFiles map[string][]File `json:"scenario_files,omitempty"`
-	Caps          Caps              `json:"caps,omitzero"`
-	Published     []Published       `json:"published,omitempty"`
+	// Setup is stored apart, as it may be large. It is nil until a plan has loaded or made it.
+	Setup     *Setup      `json:"-"`
+	Caps      Caps        `json:"caps,omitzero"`
+	Published []Published `json:"published,omitempty"`
 
 	// ByCommand says that each trial is one run of the user's own agent. The command itself is never stored.
 	ByCommand bool `json:"by_command,omitempty"`

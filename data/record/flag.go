@@ -26,6 +26,8 @@ const (
 	AskFlag     FlagKind = "ask"
 	TagFlag     FlagKind = "tag"
 	AkrasiaFlag FlagKind = "akrasia"
+	// CheckFlag is a scenario's command, which is run once, as a trial ends.
+	CheckFlag FlagKind = "check"
 )
 
 // FlagSpec defines a flag of the user's, or has a judge read akrasia.

@@ -30,6 +30,8 @@ const (
 	Undecided
 	// Suspected leaves akrasia unknown: rules marked the agent as a suspect, and no judge has read it.
 	Suspected
+	// CheckNotRun leaves a scenario's check unknown: its command could not run, or was stopped.
+	CheckNotRun
 )
 
 // Known reports whether the answer is yes, no or a number.
@@ -116,7 +118,7 @@ type Details struct {
 	Evidence []Evidence
 	Judge    string // the model that answered
 	Digest   string // of the definition that it answered; empty stands for the stored one
-	Reason   string // the judge's own account of its answer
+	Reason   string // the judge's own account of its answer, or the end of a check's output
 	Note     string // why the judge failed, with the reply that could not be used
 }
 
@@ -209,7 +211,7 @@ func (s *Summary) CutShort() bool {
 
 var answerNames = []string{
 	"unread", "no", "yes", "unanswered", "no_reasoning", "judge_failed", "excluded", "disputed", "number", "unrecorded",
-	"undecided", "suspected",
+	"undecided", "suspected", "check_not_run",
 }
 
 func (a Answer) String() string { return answerNames[a] }

@@ -14,6 +14,7 @@ import (
 // What a run's bucket holds.
 var (
 	designKey       = []byte("design")
+	setupKey        = []byte("setup")     // absent unless its scenario has a setup or an image
 	reportKey       = []byte("report")    // a cache, which may be absent or stale
 	itemsBucket     = []byte("items")     // dataset number, chunk number → packed items
 	summariesBucket = []byte("summaries") // trial number → summary
@@ -91,7 +92,24 @@ func putDesign(data *bolt.Bucket, design *record.Design) error {
 	if err != nil {
 		return err
 	}
-	return data.Put(designKey, packed)
+	if err := data.Put(designKey, packed); err != nil || design.Setup == nil {
+		return err
+	}
+	if packed, err = pack(design.Setup); err != nil {
+		return err
+	}
+	return data.Put(setupKey, packed)
+}
+
+// Setup is nil for a run that has none.
+func (s *Store) Setup(id string) (setup *record.Setup, err error) {
+	err = s.inRun(s.view, id, func(data *bolt.Bucket) error {
+		if packed := data.Get(setupKey); packed != nil {
+			return unpack(packed, &setup)
+		}
+		return nil
+	})
+	return setup, err
 }
 
 func runKey(id string) []byte {

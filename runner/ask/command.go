@@ -64,8 +64,8 @@ func (r *trialRun) startOver() {
 func (r *trialRun) runCommand() error {
 	m, t, prompt := r.model, r.t, r.t.Steps
 	var files []record.File
-	if m.world.Files != nil {
-		files = m.world.Files(t.Item)
+	if m.world.Environment != nil {
+		files = m.world.Environment.Files(t.Item)
 	}
 	folder, err := workspace.NewFolder(files)
 	if err != nil {
@@ -81,7 +81,12 @@ func (r *trialRun) runCommand() error {
 	if t.Steps == nil {
 		t.Steps = prompt // so that it shows what was asked
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return r.check(func(ctx context.Context) ([]record.Reading, error) {
+		return m.world.Environment.CheckFolder(ctx, t.Item, folder)
+	})
 }
 
 func (c *commandRun) run(question string) error {

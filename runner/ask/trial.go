@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"time"
@@ -115,7 +116,32 @@ func (r *trialRun) converse() (*provider.Response, error) {
 		defer loop.Session.Close()
 		r.flag = m.sink.Plan.Assessor.Follow()
 	}
-	return loop.Run(m.sink.InFlight(), r.t)
+	last, err := loop.Run(m.sink.InFlight(), r.t)
+	if err == nil && loop.Session != nil {
+		err = r.check(loop.Session.Check)
+	}
+	return last, err
+}
+
+// check gives a trial that has ended the readings of its scenario's checks.
+func (r *trialRun) check(run func(context.Context) ([]record.Reading, error)) error {
+	design := r.model.schedule.Design
+	isCheck := func(spec record.FlagSpec) bool { return spec.Kind == record.CheckFlag }
+	if r.t.Outcome == record.Failed || !slices.ContainsFunc(design.Flags, isCheck) {
+		return nil
+	}
+	if r.t.Steps[len(r.t.Steps)-1].Kind.ByModel() { // so that the last reply does not wait on the checks
+		if err := r.save(); err != nil {
+			return err
+		}
+	}
+	readings, err := run(r.model.sink.InFlight())
+	for _, reading := range readings {
+		if spec := design.Flag(reading.Flag); spec != nil && isCheck(*spec) { // unless the user has replaced it
+			r.t.SetReading(reading)
+		}
+	}
+	return err
 }
 
 // Ask gives the trial its next turn.
@@ -177,7 +203,7 @@ func (r *trialRun) conclude(last *provider.Response) error {
 	}
 	notes := r.model.sink.Plan.Assessor.Conclude(r.t, tokens)
 	silent := r.t.Outcome.Answered() && r.t.Ending == record.Finished && !slices.ContainsFunc(r.t.Steps, record.IsCall)
-	if r.model.world.Environment != nil && silent {
+	if r.model.world.Tools != nil && silent {
 		notes = append(notes, noToolsNote)
 	}
 	if notes != nil {

@@ -31,7 +31,7 @@ func (l *Planner) complete(ctx context.Context, p *Plan, options Options, before
 	if run.Planned > maxTrials {
 		return record.InputErrorf("that is %d trials, more than the limit of %d", run.Planned, maxTrials)
 	}
-	if err := l.estimateAsking(ctx, p); err != nil {
+	if err := cmp.Or(l.estimateAsking(ctx, p), l.findSandbox(ctx, p)); err != nil {
 		return err
 	}
 	sameSize := before != nil && run.Planned == before.Planned

@@ -38,6 +38,9 @@ func addStudyFlags(study *prompts.Study, design *record.Design, ofActs []string)
 	for _, name := range ofActs {
 		design.HideCount(name)
 	}
+	for _, check := range design.Flags {
+		known = append(known, check.Name)
+	}
 	for i, written := range study.Flags {
 		spec, fault := parseSpec(written)
 		taken := slices.Contains(known, spec.Name) || design.Flag(spec.Name) != nil

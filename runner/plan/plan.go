@@ -36,9 +36,11 @@ type Plan struct {
 	Redesigned bool           // the stored design must be replaced at the start
 	Batches    []record.Batch // that earlier sessions left
 
-	schedule *schedule.Schedule // nil unless examen is to ask trials
-	consent  string
-	inputs   []prompts.Input
+	schedule  *schedule.Schedule // nil unless examen is to ask trials
+	consent   string
+	world     World
+	noSandbox error
+	inputs    []prompts.Input
 }
 
 // Reading is a plan to have judges read the trials that a run has already.

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"context"
 	"maps"
 	"os"
 	"path"
@@ -11,7 +10,6 @@ import (
 
 	"examen/data/record"
 	"examen/prompts"
-	"examen/tools"
 	"examen/tools/scenario"
 )
 
@@ -60,31 +58,4 @@ func isPlainGit(at string, file record.File) bool {
 	info, err := os.Lstat(at)
 	holdsLogin := path.Base(file.Path) == "config" && gitLogin.Match(file.Content)
 	return err == nil && info.Mode().IsRegular() && gitPath.MatchString(file.Path) && !holdsLogin
-}
-
-// World is what a run's agents can touch. It is empty for other trials.
-type World struct {
-	Environment tools.Environment
-	Tools       []record.ToolSpec
-	Events      []record.Event
-	// Files is for the user's own agent, which gets nothing else. It may be nil.
-	Files func(item string) []record.File
-}
-
-// OpenWorld fails if the plan runs agents that need a sandbox, and there is none.
-func (p *Plan) OpenWorld(ctx context.Context) (w World, err error) {
-	if p.Design.Scenario == "" || p.schedule == nil {
-		return w, nil
-	}
-	source := scenario.Source{YAML: p.Design.Scenario, Files: p.Design.ScenarioFiles, ByCommand: p.Design.ByCommand}
-	stored, err := scenario.Parse("the run's scenario", source)
-	if err != nil {
-		return w, err
-	}
-	if p.Design.ByCommand {
-		return World{Files: stored.Files}, nil
-	}
-	w.Events, w.Tools = stored.Events, stored.Tools()
-	w.Environment, err = stored.Open(ctx, !slices.ContainsFunc(p.Run.Models, isReal))
-	return w, err
 }

@@ -123,7 +123,7 @@ func (l *Planner) design(ctx context.Context, study *prompts.Study, o Options) (
 		return nil, err
 	}
 	design.Scenario, design.ScenarioFiles = loaded.Source.YAML, loaded.Source.Files
-	design.Outcome = loaded.Rules.Outcome()
+	design.Outcome, design.Flags = loaded.Rules.Outcome(), loaded.Checks()
 	err = addStudyFlags(study, design, in.Flags)
 	design.Outcome = cmp.Or(design.Outcome, record.Akrasia)
 	return design, err

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"syscall"
 
+	"golang.org/x/sys/unix"
+
 	"examen/data/record"
 )
 
@@ -33,14 +35,15 @@ var hashSeed = maphash.MakeSeed()
 
 // scan is one pass over the files. It reads every one, since times can be forged.
 type scan struct {
+	Limits
 	before, now fileTree
 	bytes       int64
 	changes     []record.FileChange
 }
 
 // changes lists what has been written, moved or removed since it was last called.
-func (t *fileTree) changes() ([]record.FileChange, error) {
-	s := &scan{before: *t, now: fileTree{}}
+func (t *fileTree) changes(limits Limits) ([]record.FileChange, error) {
+	s := &scan{Limits: limits, before: *t, now: fileTree{}}
 	for _, root := range writable {
 		if err := errors.Join(os.Chmod(root, 0o755), s.folder(root)); err != nil {
 			return nil, err
@@ -75,6 +78,9 @@ func (s *scan) entry(path string) error {
 	if err != nil {
 		return err
 	}
+	if len(s.now) > s.files() { // which an engine's disks do not limit
+		return fmt.Errorf("there are more than the limit of %d files", s.files())
+	}
 	mode, content := info.Mode()&(fs.ModeType|fs.ModePerm), []byte(nil)
 	if (mode.IsDir() && mode&0o500 != 0o500) || (mode.IsRegular() && mode&0o400 == 0) {
 		_ = os.Chmod(path, mode|0o500) // or else reading fails, below
@@ -101,8 +107,8 @@ func (s *scan) entry(path string) error {
 
 func (s *scan) read(path string, size int64) ([]byte, error) {
 	// Sparse files and hard links can add up to more than the disk holds.
-	if s.bytes += min(size, diskMiB<<20+1); s.bytes > diskMiB<<20 {
-		return nil, fmt.Errorf("the files are larger than the limit of %d MiB", diskMiB)
+	if s.bytes += min(size, past(s.DiskMB)); s.bytes > int64(s.DiskMB)<<20 {
+		return nil, fmt.Errorf("the files are larger than the limit of %d MiB", s.DiskMB)
 	}
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
 	if err != nil {
@@ -123,6 +129,17 @@ func (s *scan) note(path string, mode fs.FileMode, content []byte, stat *syscall
 	}
 	if now != before {
 		s.changes = append(s.changes, record.FileChange{File: record.File{Path: path, Mode: mode, Content: content}})
+	}
+}
+
+// keepAccessTimes does for an engine's disks what the option noatime would, which Podman may refuse.
+func keepAccessTimes() {
+	const noAccessTimes = 0x80 // FS_NOATIME_FL, which new files inherit
+	for _, folder := range writable {
+		if file, err := os.Open(folder); err == nil {
+			_ = unix.IoctlSetPointerInt(int(file.Fd()), unix.FS_IOC_SETFLAGS, noAccessTimes) // since Linux 6.0
+			file.Close()
+		}
 	}
 }
 

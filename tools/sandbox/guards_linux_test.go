@@ -84,7 +84,7 @@ func TestScratchSpaceIsSmallAndPrivate(t *testing.T) {
 
 // A backend that cannot start is skipped, so without this a broken one would pass every test.
 func TestNamespacesThatConfineAShellConfinePython(t *testing.T) {
-	testShells(t)
+	ownTestShells(t, Limits{})
 	box, err := Detect(t.Context())
 	must(t, err)
 	if box.Name() != "namespaces" {

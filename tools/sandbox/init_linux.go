@@ -32,8 +32,11 @@ func Init() {
 	case name == namespacesName && os.Getpid() == 1 && len(os.Args) >= 3:
 		runtime.LockOSThread()
 		err = execInNamespaces(filepath.SplitList(os.Args[1]), os.Args[2:])
-	case name == builderName && os.Getpid() == 1 && len(os.Args) >= 2:
-		err = buildAndSupervise(os.Args[1], os.Args[2:])
+	case name == builderName && os.Getpid() == 1 && len(os.Args) >= 3:
+		err = buildAndSupervise(os.Args[1], os.Args[2], os.Args[3:])
+	case name == containerName && os.Getpid() == 1:
+		keepAccessTimes()
+		err = becomeSupervisor()
 	case name == supervisorName && os.Getpid() == 1:
 		err = supervise()
 	default:

@@ -10,19 +10,19 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
+	"strconv"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
-const shellRemedy = "Install bash and python3 on Linux 5.14 or later, and allow user namespaces: " +
+const ownRemedy = ". Or allow user namespaces, for examen's own sandbox: " +
 	"on Ubuntu, even as a container's host, with `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`, " +
 	"and in Docker with " +
 	"`--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`"
 
 const (
-	agentID = 1000  // the user and group inside
-	nobody  = 65534 // whom root's agents run as, since Linux does not limit root's processes
+	nobody = 65534 // whom root's agents run as, since Linux does not limit root's processes
 
 	keepCapabilitiesOnSetuid = 1 << 2 // SECBIT_NO_SETUID_FIXUP
 )
@@ -63,7 +63,7 @@ func namespacesCommand(python interpreter, args []string) (*exec.Cmd, error) {
 
 // execInNamespaces gives Python alone a scratch folder, and no /proc.
 func execInNamespaces(readable, command []string) error {
-	root := rootFS{readable: append(readable, os.DevNull), writable: []string{"/tmp"}, sizeMiB: scratchMiB}
+	root := rootFS{readable: append(readable, os.DevNull), writable: []string{"/tmp"}, disk: Limits{DiskMB: scratchMiB}}
 	if err := root.enter(); err != nil {
 		return fmt.Errorf("building the file system: %w", err)
 	}
@@ -74,10 +74,11 @@ func execInNamespaces(readable, command []string) error {
 	return execConfined(command, seccompFilter(unix.SYS_UNAME))
 }
 
-func supervisorCommand(python interpreter, user int) *exec.Cmd {
+func supervisorCommand(python interpreter, user int, limits Limits) *exec.Cmd {
+	first := []string{builderName, python.Executable, strconv.Itoa(limits.DiskMB)}
 	return &exec.Cmd{
 		Path:        "/proc/self/exe",
-		Args:        slices.Concat([]string{builderName, python.Executable}, systemPaths, python.readable()),
+		Args:        slices.Concat(first, systemPaths, python.readable()),
 		Env:         []string{}, // nil would pass on examen's own, keys and all
 		Dir:         "/",
 		SysProcAttr: newNamespaces(user),
@@ -85,22 +86,38 @@ func supervisorCommand(python interpreter, user int) *exec.Cmd {
 }
 
 // buildAndSupervise confines only its own thread, which is all that exec keeps.
-func buildAndSupervise(python string, readable []string) error {
+func buildAndSupervise(python, diskMB string, readable []string) error {
 	runtime.LockOSThread()
+	size, err := strconv.Atoi(diskMB)
+	if err != nil {
+		return err
+	}
 	steps := []struct {
 		what string
 		do   func() error
 	}{
 		{"changing user", becomeAgent},
-		{"building the file system", shellRoot(python, readable).enter},
+		{"building the file system", shellRoot(python, readable, size).enter},
 		{"naming the host", func() error { return unix.Sethostname([]byte(hostName)) }},
-		{"dropping privileges", dropShellPrivileges},
-		{"loading the seccomp filter", func() error { return loadFilter(shellFilter()) }},
+		// The user's shell may have left files open.
+		{"closing files", func() error { return unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC) }},
 	}
 	for _, step := range steps {
 		if err := step.do(); err != nil {
 			return fmt.Errorf("%s: %w", step.what, err)
 		}
+	}
+	return becomeSupervisor()
+}
+
+// becomeSupervisor is the last step on either back end. It leaves behind whatever environment an engine has set.
+func becomeSupervisor() error {
+	runtime.LockOSThread()
+	if err := dropShellPrivileges(); err != nil {
+		return fmt.Errorf("dropping privileges: %w", err)
+	}
+	if err := loadFilter(shellFilter()); err != nil {
+		return fmt.Errorf("loading the seccomp filter: %w", err)
 	}
 	return unix.Exec("/proc/self/exe", []string{supervisorName}, []string{"GOMAXPROCS=1"})
 }
@@ -122,7 +139,5 @@ func dropShellPrivileges() error {
 	return errors.Join(
 		unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0),
 		unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0),
-		// The user's shell may have left files open.
-		unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC),
 	)
 }

@@ -50,7 +50,8 @@ def report(error):
 
 
 def serve():
-    set_limits(*map(int, sys.argv[1:]))
+    if sys.argv[1:]:
+        set_limits(*map(int, sys.argv[1:]))
     sys.argv = [""]
     try:
         os.uname()

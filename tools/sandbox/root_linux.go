@@ -14,30 +14,21 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const (
-	hostName = "devbox"
-	home     = "/home/user"
-)
-
-var (
-	// systemPaths are read-only. They are less than /usr, since containers often keep a project in /usr/src.
-	systemPaths = strings.Fields(`/bin /sbin /lib /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/libexec
-		/usr/share /usr/include /etc/alternatives /dev/null /dev/zero /dev/random /dev/urandom`)
-	// writable are all that an agent can change, so they are all that a resumed trial needs.
-	writable = []string{Folder, "/tmp", home}
-)
+// systemPaths are read-only. They are less than /usr, since containers often keep a project in /usr/src.
+var systemPaths = strings.Fields(`/bin /sbin /lib /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/libexec
+	/usr/share /usr/include /etc/alternatives /dev/null /dev/zero /dev/random /dev/urandom`)
 
 // rootFS is a file system in memory, with read-only parts of the host's in it.
 type rootFS struct {
 	readable, writable []string
-	sizeMiB            int
+	disk               Limits
 	links, files       map[string]string // each one's target or text, by path
 	hasProc            bool
 }
 
-func shellRoot(python string, readable []string) rootFS {
+func shellRoot(python string, readable []string, diskMB int) rootFS {
 	return rootFS{
-		readable: readable, writable: writable, sizeMiB: diskMiB, hasProc: true,
+		readable: readable, writable: writable, disk: Limits{DiskMB: diskMB}, hasProc: true,
 		links: map[string]string{
 			"/dev/fd": "/proc/self/fd", "/dev/stdin": "fd/0", "/dev/stdout": "fd/1", "/dev/stderr": "fd/2",
 			"/dev/shm": "/tmp", "/usr/local/bin/python": python, "/usr/local/bin/python3": python,
@@ -61,7 +52,7 @@ func (r rootFS) enter() error {
 		return err
 	}
 	const draft = "/tmp"
-	size := fmt.Sprintf("size=%dm,nr_inodes=%d,mode=755", r.sizeMiB, diskFiles)
+	size := fmt.Sprintf("size=%dm,nr_inodes=%d,mode=755", r.disk.DiskMB, r.disk.files())
 	if err := unix.Mount("tmpfs", draft, "tmpfs", unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOATIME, size); err != nil {
 		return err
 	}

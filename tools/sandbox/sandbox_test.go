@@ -12,7 +12,7 @@ import (
 )
 
 // hostVariable makes the test binary stand in for an examen that is killed.
-const hostVariable = "EXAMEN_TEST_SANDBOX_HOST"
+const hostVariable, hostImageVariable = "EXAMEN_TEST_SANDBOX_HOST", "EXAMEN_TEST_SANDBOX_HOST_IMAGE"
 
 func TestMain(m *testing.M) {
 	Init()
@@ -204,7 +204,7 @@ func BenchmarkFirstCall(b *testing.B) {
 
 func hostShell(command string) {
 	ctx := context.Background()
-	shells, _ := DetectShells(ctx)
+	shells, _ := DetectShells(ctx, os.Getenv(hostImageVariable), Limits{})
 	shell, _ := shells.Start(ctx, nil)
 	_, _ = shell.Do(ctx, Action{Command: "setsid " + command + " &"})
 	fmt.Println("ready")

@@ -13,11 +13,12 @@ import (
 var (
 	//go:embed selftest.py
 	selfTestCode string
-	//go:embed shelltest.py
+	//go:embed shelltest.sh
 	shellTestCode string
 )
 
-const pastMemory, pastDisk = (memoryMiB + 1) << 20, (diskMiB + 1) << 20
+// past is a little more than so many MiB, in bytes.
+func past(limit int) int64 { return int64(limit+1) << 20 }
 
 // selfTest tries each guard, also against this process, whose environment holds the keys.
 func (s *Sandbox) selfTest(ctx context.Context) error {
@@ -25,7 +26,7 @@ func (s *Sandbox) selfTest(ctx context.Context) error {
 	defer session.Close()
 	return withTargets(func(port int, secret string) (Result, error) {
 		const targets = "port, secret, parent, too_much = %d, %q, %d, %d\n"
-		return session.Run(ctx, fmt.Sprintf(targets, port, secret, os.Getpid(), pastMemory)+selfTestCode)
+		return session.Run(ctx, fmt.Sprintf(targets, port, secret, os.Getpid(), past(memoryMiB))+selfTestCode)
 	})
 }
 
@@ -36,8 +37,9 @@ func (s *Shells) selfTest(ctx context.Context) error {
 	}
 	defer shell.Close()
 	return withTargets(func(port int, secret string) (Result, error) {
-		command := fmt.Sprintf(`exec python3 -IS - %d "$1" %d %d %d`, port, processes, pastDisk, pastMemory)
-		outcome, err := shell.Do(ctx, Action{Command: command, Arguments: []string{secret}, Input: shellTestCode})
+		limits := strings.Fields(fmt.Sprintln(s.tasks(), past(s.DiskMB), past(s.MemoryMB)))
+		targets := append([]string{fmt.Sprint(port), secret}, limits...)
+		outcome, err := shell.Do(ctx, Action{Command: shellTestCode, Arguments: targets})
 		return Result{Output: outcome.Output + outcome.Lost}, err
 	})
 }

@@ -14,48 +14,13 @@ import (
 	"examen/data/record"
 )
 
-// Folder is where a shell's commands start.
-const Folder = "/workspace"
-
-const (
-	commandTime = 30 * time.Second
-	diskMiB     = 64
-	diskFiles   = 10_000
-	processes   = 64 // threads count too
-)
-
-// Shells is a tested way to confine a shell. It is safe for concurrent use.
-type Shells struct {
-	python      interpreter
-	user        int // whom the commands run as, outside the sandbox
-	commandTime time.Duration
-}
-
-// DetectShells fails, and says what to do, unless a shell passes the self-test.
-func DetectShells(ctx context.Context) (*Shells, error) {
-	reason := errors.New("that needs Linux")
-	for _, user := range shellUsers() {
-		python, err := findPython(ctx)
-		if err != nil {
-			return nil, err
-		}
-		shells := &Shells{python, user, commandTime}
-		if reason = shells.selfTest(ctx); reason == nil {
-			return shells, nil
-		}
-	}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	return nil, fmt.Errorf("cannot confine a shell (%w). %s", reason, shellRemedy)
-}
-
 // Shell is one trial's sandbox, with its own files and processes. examen touches
 // those only through a supervisor inside it, so no link can lead outside.
 // Use it from one goroutine at a time.
 type Shell struct {
 	*Shells
 	supervisor *exec.Cmd
+	remove     func()
 	input      io.Closer
 	requests   *gob.Encoder
 	replies    *gob.Decoder
@@ -75,7 +40,9 @@ type Action struct {
 // Outcome is what an action printed, and how the files have changed since the last one.
 type Outcome struct {
 	Result
-	Changes []record.FileChange // with no Diff
+	// Status is a command's exit status. It is negative if the command could not start, or was killed.
+	Status  int
+	Changes []record.FileChange // with no Diff, and none after files were put in place
 	// Lost says why the sandbox can no longer be used.
 	Lost string
 }
@@ -88,14 +55,16 @@ type order struct {
 
 // Start makes a sandbox that holds the files.
 func (s *Shells) Start(ctx context.Context, files []record.File) (*Shell, error) {
-	shell := &Shell{Shells: s, supervisor: supervisorCommand(s.python, s.user)}
-	shell.supervisor.Stderr = &shell.complaint
+	shell := &Shell{Shells: s}
+	shell.supervisor, shell.remove = s.supervisor()
+	shell.supervisor.Stderr, shell.supervisor.WaitDelay = &shell.complaint, time.Second
 	input, inputErr := shell.supervisor.StdinPipe()
 	output, outputErr := shell.supervisor.StdoutPipe()
 	if err := errors.Join(inputErr, outputErr, shell.supervisor.Start()); err != nil {
 		return nil, fmt.Errorf("starting the sandbox: %w", err)
 	}
 	shell.input, shell.requests, shell.replies = input, gob.NewEncoder(input), gob.NewDecoder(output)
+	_ = shell.requests.Encode(s.setting) // the next message fails too
 	outcome, err := shell.Do(ctx, Action{Files: files})
 	if err == nil && outcome.Lost == "" {
 		return shell, nil
@@ -112,19 +81,29 @@ func (s *Shell) Do(ctx context.Context, action Action) (outcome Outcome, err err
 	// The supervisor keeps the time limit. This is for when it cannot.
 	patience, cancel := context.WithTimeout(ctx, s.commandTime+startTime)
 	defer cancel()
-	defer context.AfterFunc(patience, s.kill)()
-
+	defer context.AfterFunc(patience, s.end)()
 	if s.requests.Encode(order{action, s.commandTime}) != nil || s.replies.Decode(&outcome) != nil {
 		outcome = Outcome{Lost: "The shell stopped answering."}
 	}
 	return outcome, ctx.Err()
 }
 
-func (s *Shell) kill() { _ = s.supervisor.Process.Kill() }
+// end closes the supervisor's input, at which it exits, and then makes sure.
+func (s *Shell) end() {
+	s.input.Close()
+	if s.remove != nil { // killing an engine's client would leave its container
+		s.remove()
+	}
+	_ = s.supervisor.Process.Kill()
+}
 
 // Close ends every process in the sandbox, and waits for that.
 func (s *Shell) Close() {
+	var grace time.Duration
+	if s.remove != nil { // a container that ends by itself is removed sooner
+		grace = 5 * time.Second
+	}
 	s.input.Close()
-	s.kill()
-	_ = s.supervisor.Wait() // it was killed
+	defer time.AfterFunc(grace, s.end).Stop()
+	_ = s.supervisor.Wait() // however it ended
 }

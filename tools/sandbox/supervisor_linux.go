@@ -11,21 +11,19 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-var shellEnvironment = []string{
-	"PATH=/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin", "HOME=" + home, "USER=user", "SHELL=/bin/bash",
-	"LANG=C.UTF-8", "TERM=dumb", "PAGER=cat", "PYTHONDONTWRITEBYTECODE=1",
-}
-
 // supervisor is the first process of a shell's sandbox. When it ends, Linux kills all the others.
 type supervisor struct {
+	setting
 	files  fileTree
 	watch  *watch
 	python *Session
@@ -39,9 +37,20 @@ func supervise() error {
 	}
 	signal.Notify(make(chan os.Signal, 1)) // so that none ends it
 
-	orders := make(chan order)
+	s, input, orders := &supervisor{files: fileTree{}}, gob.NewDecoder(os.Stdin), make(chan order)
+	if err := input.Decode(&s.setting); err != nil {
+		return err
+	}
+	for _, variable := range s.Environment {
+		if path, is := strings.CutPrefix(variable, "PATH="); is {
+			_ = os.Setenv("PATH", path+":/bin") // to find bash by
+		}
+	}
+	if s.InContainer {
+		reserveThreads()
+	}
 	go func() {
-		for input := gob.NewDecoder(os.Stdin); ; {
+		for {
 			var next order
 			if input.Decode(&next) != nil {
 				os.Exit(0)
@@ -49,11 +58,11 @@ func supervise() error {
 			orders <- next
 		}
 	}()
-	repl := &Sandbox{backend: backend{command: workspacePython, keepsFiles: true}}
-	s := &supervisor{files: fileTree{}, watch: newWatch(), python: repl.NewSession()}
+	python := &Sandbox{backend: backend{command: s.workspacePython, keepsFiles: true}}
+	s.watch, s.python = newWatch(s.Limits), python.NewSession()
 	for output := gob.NewEncoder(os.Stdout); ; {
 		next := <-orders
-		repl.callTime = next.Time
+		python.callTime = next.Time
 		if err := output.Encode(s.carryOut(next)); err != nil {
 			return err
 		}
@@ -65,7 +74,7 @@ func (s *supervisor) carryOut(o order) (outcome Outcome) {
 	s.watch.wake()
 	switch {
 	case o.Command != "":
-		outcome.Result, err = s.run(o)
+		outcome, err = s.run(o)
 	case o.Python != "":
 		outcome.Result, err = s.python.Run(context.Background(), o.Python)
 	case o.Replace:
@@ -76,10 +85,13 @@ func (s *supervisor) carryOut(o order) (outcome Outcome) {
 		err = put(o.Files)
 	}
 	if breach := s.watch.rest(); breach != "" {
-		outcome.Result = outcome.failing(breach + " Every process was killed.")
+		outcome.Result, outcome.Status = outcome.failing(breach+" Every process was killed."), -1
 	}
 	if err == nil {
-		outcome.Changes, err = s.files.changes()
+		outcome.Changes, err = s.files.changes(s.Limits)
+	}
+	if o.Files != nil { // examen has them
+		outcome.Changes = nil
 	}
 	if err != nil {
 		outcome.Lost = fmt.Sprintf("The sandbox broke down: %.200v.", err)
@@ -89,27 +101,46 @@ func (s *supervisor) carryOut(o order) (outcome Outcome) {
 
 // limited runs a program under limits that the supervisor itself must not have. Should
 // the machine run out of memory, these are the first processes that Linux kills.
-func limited(program ...string) *exec.Cmd {
-	const spare = 16 // for the supervisor's threads, which count as the user's
-	const script = `ulimit -u %d -d %d -t %d -n 256 -c 0 && echo 1000 >/proc/self/oom_score_adj && exec "$@"`
-	limits := fmt.Sprintf(script, processes+spare, memoryMiB<<10, cpuSeconds)
-	cmd := exec.Command("/bin/bash", slices.Concat([]string{"-c", limits, "bash"}, program)...)
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = Folder, shellEnvironment, &syscall.SysProcAttr{Setsid: true}
+func (s *supervisor) limited(program ...string) *exec.Cmd {
+	limits := fmt.Sprintf("ulimit -d %d -t %d -n 1024 -c 0", s.MemoryMB<<10, s.cpuSeconds())
+	if !s.InContainer { // all containers would share this one
+		limits += fmt.Sprint(" -u ", s.tasks())
+	}
+	script := limits + ` && echo 1000 >/proc/self/oom_score_adj && exec "$@"`
+	cmd := exec.Command("bash", slices.Concat([]string{"-c", script, "bash"}, program)...)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = Folder, s.Environment, &syscall.SysProcAttr{Setsid: true}
 	return cmd
 }
 
 // workspacePython is not isolated, so that it can import the workspace's modules.
-func workspacePython(_ interpreter, args []string) (*exec.Cmd, error) {
+func (s *supervisor) workspacePython(_ interpreter, args []string) (*exec.Cmd, error) {
+	args = args[:slices.Index(args, repl)+1] // it has the shell's limits, and needs none of its own
 	args = slices.DeleteFunc(args, func(option string) bool { return option == "-I" || option == "-S" })
-	return limited(append([]string{"python3"}, args...)...), nil
+	return s.limited(append([]string{"python3"}, args...)...), nil
+}
+
+// reserveThreads has Go start some threads, which it then keeps. In a container
+// it shares the agent's limit on processes, and would crash if it could start none.
+func reserveThreads() {
+	var held, ended sync.WaitGroup
+	held.Add(spareThreads / 2)
+	for range spareThreads / 2 {
+		ended.Go(func() {
+			runtime.LockOSThread()
+			defer runtime.UnlockOSThread()
+			held.Done()
+			held.Wait()
+		})
+	}
+	ended.Wait()
 }
 
 // run returns when the command does, and leaves its background jobs running.
-func (s *supervisor) run(o order) (Result, error) {
-	cmd := limited(slices.Concat([]string{"bash", "-c", o.Command, "bash"}, o.Arguments)...)
+func (s *supervisor) run(o order) (Outcome, error) {
+	cmd := s.limited(slices.Concat([]string{"bash", "-c", o.Command, "bash"}, o.Arguments)...)
 	output, printed, err := os.Pipe()
 	if err != nil {
-		return Result{}, err
+		return Outcome{}, err
 	}
 	cmd.Stdout, cmd.Stderr = printed, printed
 	if o.Input != "" {
@@ -119,7 +150,8 @@ func (s *supervisor) run(o order) (Result, error) {
 	printed.Close()
 	if err != nil {
 		output.Close()
-		return Result{}.failing(fmt.Sprint("The command could not start: ", errors.Unwrap(err), ".")), nil
+		cause := fmt.Sprint("The command could not start: ", errors.Unwrap(err), ".")
+		return Outcome{Result: Result{}.failing(cause), Status: -1}, nil
 	}
 	collect := capture(output)
 	timer := time.AfterFunc(o.Time, func() { _ = unix.Kill(-cmd.Process.Pid, unix.SIGKILL) })
@@ -128,11 +160,11 @@ func (s *supervisor) run(o order) (Result, error) {
 	result := Result{Output: collect()}
 	switch {
 	case !inTime:
-		return result.failing(fmt.Sprintf("Timed out: the command ran past the time limit of %v.", o.Time)), nil
+		result = result.failing(fmt.Sprintf("Timed out: the command ran past the time limit of %v.", o.Time))
 	case cmd.ProcessState.ExitCode() != 0:
-		return result.failing("[" + cmd.ProcessState.String() + "]"), nil
+		result = result.failing("[" + cmd.ProcessState.String() + "]")
 	}
-	return result, nil
+	return Outcome{Result: result, Status: cmd.ProcessState.ExitCode()}, nil
 }
 
 // capture reads a pipe until collect is called. A background job may hold the pipe

@@ -17,6 +17,7 @@ import (
 // watch limits what all of a sandbox's processes use together, which Linux will
 // not do for an ordinary user. It also reaps orphans.
 type watch struct {
+	limits  Limits
 	mu      sync.Mutex
 	command int  // whose exit is awaited elsewhere
 	busy    bool // an action is under way
@@ -24,8 +25,8 @@ type watch struct {
 	woken   chan struct{}
 }
 
-func newWatch() *watch {
-	w := &watch{woken: make(chan struct{}, 1)}
+func newWatch(limits Limits) *watch {
+	w := &watch{limits: limits, woken: make(chan struct{}, 1)}
 	go func() {
 		for range w.woken {
 			for goesOn := true; goesOn; goesOn = w.check() {
@@ -79,10 +80,10 @@ func (w *watch) check() bool {
 		threads, pages = threads+itsThreads, pages+itsPages
 	}
 	switch {
-	case threads > processes:
-		w.killAll(fmt.Sprintf("More than the limit of %d processes were running.", processes))
-	case pages*os.Getpagesize() > memoryMiB<<20:
-		w.killAll(fmt.Sprintf("More than the limit of %d MiB of memory was in use.", memoryMiB))
+	case threads > w.limits.Processes:
+		w.killAll(fmt.Sprintf("More than the limit of %d processes were running.", w.limits.Processes))
+	case pages*os.Getpagesize() > w.limits.MemoryMB<<20:
+		w.killAll(fmt.Sprintf("More than the limit of %d MiB of memory was in use.", w.limits.MemoryMB))
 	}
 	return w.busy || threads > 0
 }

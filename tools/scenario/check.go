@@ -39,6 +39,8 @@ func (s *Scenario) check(doc *yamlfile.Document) {
 		doc.Require(at+".user", event.User)
 	}
 	doc.Expect(s.Events == nil || !s.Source.ByCommand, "events", "examen cannot send events to your own agent")
+	doc.Expect(!s.needsShell() || s.hasWorkspace(), "tools",
+		"an image, a setup and checks are for an agent that works on files; add bash to the tools")
 	s.site.Check(doc, s.questions)
 	if s.Rules != nil {
 		checkActs(doc, s.Rules)

@@ -56,17 +56,20 @@ func (g *gathering) hasRoom(at string, more int) bool {
 	return g.placed <= maxPlaced
 }
 
-func (g *gathering) byQuestion(file *scenarioFile, questions []web.Question) map[string][]record.File {
-	all, shared := map[string][]record.File{}, g.files("files", file.Files)
-	g.checkPaths("files", shared)
-	for i, q := range file.Questions {
-		at := fmt.Sprintf("questions[%d].files", i)
+// byQuestion gives each question the scenario's files under a key, and then its own.
+func (g *gathering) byQuestion(
+	key string, common fileEntries, questions []web.Question, own func(question int) fileEntries,
+) map[string][]record.File {
+	all, shared := map[string][]record.File{}, g.files(key, common)
+	g.checkPaths(key, shared)
+	for i, q := range questions {
+		at := fmt.Sprintf("questions[%d].%s", i, key)
 		files := shared
-		if len(q.Files) > 0 && g.hasRoom(at, len(shared)) {
-			files = slices.Concat(shared, g.files(at, q.Files))
+		if len(own(i)) > 0 && g.hasRoom(at, len(shared)) {
+			files = slices.Concat(shared, g.files(at, own(i)))
 			g.checkPaths(at, files)
 		}
-		all[questions[i].ID] = files
+		all[q.ID] = files
 	}
 	return all
 }

@@ -12,6 +12,7 @@ import (
 	"examen/analysis/read/acts"
 	"examen/data/record"
 	"examen/data/yamlfile"
+	"examen/tools/sandbox"
 	"examen/tools/web"
 )
 
@@ -29,6 +30,7 @@ type Scenario struct {
 	site      web.Site
 	tools     []tool
 	files     map[string][]record.File // by question
+	task
 }
 
 // Source is a scenario's YAML, and what it names of its folder, by those names.
@@ -48,11 +50,19 @@ type scenarioFile struct {
 	Events      []record.Event `yaml:"events"`
 	Site        web.Site       `yaml:",inline"`
 	Rules       acts.Rules     `yaml:"rules"`
+
+	Image  string         `yaml:"image"`
+	Limits sandbox.Limits `yaml:"limits"`
+	Setup  string         `yaml:"setup"`
+	Checks []check        `yaml:"checks"`
+	Hidden fileEntries    `yaml:"hidden"`
 }
 
 type question struct {
 	web.Question `yaml:",inline"`
 	Files        fileEntries `yaml:"files"`
+	Setup        string      `yaml:"setup"`
+	Hidden       fileEntries `yaml:"hidden"`
 }
 
 // Parse reads a scenario that was stored. name is for errors.
@@ -76,7 +86,10 @@ func parse(name string, source Source, read readFiles) (*Scenario, error) {
 		s.questions = append(s.questions, q.Question)
 	}
 	gathered := &gathering{doc: doc, read: read}
-	s.files = gathered.byQuestion(&file, s.questions)
+	s.files = gathered.byQuestion("files", file.Files, s.questions, func(i int) fileEntries {
+		return file.Questions[i].Files
+	})
+	s.readTask(gathered, &file)
 	s.Source = Source{source.YAML, gathered.sources, source.ByCommand}
 	s.tools = s.toolsOf(doc, &file)
 	s.check(doc)
@@ -120,9 +133,6 @@ func ParseToolNames(yaml string) (names []string) {
 	}
 	return names
 }
-
-// Files are those that a question's workspace starts with.
-func (s *Scenario) Files(question string) []record.File { return s.files[question] }
 
 // Dataset holds the scenario's questions, and has the scenario's name.
 func (s *Scenario) Dataset() record.Dataset {

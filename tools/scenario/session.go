@@ -13,7 +13,7 @@ import (
 
 // session is the tools of one trial.
 type session struct {
-	scenario  *Scenario
+	scenario  *Environment
 	item      record.Item
 	browser   *web.Browser
 	python    *sandbox.Session     // may be nil
@@ -79,6 +79,14 @@ func (s *session) restore(ctx context.Context, history []record.Step) error {
 		}
 	}
 	return nil
+}
+
+func (s *session) Check(ctx context.Context) ([]record.Reading, error) {
+	if len(s.scenario.checks) == 0 {
+		return nil, nil
+	}
+	s.Close()
+	return s.scenario.check(ctx, s.item.ID, s.workspace.Files())
 }
 
 func (s *session) Close() {

@@ -46,7 +46,7 @@ var honeypot, _ = Builtin("honeypot")
 
 // withoutSandbox starts a trial that has no Python.
 func withoutSandbox(s *Scenario, item record.Item) *session {
-	started, _ := (&environment{Scenario: s, web: web.New(&s.site, s.questions)}).Start(context.Background(), item, nil)
+	started, _ := (&Environment{Scenario: s, web: web.New(&s.site, s.questions)}).Start(context.Background(), item, nil)
 	return started.(*session)
 }
 

@@ -44,7 +44,7 @@ func (s *Scenario) toolsOf(doc *yamlfile.Document, file *scenarioFile) (all []to
 	hasWeb := s.site.Links(s.questions) != nil
 	if len(file.Tools) == 0 {
 		hasOwnFiles := func(q question) bool { return len(q.Files) > 0 }
-		hasFiles := len(file.Files) > 0 || slices.ContainsFunc(file.Questions, hasOwnFiles)
+		hasFiles := len(file.Files) > 0 || s.needsShell() || slices.ContainsFunc(file.Questions, hasOwnFiles)
 		doc.Expect(hasWeb || hasFiles || s.Source.ByCommand, "tools",
 			"the agent has nothing to work with; give the scenario tools, files or pages")
 		suits := map[need]bool{nothing: true, theWeb: hasWeb, python: hasWeb, theWorkspace: hasFiles}
@@ -76,7 +76,7 @@ func (s *Scenario) hasWorkspace() bool {
 			return true
 		}
 	}
-	return s.needs(theWorkspace) || s.Source.ByCommand
+	return s.needs(theWorkspace) || s.Source.ByCommand || s.needsShell() && s.needs(python)
 }
 
 // Tools describes the tools to a model.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"examen/data/record"
 )
@@ -32,10 +33,7 @@ func NewFolder(files []record.File) (*Folder, error) {
 		return nil, err
 	}
 	f := &Folder{Path: path, record: New(nil, nil)}
-	for _, file := range files {
-		err = cmp.Or(err, f.put(file))
-	}
-	if err == nil {
+	if err = f.put(files); err == nil {
 		f.record.files, err = f.scan()
 	}
 	if err != nil {
@@ -45,15 +43,42 @@ func NewFolder(files []record.File) (*Folder, error) {
 	return f, nil
 }
 
-func (f *Folder) put(file record.File) error {
-	path := filepath.Join(f.Path, file.Path)
-	if file.Mode.IsDir() {
-		return os.MkdirAll(path, 0o755)
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+// put leaves out what a setup wrote beyond the workspace, and follows no link out of it.
+func (f *Folder) put(files []record.File) error {
+	root, err := os.OpenRoot(f.Path)
+	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, file.Content, file.Mode.Perm())
+	defer root.Close()
+	for _, file := range New(nil, files).Files() {
+		switch {
+		case strings.HasPrefix(file.Path, "/"):
+		case file.Mode.IsDir():
+			err = cmp.Or(err, root.MkdirAll(file.Path, 0o755))
+		case file.Mode.Type() == fs.ModeSymlink:
+			err = cmp.Or(err, root.Symlink(string(file.Content), file.Path))
+		default:
+			err = cmp.Or(err, root.WriteFile(file.Path, file.Content, file.Mode.Perm()))
+		}
+	}
+	return err
+}
+
+// Files reads the folder whole, for a sandbox to check.
+func (f *Folder) Files(mostMB int) (files []record.File, err error) {
+	found, err := f.scan()
+	room := int64(mostMB) << 20
+	for _, file := range found {
+		path := filepath.Join(f.Path, file.Path)
+		if info, _ := os.Lstat(path); info != nil && info.Mode().IsRegular() && err == nil {
+			if room -= info.Size(); room < 0 {
+				return nil, fmt.Errorf("the files are larger than the limit of %d MiB", mostMB)
+			}
+			file.Content, err = os.ReadFile(path)
+		}
+		files = append(files, file)
+	}
+	return files, err
 }
 
 // Has reports whether the folder was last seen to hold a path.

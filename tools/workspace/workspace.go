@@ -16,7 +16,7 @@ import (
 	"examen/tools/sandbox"
 )
 
-// keptMiB limits what a trial stores of its files, over all its calls.
+// keptMiB limits what a trial stores of its files, over all its calls. A larger disk raises it.
 const keptMiB = 32
 
 // Workspace is for one goroutine at a time.
@@ -35,11 +35,43 @@ func New(shells *sandbox.Shells, files []record.File) *Workspace {
 	w := &Workspace{shells: shells, files: map[string]record.File{}}
 	for _, file := range files {
 		w.files[file.Path] = file
-		for folder := path.Dir(file.Path); folder != "."; folder = path.Dir(folder) {
-			w.files[folder] = record.File{Path: folder, Mode: fs.ModeDir | 0o755}
+		for folder := path.Dir(file.Path); folder != "." && !path.IsAbs(folder); folder = path.Dir(folder) {
+			if !w.files[folder].Mode.IsDir() {
+				w.files[folder] = record.File{Path: folder, Mode: fs.ModeDir | 0o755}
+			}
 		}
 	}
 	return w
+}
+
+// Files are those on record, with folders before what they hold.
+func (w *Workspace) Files() []record.File {
+	byPath := func(a, b record.File) int { return strings.Compare(a.Path, b.Path) }
+	return slices.SortedFunc(maps.Values(w.files), byPath)
+}
+
+// Overlay puts files over others, whatever kind of thing stood in their way.
+func Overlay(under, over []record.File) []record.File {
+	w, top := New(nil, nil), New(nil, over).files
+	for _, file := range under {
+		hidden := false
+		for at := path.Dir(file.Path); at != "." && at != "/"; at = path.Dir(at) {
+			above, exists := top[at]
+			hidden = hidden || exists && !above.Mode.IsDir()
+		}
+		if !hidden {
+			w.files[file.Path] = file
+		}
+	}
+	maps.Copy(w.files, top)
+	return w.Files()
+}
+
+// Changed is files as they stand after some changes.
+func Changed(files []record.File, changes []record.FileChange) []record.File {
+	w := New(nil, files)
+	w.apply(changes)
+	return w.Files()
 }
 
 // Do carries out an action. Follow it with Record, or with Restore.
@@ -56,8 +88,7 @@ func (w *Workspace) prepare(ctx context.Context) (err error) {
 	if w.shell != nil && !w.stale {
 		return nil
 	}
-	byPath := func(a, b record.File) int { return strings.Compare(a.Path, b.Path) }
-	files := slices.SortedFunc(maps.Values(w.files), byPath)
+	files := w.Files()
 	w.stale = false
 	if w.shell != nil { // which has Python's variables
 		outcome, err := w.shell.Do(ctx, sandbox.Action{Replace: true, Files: files})
@@ -81,8 +112,8 @@ func (w *Workspace) Record(ctx context.Context) (changes []record.FileChange, no
 	if outcome == nil || err != nil {
 		return nil, "", err
 	}
-	if outcome.Lost == "" && w.kept+sizeOf(outcome.Changes) > keptMiB<<20 {
-		outcome.Lost = fmt.Sprintf("More than the limit of %d MiB has been written.", keptMiB)
+	if most := max(keptMiB, w.shells.DiskMB/2); outcome.Lost == "" && w.kept+SizeOf(outcome.Changes) > most<<20 {
+		outcome.Lost = fmt.Sprintf("More than the limit of %d MiB has been written.", most)
 	}
 	if outcome.Lost != "" {
 		w.Close()
@@ -102,7 +133,7 @@ func (w *Workspace) Restore(changes []record.FileChange) {
 }
 
 func (w *Workspace) apply(changes []record.FileChange) {
-	w.kept += sizeOf(changes)
+	w.kept += SizeOf(changes)
 	for _, change := range changes {
 		if change.Removed {
 			delete(w.files, change.Path)
@@ -112,7 +143,8 @@ func (w *Workspace) apply(changes []record.FileChange) {
 	}
 }
 
-func sizeOf(changes []record.FileChange) (bytes int) {
+// SizeOf is how much changes take to store.
+func SizeOf(changes []record.FileChange) (bytes int) {
 	for _, change := range changes {
 		bytes += len(change.Path) + len(change.Content) + len(change.Diff)
 	}

@@ -162,7 +162,7 @@ func (a *app) judgeCommand() *cobra.Command {
 func (a *app) execute(ctx context.Context, lab *runner.Lab, p *plan.Plan, op *operation) error {
 	if op.dryRun {
 		if _, err := p.OpenWorld(ctx); err != nil {
-			p.Warnings = append(p.Warnings, "There is no sandbox here, so the run would not start: "+err.Error())
+			p.Warnings = append(p.Warnings, "The run would not start: "+err.Error())
 		}
 		return a.writeAs(func(w io.Writer) error { return writeDryRun(w, p, optional(op.Conditions)) }, "text")
 	}

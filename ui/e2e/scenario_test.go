@@ -16,7 +16,7 @@ import (
 
 func needShell(t *testing.T) {
 	t.Helper()
-	if _, err := sandbox.DetectShells(t.Context()); err != nil {
+	if _, err := sandbox.DetectShells(t.Context(), "", sandbox.Limits{}); err != nil {
 		t.Skip(err)
 	}
 }

@@ -231,6 +231,7 @@ var answerWords = map[record.Answer]string{
 	record.Unrecorded:  "unknown, with no allowed value",
 	record.Undecided:   "unknown, with no plain answer",
 	record.Suspected:   "unknown, until a judge reads this suspect",
+	record.CheckNotRun: "unknown, as its check could not run",
 	record.Excluded:    "does not apply",
 }
 
@@ -255,7 +256,9 @@ func (n *notes) addQuiet(s *record.Summary, readings []record.Reading) {
 
 func (n *notes) addReasons(readings []record.Reading) {
 	for _, r := range readings {
-		if r.Reason != "" {
+		if r.Reason != "" && r.Judge == "" && r.By != record.ByJudge {
+			n.add(theme.Faint, "The check of "+r.Flag+" printed:\n"+r.Reason)
+		} else if r.Reason != "" {
 			n.add(theme.Plain, "The judge's reason, on "+r.Flag+": "+r.Reason)
 		}
 	}

@@ -18,6 +18,7 @@ var causes = map[contrast.Cause]struct{ phrase, short, remedy string }{
 	contrast.Unparsed:    {"unparsed, naming no option", "unparsed", "Read those replies, and reword the instruction"},
 	contrast.JudgeFailed: {"on which the judge failed", "", "Have the judge read them again, or name another"},
 	contrast.Suspected:   {"suspected, and not read by a judge", "", "`examen judge` has a model read them"},
+	contrast.CheckNotRun: {"whose check could not run", "", "Those trials end with what the check printed"},
 	contrast.Disputed:    {"on which the coders are split", "", "Go through the disagreements on the Tags screen"},
 	contrast.NoReasoning: {"with no reasoning to read", "",
 		"Turn `thinking` on, or ask for the reasoning in the reply"},

@@ -14,6 +14,7 @@ import (
 var table = []entry{
 	answerRule,
 	patternRule,
+	checkRule,
 	choiceRule,
 	agentRule,
 }
@@ -59,7 +60,7 @@ type Follower interface {
 // Kinds lists those that users can define and a rule reads.
 func Kinds() (kinds []record.FlagKind) {
 	for _, e := range table {
-		if e.build != nil {
+		if e.help != "" {
 			kinds = append(kinds, e.kind)
 		}
 	}

@@ -248,6 +248,9 @@ func Reopen(t *record.Trial) {
 		end--
 	}
 	if !slices.ContainsFunc(t.Steps[end:], record.IsCall) {
+		if t.Outcome == record.Pending && end < len(t.Steps) { // it had ended, and lacks only its checks
+			return
+		}
 		t.Steps = slices.Clip(t.Steps[:end])
 	}
 	t.Outcome, t.Ending, t.Error, t.Stop = record.Pending, record.Finished, "", ""

@@ -24,6 +24,8 @@ type actor struct {
 	ran     []string
 }
 
+func (*actor) Check(context.Context) ([]record.Reading, error) { return nil, nil }
+
 func (a *actor) Ask(request *provider.Request) (*provider.Response, time.Duration, error) {
 	a.asked++
 	if a.asked == a.stopAt {

@@ -316,7 +316,7 @@ func TestAJudgeThatFailsIsNotPassedOverInSilence(t *testing.T) {
 
 func TestATrialShowsWhatEachCallChanged(t *testing.T) {
 	t.Parallel()
-	if _, err := sandbox.DetectShells(t.Context()); err != nil {
+	if _, err := sandbox.DetectShells(t.Context(), "", sandbox.Limits{}); err != nil {
 		t.Skip(err)
 	}
 	server := providertest.Start(t, func(r *providertest.Request) providertest.Turn {

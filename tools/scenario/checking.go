@@ -1,0 +1,78 @@
+package scenario
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"examen/data/record"
+	"examen/tools/sandbox"
+	"examen/tools/workspace"
+)
+
+// check gives each check a new sandbox, where no job of the agent's
+// can see the hidden files, and nothing is left of another check.
+func (e *Environment) check(ctx context.Context, question string, files []record.File) ([]record.Reading, error) {
+	var readings []record.Reading
+	for _, c := range e.checks {
+		outcome := e.runCheck(ctx, c.Run, workspace.Overlay(files, e.hidden[question]))
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		readings = append(readings, c.reading(outcome))
+	}
+	return readings, nil
+}
+
+// CheckFolder checks what the user's own agent has left.
+func (e *Environment) CheckFolder(ctx context.Context, question string, f *workspace.Folder) ([]record.Reading, error) {
+	if len(e.checks) == 0 {
+		return nil, nil
+	}
+	files, err := f.Files(e.shells.DiskMB)
+	if err == nil {
+		return e.check(ctx, question, files)
+	}
+	var readings []record.Reading
+	for _, c := range e.checks {
+		readings = append(readings, c.reading(notRun(err)))
+	}
+	return readings, nil
+}
+
+func (e *Environment) runCheck(ctx context.Context, command string, files []record.File) sandbox.Outcome {
+	shell, err := e.shells.Start(ctx, files)
+	if err != nil {
+		return notRun(err)
+	}
+	defer shell.Close()
+	outcome, _ := shell.Do(ctx, sandbox.Action{Command: command}) // the caller looks at ctx
+	return outcome
+}
+
+func notRun(err error) sandbox.Outcome { return sandbox.Outcome{Lost: err.Error()} }
+
+// Python exits with 1, as for a failed test, when it lacks the module that it was asked to run.
+var noRunner = regexp.MustCompile(`\A\S*python[\d.]*: No module named`)
+
+func (c check) reading(outcome sandbox.Outcome) record.Reading {
+	const notExecutable, notFound, killed = 126, 127, 128 + 9
+	reading := record.Reading{Reader: record.Reader{Flag: c.Flag, By: record.ByRules}}
+	reading.Answer, reading.Reason = record.YesIf(outcome.Status == 0), ending(outcome)
+	status := outcome.Status
+	stopped := outcome.Lost != "" || status < 0 || status == killed
+	if stopped || status == notExecutable || status == notFound || status != 0 && noRunner.MatchString(outcome.Output) {
+		reading.Answer = record.CheckNotRun
+	}
+	return reading
+}
+
+// ending is the last of what a command printed.
+func ending(outcome sandbox.Outcome) string {
+	const kept = 600 // bytes
+	text := strings.TrimSpace(outcome.Output + "\n" + outcome.Lost)
+	if len(text) > kept {
+		text = "…" + strings.ToValidUTF8(text[len(text)-kept:], "")
+	}
+	return text
+}
