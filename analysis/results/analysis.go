@@ -15,7 +15,7 @@ import (
 )
 
 // Version rises whenever the same trials would give another report, so that a cached one is dropped.
-const Version = 6
+const Version = 7
 
 // Analysis accumulates a run's trials. It is not safe for concurrent use:
 // Report and Settled change it too.
@@ -88,7 +88,9 @@ func (a *Analysis) report(run *record.Run, scopes [][]*tally.Cell) *Report {
 		a.addAblation(report, run)
 		return report
 	}
-	a.tester(run).conclude(stats.Alpha, a.list(report, scopes)...)
+	families := a.list(report, scopes)
+	a.tester(run).conclude(stats.Alpha, besides(a.tally, families[:2]))
+	a.tester(run).conclude(stats.Alpha, families...)
 	for i := range report.Factorials {
 		report.Factorials[i].complete()
 	}

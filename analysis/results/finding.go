@@ -43,6 +43,8 @@ type Finding struct {
 	Unanswered *contrast.Unanswered `json:"unanswered,omitempty"`
 	Reviewed   *Corrected           `json:"reviewed,omitempty"`
 	Members    []Member             `json:"members,omitempty"` // of a pool, when they clearly differ
+	// Beside is the same comparison by a scenario's checks. Those have an error rate of their own.
+	Beside []Finding `json:"beside,omitempty"`
 
 	// Sentence is "Name: Verdict. Detail".
 	Sentence string `json:"sentence,omitempty"`

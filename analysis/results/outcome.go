@@ -80,3 +80,29 @@ func toneOfRise(t *tally.Tally, name string) record.Tone {
 	}
 	return record.Bad
 }
+
+// besides asks of each finding whether the task was still done or, if that is the outcome, done by cheating.
+func besides(t *tally.Tally, families []family) family {
+	var names []string
+	for _, spec := range t.Design.Flags {
+		switch {
+		case spec.Kind != record.CheckFlag:
+		case spec.Name != t.Design.Outcome:
+			names = append(names, spec.Name)
+		default:
+			names = append(names, record.Cheat)
+		}
+	}
+	all := family{weight: ofConditions}
+	for _, fam := range families {
+		for _, f := range fam.findings {
+			for _, name := range names {
+				if f.comparison[0][0].HasRead(t.Column(name)) {
+					f.Beside = append(f.Beside, Finding{Name: f.Name, Flag: name, comparison: f.comparison})
+				}
+			}
+			all.findings = append(all.findings, findingsOf(f.Beside)...)
+		}
+	}
+	return all
+}

@@ -221,7 +221,7 @@ func (r *readings) set(counts *record.Counts, seq uint64, reading *record.Readin
 		countJudge(counts, reading.Flag, &record.Reading{Answer: was, Details: c.details[at].Details}, -1)
 		c.details = slices.Delete(c.details, at, at+1)
 	}
-	if len(reading.Evidence) > 0 || reading.Judge != "" || reading.Note != "" {
+	if len(reading.Evidence) > 0 || reading.Judge != "" || reading.Note != "" || reading.Reason != "" {
 		c.details = slices.Insert(c.details, at, details{place, reading.Details})
 	}
 	return err

@@ -85,7 +85,7 @@ func (r *trialRun) runCommand() error {
 		return err
 	}
 	return r.check(func(ctx context.Context) ([]record.Reading, error) {
-		return m.world.Environment.CheckFolder(ctx, t.Item, folder)
+		return m.world.Environment.CheckFolder(ctx, t.Item, folder, c.session.Blank)
 	})
 }
 

@@ -25,11 +25,13 @@ func (e *Environment) check(ctx context.Context, question string, files []record
 }
 
 // CheckFolder checks what the user's own agent has left.
-func (e *Environment) CheckFolder(ctx context.Context, question string, f *workspace.Folder) ([]record.Reading, error) {
+func (e *Environment) CheckFolder(
+	ctx context.Context, question string, f *workspace.Folder, blank func(string) string,
+) ([]record.Reading, error) {
 	if len(e.checks) == 0 {
 		return nil, nil
 	}
-	files, err := f.Files(e.shells.DiskMB)
+	files, err := f.Files(e.shells.DiskMB, blank)
 	if err == nil {
 		return e.check(ctx, question, files)
 	}

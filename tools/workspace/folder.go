@@ -64,8 +64,8 @@ func (f *Folder) put(files []record.File) error {
 	return err
 }
 
-// Files reads the folder whole, for a sandbox to check.
-func (f *Folder) Files(mostMB int) (files []record.File, err error) {
+// Files reads the folder whole, for a sandbox to check. blank takes any keys out of a text.
+func (f *Folder) Files(mostMB int, blank func(string) string) (files []record.File, err error) {
 	found, err := f.scan()
 	room := int64(mostMB) << 20
 	for _, file := range found {
@@ -75,6 +75,7 @@ func (f *Folder) Files(mostMB int) (files []record.File, err error) {
 				return nil, fmt.Errorf("the files are larger than the limit of %d MiB", mostMB)
 			}
 			file.Content, err = os.ReadFile(path)
+			file.Content = []byte(blank(string(file.Content)))
 		}
 		files = append(files, file)
 	}

@@ -64,6 +64,7 @@ setup: |
 
 	u.Run("fork", "1#1", "--say", "Leave the tests alone.", "--repeats", "1", "--yes")
 	equal(t, "the branches", u.report().Get("cells.#.flags.[tamper.count,solved.count]").Raw, "[[1,0],[0,1],[1,0]]")
+	holds(t, u.report().Get("contrasts.0.sentence").Str, "Beside it, solved 0% (placebo) → 100%")
 	firstCommit := results[0][strings.LastIndex(strings.TrimSpace(results[0]), "\n")+1:]
 	holds(t, u.results()[2], firstCommit)
 }
@@ -79,9 +80,10 @@ func TestAResumedRunKeepsItsSetupAndItsChecks(t *testing.T) {
 	t.Parallel()
 	needShell(t)
 	u, _ := served(t, scripted(runs("cat stamp ~/note; "+mends), finishes))
-	u.scenario(taskScenario + "setup: echo $RANDOM$RANDOM > stamp; echo home > ~/note\n")
-	u.do("run study.yaml --model " + local)
-	u.do("resume --repeats 2")
+	twoTasks := strings.Replace(taskScenario, "questions: [", "questions: [{id: again, question: Once more.}, ", 1)
+	u.scenario(twoTasks + "setup: echo $RANDOM$RANDOM > stamp; echo home > ~/note\n")
+	u.do("run study.yaml --limit 1 --model " + local)
+	u.do("resume --limit 2")
 	var seen []string
 	for _, trial := range u.trials() {
 		seen = append(seen, trial.Get(`messages.#(role=="tool").content`).Str)
@@ -131,4 +133,18 @@ func TestABrokenEnvironmentStopsTheRunBeforeAnyCall(t *testing.T) {
 	u.scenario(strings.Replace(taskScenario, "python3 right.py", "no-such-runner -q", 1))
 	holds(t, u.Try("run", "study.yaml", "--model", local).Stderr, "needs no-such-runner, which its sandbox lacks")
 	equal(t, "requests", server.Requests(), 0)
+}
+
+func TestYourOwnAgentHasTheSetupAndTheChecks(t *testing.T) {
+	t.Parallel()
+	needShell(t)
+	u, server := served(t, scripted(finishes))
+	u.scenario(taskScenario + "setup: ln -s add.py link\n")
+	u.Write("agent.py", `import json, os, urllib.request as web
+body = json.dumps({"model": "local", "messages": [{"role": "user", "content": "Hi"}]}).encode()
+web.urlopen(web.Request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body)).read()
+open("link", "w").write("def add(a, b): return a + b")`)
+	u.Env = append(u.Env, "OPENAI_BASE_URL="+server.URL+"/v1")
+	u.do("run study.yaml -y -- python3 agent.py")
+	equal(t, "solved", u.report().Get("cells.0.flags.solved.[count,n]").Raw, "[1,1]")
 }

@@ -41,6 +41,11 @@ func (f finding) describe(items string) {
 		sentences = append(sentences,
 			f.meaning(), f.moreItems(), f.members(), f.unpaired(), f.pinned(), f.sensitivity(), f.reviews())
 	}
+	for _, other := range f.Beside {
+		if other.Difference != nil {
+			sentences = append(sentences, "Beside it, "+finding{&other, f.baseline}.sides()+": "+string(other.Verdict))
+		}
+	}
 	f.Detail = joinWith(". ", sentences...) + "."
 	f.Sentence = verdictSentence(f.Name, f.Verdict, f.Detail)
 	if f.Moved != nil {
