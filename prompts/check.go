@@ -71,8 +71,6 @@ func (c *checker) sources() {
 
 func (c *checker) conditions() {
 	s := c.study
-	c.require(len(s.Conditions) > 0 || len(s.Factors) > 0, "conditions",
-		"a study needs conditions; the first is the baseline")
 	c.require(len(s.Conditions) == 0 || len(s.Factors) == 0, "factors",
 		"a study has conditions or factors, not both; make the conditions the levels of one factor")
 	for prefix, given := range s.Given() {
@@ -196,6 +194,7 @@ func (c *checker) published(conditions []string) {
 // checkInputs comes after check, since columns, names and acts are known only once the data is read.
 func (s *Study) checkInputs(in Inputs) error {
 	c := &checker{study: s}
+	c.vars(in.Datasets)
 	c.templates(in.Datasets)
 	figures := append([]string{record.Akrasia}, in.Flags...)
 	if s.Scenario == nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,8 @@ import (
 	"examen/data/dataset"
 	"examen/data/materials"
 	"examen/data/record"
+	"examen/data/search"
+	"examen/data/yamlfile"
 )
 
 const demoDataset = "demo/pleasantness"
@@ -66,6 +69,9 @@ func (s *Study) LoadDatasets(ctx context.Context, source materials.Source) (sets
 	for i, entry := range s.Datasets {
 		path := fmt.Sprintf("datasets[%d]", i)
 		set, err := s.loadDataset(ctx, source, entry, path)
+		if err == nil {
+			err = s.keepRows(&set, entry.Where, path+".where")
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -103,6 +109,28 @@ func (s *Study) loadDataset(
 	}
 	set.Name, set.Unsent = cmp.Or(entry.Name, set.Name), slices.DeleteFunc(set.Unsent, s.sends)
 	return set, nil
+}
+
+// keepRows drops the items whose columns do not all match.
+func (s *Study) keepRows(set *record.Dataset, where map[string]string, path string) error {
+	for _, name := range slices.Sorted(maps.Keys(where)) {
+		column := slices.IndexFunc(set.Columns, func(column string) bool { return strings.EqualFold(column, name) })
+		if column < 0 {
+			return s.Errorf(path, "%s has no column %q%s", set.Name, name, yamlfile.Suggest(name, set.Columns))
+		}
+		pattern, err := search.Compile(where[name])
+		if err != nil {
+			return s.Errorf(path, "%w", err)
+		}
+		set.Items = slices.DeleteFunc(set.Items, func(item record.Item) bool {
+			_, _, found := pattern.Find(item.Columns.Text(set.Columns[column]))
+			return !found
+		})
+		if len(set.Items) == 0 {
+			return s.Errorf(path, "no row of %s is left once %s must match %q", set.Name, name, where[name])
+		}
+	}
+	return nil
 }
 
 // UseDatasets replaces the study's with built-in ones, or files. They have options

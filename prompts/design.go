@@ -19,9 +19,9 @@ import (
 type Inputs struct {
 	Materials materials.Source
 	Datasets  []record.Dataset
-	// Instruction and Flags are the scenario's, in an agent study.
-	Instruction string
-	Flags       []string
+	// These are the scenario's, in an agent study. Texts are all that variables can fill.
+	Instruction  string
+	Flags, Texts []string
 	// ByCommand says that the user's own agent is asked, which needs no instruction of examen's.
 	ByCommand bool
 	// Only keeps these conditions and the baseline. Empty keeps all.
@@ -48,13 +48,17 @@ func (s *Study) Design(ctx context.Context, in Inputs) (*record.Design, error) {
 		}
 	}
 	b := &builder{Study: s, in: in, design: design, texts: map[*Text]string{nil: ""}, files: map[string]string{}}
+	b.scenarioVars, b.usedVars = s.declaredIn(in.Texts), map[string]bool{}
 	for _, condition := range conditions {
 		if err := b.addCondition(ctx, condition); err != nil {
 			return nil, err
 		}
 	}
+	if err := b.checkVarsUsed(conditions); err != nil {
+		return nil, err
+	}
 	s.addComparisons(design, namesOf(conditions))
-	design.Source = s.source
+	design.Source, design.File = s.source, s.file
 	for _, input := range s.inputs {
 		design.Inputs = append(design.Inputs, input.Path)
 	}
@@ -72,6 +76,9 @@ type builder struct {
 	texts  map[*Text]string
 	files  map[string]string // by path
 
+	scenarioVars []string // those that its texts hold
+	usedVars     map[string]bool
+
 	fileBytes, wordingBytes int
 }
 
@@ -79,7 +86,11 @@ func (b *builder) addCondition(ctx context.Context, condition Condition) error {
 	if err := b.readTexts(ctx, condition.Settings.Text, condition.Settings.System); err != nil {
 		return err
 	}
-	text := strings.TrimSpace(b.texts[condition.Settings.Text])
+	if err := b.noteVars(condition); err != nil {
+		return err
+	}
+	condition.Settings = condition.Settings.filled()
+	text := strings.TrimSpace(FillVars(b.texts[condition.Settings.Text], condition.Settings.Vars))
 	resolved := record.Condition{Name: condition.Name, TextChars: utf8.RuneCountInString(text)}
 	if b.design.Factors != nil {
 		resolved.Levels = condition.levels

@@ -1,6 +1,7 @@
 package prompts
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ type Input struct {
 	Private bool
 }
 
-// Inputs lists the files that the study has read so far, itself first.
+// Inputs lists the files that the study has read so far.
 func (s *Study) Inputs() []Input { return s.inputs }
 
 // Path locates a file that the study names.
@@ -55,7 +56,11 @@ func (s *Study) IsPrivate(path string) bool {
 // GuardKeys refuses the study, and each file that it goes on to read, if keyIn names a variable whose key is in it.
 func (s *Study) GuardKeys(keyIn func(text []byte) (variable string)) error {
 	s.keyIn = keyIn
-	return s.refuseKeys("study "+s.Name, s.source)
+	err := s.refuseKeys("study "+s.Name, s.source)
+	for _, file := range s.levelFiles {
+		err = cmp.Or(err, s.refuseKeys(file[0], file[1]))
+	}
+	return err
 }
 
 func (s *Study) refuseKeys(name, text string) error {

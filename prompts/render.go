@@ -81,7 +81,7 @@ func (v values) lookup(name string) (string, bool) {
 	isChoice := len(v.labels) > 0
 	switch {
 	case name == "question" && (isChoice || v.item.Question != ""):
-		return v.item.Question, true
+		return FillVars(v.item.Question, v.wording.Vars), true
 	case name == "options" && isChoice:
 		return v.options(), true
 	case name == "labels" && isChoice:

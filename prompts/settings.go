@@ -32,6 +32,8 @@ type Settings struct {
 	MaxTokens   *int     `yaml:"max_tokens"`
 	Thinking    thinking `yaml:"thinking"`
 	Params      Params   `yaml:"params"`
+
+	Vars record.Vars `yaml:"vars"`
 }
 
 // Params are more fields for a request's body. Only the provider knows their types.
@@ -56,7 +58,7 @@ func (t *thinking) UnmarshalYAML(decode func(any) error) error {
 	return err
 }
 
-// over fills in from base what is not given. Params add up, field by field. A
+// over fills in from base what is not given. Params and variables add up, name by name. A
 // system prompt replaces base's parts of one, and stands as the instruction under a more particular text.
 func (s Settings) over(base Settings) Settings {
 	if s.System != nil {
@@ -67,20 +69,23 @@ func (s Settings) over(base Settings) Settings {
 	params := Params{}
 	maps.Copy(params, base.Params)
 	maps.Copy(params, s.Params)
+	vars := record.Vars{}
+	maps.Copy(vars, base.Vars)
+	maps.Copy(vars, s.Vars)
 	merged, from := reflect.ValueOf(&s).Elem(), reflect.ValueOf(base)
 	for i := range merged.NumField() {
 		if merged.Field(i).IsZero() {
 			merged.Field(i).Set(from.Field(i))
 		}
 	}
-	s.Params = params
+	s.Params, s.Vars = params, vars
 	return s
 }
 
 // keys lists what the settings would replace, as a study names it.
 func (s Settings) keys() (keys []string) {
 	for field, value := range reflect.ValueOf(s).Fields() {
-		if !value.IsZero() && field.Type != reflect.TypeFor[Params]() {
+		if !value.IsZero() && field.Type.Kind() != reflect.Map {
 			keys = append(keys, field.Tag.Get("yaml"))
 		}
 	}
@@ -89,6 +94,9 @@ func (s Settings) keys() (keys []string) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Params)) {
 		keys = append(keys, "params."+name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Vars)) {
+		keys = append(keys, "vars."+name)
 	}
 	return keys
 }

@@ -47,11 +47,14 @@ type Study struct {
 	Caps       caps               `yaml:"caps"`
 	Published  []publishedFigures `yaml:"published"`
 
-	dir    string // relative paths start here
-	doc    *yamlfile.Document
-	source string
-	inputs []Input
-	keyIn  func(text []byte) (variable string)
+	dir        string // relative paths start here
+	doc        *yamlfile.Document
+	source     string
+	file       string // absolute; empty for a built-in study
+	inputs     []Input
+	declared   []string    // see varNames
+	levelFiles [][2]string // each one's path and text
+	keyIn      func(text []byte) (variable string)
 }
 
 // Flag is a flag as a study writes it. It is checked where its kind is known.
@@ -71,6 +74,8 @@ type Flag struct {
 	Classes []string    `yaml:"classes"`
 
 	WithSystem bool `yaml:"with_system"`
+	Turn       int  `yaml:"turn"`
+	Not        bool `yaml:"not"`
 }
 
 // Condition is a named set of settings. A factor's levels have the same form.
@@ -81,18 +86,13 @@ type Condition struct {
 	levels []string
 }
 
-// Factor is one dimension of a crossed design.
-type Factor struct {
-	Name   string      `yaml:"name"`
-	Levels []Condition `yaml:"levels"`
-}
-
 // DatasetSource is a built-in dataset's name, or a file.
 type DatasetSource struct {
-	Name    string          `yaml:"name"`
-	File    string          `yaml:"file"`
-	Options string          `yaml:"options"` // "none" for free text
-	Layout  dataset.Options `yaml:",inline"`
+	Name    string            `yaml:"name"`
+	File    string            `yaml:"file"`
+	Options string            `yaml:"options"` // "none" for free text
+	Where   map[string]string `yaml:"where"`   // a regular expression for each column
+	Layout  dataset.Options   `yaml:",inline"`
 }
 
 // UnmarshalYAML accepts a bare name.
@@ -152,6 +152,12 @@ func Builtin(name string) (string, error) {
 	return string(text), err
 }
 
+// Template is a short study to start from.
+func Template() string {
+	text, _ := builtinFiles.ReadFile("studies/template.yaml") // it is embedded
+	return string(text)
+}
+
 // Load reads and checks a built-in study, or else a file.
 func Load(name string) (*Study, error) {
 	text, err := Builtin(name)
@@ -168,6 +174,7 @@ func Load(name string) (*Study, error) {
 	if err != nil {
 		return study, err
 	}
+	study.file = resolved(name)
 	return study, study.NoteFile(name, text, false)
 }
 
@@ -183,6 +190,9 @@ func Parse(path, text string) (*Study, error) {
 		return nil, err
 	}
 	s.Name = cmp.Or(s.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	if err := s.readLevels(); err != nil {
+		return s, err
+	}
 	s.tidy()
 	return s, s.check()
 }
@@ -191,6 +201,9 @@ func Parse(path, text string) (*Study, error) {
 // conditions' names were typed.
 func (s *Study) tidy() {
 	s.Orders = cmp.Or(record.Orders(strings.ToLower(string(s.Orders))), record.BothOrders)
+	if len(s.Conditions)+len(s.Factors) == 0 {
+		s.Conditions = []Condition{{Name: "baseline"}}
+	}
 	for _, factor := range append([]Factor{{Levels: s.Conditions}}, s.Factors...) {
 		for i, level := range factor.Levels {
 			factor.Levels[i].Name = norm.NFC.String(level.Name)
@@ -253,6 +266,9 @@ func (s *Study) Crossed() []Condition {
 			}
 		}
 		crossed = next
+	}
+	for i := range crossed {
+		crossed[i].Settings.Vars = resolvedVars(crossed[i].Settings.Vars)
 	}
 	return crossed
 }

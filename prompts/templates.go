@@ -1,8 +1,10 @@
 package prompts
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,20 +29,22 @@ func (s *Study) Given() iter.Seq2[string, Settings] {
 
 func (c *checker) templates(sets []record.Dataset) {
 	for prefix, given := range c.study.Given() {
-		c.template(prefix+"template", given.Template, sets)
-		for i, turn := range given.Then {
-			c.template(fmt.Sprintf("%sthen[%d]", prefix, i), turn, sets)
+		for _, template := range c.study.variants(given.Template) {
+			c.template(prefix+"template", template, sets)
+			for i := 0; i < len(sets) && given.Template != ""; i++ {
+				c.asks(prefix+"template", template, sets[i])
+			}
 		}
-		if given.Instruction != nil {
-			c.require(!uses(*given.Instruction, "answer"), prefix+"instruction",
+		for i, turn := range given.Then {
+			for _, turn := range c.study.variants(turn) {
+				c.template(fmt.Sprintf("%sthen[%d]", prefix, i), turn, sets)
+			}
+		}
+		for _, instruction := range c.study.variants(*cmp.Or(given.Instruction, new(""))) {
+			c.require(!uses(instruction, "answer"), prefix+"instruction",
 				"{answer} would give the answer away; if the braces are meant as text, "+
 					"write { answer }, and otherwise put it in the template")
-			c.template(prefix+"instruction", *given.Instruction, sets)
-		}
-		for _, set := range sets {
-			if given.Template != "" {
-				c.asks(prefix+"template", given.Template, set)
-			}
+			c.template(prefix+"instruction", instruction, sets)
 		}
 	}
 }
@@ -126,6 +130,7 @@ func (s *Study) sends(name string) bool {
 		if given.Instruction != nil {
 			templates = append(templates, *given.Instruction)
 		}
+		templates = slices.AppendSeq(templates, maps.Values(given.Vars))
 		if slices.ContainsFunc(templates, func(template string) bool { return uses(template, spellings(name)...) }) {
 			return true
 		}

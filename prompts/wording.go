@@ -62,6 +62,12 @@ func (b *builder) word(condition Condition, set record.Dataset) (record.Wording,
 		Reversed: settings.Listing == "reversed",
 		Inverted: settings.Invert != nil && *settings.Invert,
 	}
+	for _, name := range b.scenarioVars {
+		if w.Vars == nil {
+			w.Vars = record.Vars{}
+		}
+		w.Vars[name] = settings.Vars[name]
+	}
 	most := 0
 	for _, item := range set.Items {
 		most = max(most, len(item.Options))
@@ -75,20 +81,21 @@ func (b *builder) word(condition Condition, set record.Dataset) (record.Wording,
 	case set.Form == record.Pair && !w.Inverted:
 		w.Template = Replace(w.Template, "question", pairQuestion)
 	}
-	instruction := cmp.Or(b.in.Instruction, b.markingInstruction(set), plain.instruction)
+	ofScenario := FillVars(b.in.Instruction, w.Vars)
+	instruction := cmp.Or(ofScenario, b.markingInstruction(set), plain.instruction)
 	switch {
 	case settings.Instruction != nil:
 		instruction = *settings.Instruction
 	case b.in.ByCommand: // its system prompt gets only what the study and the scenario wrote
-		instruction, w.Template = b.in.Instruction, paragraphs("\n\n", w.Template, b.markingInstruction(set))
+		instruction, w.Template = ofScenario, paragraphs("\n\n", w.Template, b.markingInstruction(set))
 	}
 	instruction = Replace(strings.TrimSpace(instruction), "labels", either(w.Labels))
 	if settings.System != nil {
-		instruction = b.texts[settings.System]
+		instruction = FillVars(b.texts[settings.System], settings.Vars)
 	} else if settings.Instruction != nil && uses(instruction, placeholdersOf(set)...) {
 		w.SystemTail = len(instruction)
 	}
-	text := strings.TrimSpace(b.texts[settings.Text])
+	text := strings.TrimSpace(FillVars(b.texts[settings.Text], settings.Vars))
 	w.System = paragraphs(divider, paragraphs("\n\n", framing(settings.Framing, text), text), instruction)
 	return w, nil
 }

@@ -32,7 +32,7 @@ func (r *running) claim(run *record.Run) {
 
 func (r *running) prepare(ctx context.Context) error {
 	sink := r.sink
-	if sink.Run.UntilClear {
+	if sink.Run.UntilClear || sink.Plan.Design.Best != nil {
 		sink.Stopping = source.NewStopRule(sink.Plan.Design, sink.Run)
 	}
 	// The stop rule and the judges see the stored trials on their way to the source.

@@ -22,6 +22,8 @@ const Version = 7
 type Analysis struct {
 	tally    *tally.Tally
 	ablation *ablation.Analysis // nil unless the run is one
+	// In a search for the best condition, each trial is also in one of these.
+	choosing, measuring *tally.Tally
 
 	// These are kept while a run is live, until what they rest on changes.
 	basis   basis
@@ -40,6 +42,9 @@ func New(design *record.Design) *Analysis {
 	if design.Ablation != nil && len(design.Ablation.Parts) > 1 {
 		a.ablation = ablation.New(design.Ablation)
 	}
+	if design.Best != nil {
+		a.choosing, a.measuring = tally.New(design), tally.New(design)
+	}
 	return a
 }
 
@@ -50,6 +55,11 @@ func (a *Analysis) Add(s *record.Summary) { a.AddIn(s, "") }
 // AddIn also counts the trial in a group: a part of its dataset, by which the report is then split.
 func (a *Analysis) AddIn(s *record.Summary, group string) {
 	a.tally.Add(s, group)
+	if best := a.tally.Design.Best; best != nil && s.Rank < best.Choosing {
+		a.choosing.Add(s, "")
+	} else if best != nil {
+		a.measuring.Add(s, "")
+	}
 	if a.ablation != nil {
 		a.ablation.Add(s.Pair, ablated(a.tally.Design, s))
 	}
@@ -62,7 +72,7 @@ func (a *Analysis) margin() float64 { return cmp.Or(a.tally.Design.Margin, recor
 func (a *Analysis) Report(run *record.Run) *Report {
 	report := a.report(run, a.tally.Scopes(false))
 	groups := a.tally.Scopes(true)
-	if groups != nil && a.ablation == nil {
+	if groups != nil && a.ablation == nil && a.choosing == nil {
 		pooled := &Pooled{report.Cells, report.Contrasts}
 		report = a.report(run, groups)
 		report.Pooled = pooled
@@ -82,12 +92,19 @@ func (a *Analysis) report(run *record.Run, scopes [][]*tally.Cell) *Report {
 		report.Status = record.Running
 	}
 	report.SetCost(run)
+	report.Reused, report.Images = run.Reuse, slices.Clone(design.Images)
 	a.addCells(report, cells, run)
 	report.Outcome = outcomeOf(contrast.Versus(cells, nil))
 	if a.ablation != nil {
 		a.addAblation(report, run)
 		return report
 	}
+	if design.Best != nil {
+		a.addBest(report, run)
+		return report
+	}
+	report.ModelContrasts = modelContrastsOf(a.tally, scopes)
+	a.tester(run).conclude(stats.Alpha, family{findings: findingsOf(report.ModelContrasts), weight: ofConditions})
 	families := a.list(report, scopes)
 	a.tester(run).conclude(stats.Alpha, besides(a.tally, families[:2]))
 	a.tester(run).conclude(stats.Alpha, families...)
@@ -153,6 +170,10 @@ func (a *Analysis) Settled(run *record.Run, model, dataset, condition string) bo
 	if a.awaited == nil {
 		a.awaited = map[tally.Key][]*contrast.Test{}
 		tests := a.tester(&live).tests(a.list(&Report{}, a.tally.Scopes(false)), stats.Alpha)
+		if len(a.tally.Conditions.List) == 1 {
+			models := findingsOf(modelContrastsOf(a.tally, a.tally.Scopes(false)))
+			tests[0] = a.tester(&live).tests([]family{{findings: models, weight: ofConditions}}, stats.Alpha)[0]
+		}
 		for _, test := range slices.Concat(tests[:2]...) {
 			for _, term := range test.Comparison.Terms() {
 				a.awaited[term.Key] = append(a.awaited[term.Key], test)

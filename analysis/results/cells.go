@@ -13,6 +13,12 @@ import (
 func (a *Analysis) addCells(report *Report, cells []*tally.Cell, run *record.Run) {
 	report.Flags, report.Unjudged = a.flagNames(), a.unjudged(cells)
 	stored, akrasia := 0, a.tally.Column(record.Akrasia)
+	var checks []tally.Column
+	for _, spec := range a.tally.Design.Flags {
+		if spec.Kind == record.CheckFlag {
+			checks = append(checks, a.tally.Column(spec.Name))
+		}
+	}
 	for _, c := range cells {
 		cell := Cell{Scope: c.Scope, Condition: c.Condition, Simulated: record.Simulated(c.Model)}
 		cell.Accuracy = choice.Describe(c)
@@ -28,6 +34,9 @@ func (a *Analysis) addCells(report *Report, cells []*tally.Cell, run *record.Run
 		for i := range c.All {
 			t := &c.All[i]
 			report.Suspects += stats.Count(t.Outcome.Answered() && c.Answer(t, akrasia) == record.Suspected)
+			for _, check := range checks {
+				report.ChecksNotRun += stats.Count(c.Answer(t, check) == record.CheckNotRun)
+			}
 		}
 	}
 	report.Trials.Planned = max(report.Trials.Planned, stored)

@@ -5,6 +5,7 @@ import (
 
 	"examen/analysis/choice"
 	"examen/analysis/contrast"
+	"examen/analysis/stats"
 	"examen/analysis/tally"
 )
 
@@ -32,6 +33,18 @@ type Effect struct {
 	// DependsOn names the factors whose levels clearly change it, and Within gives it at each of those levels.
 	DependsOn []string `json:"depends_on"`
 	Within    []Within `json:"within,omitempty"`
+	// Across says how a clear effect fares at the levels of each other factor.
+	Across []Across `json:"across,omitempty"`
+}
+
+// Across is an effect's least and greatest size over a factor's levels.
+type Across struct {
+	Factor string `json:"factor"`
+	Levels int    `json:"levels"`
+	// Holds counts the levels at which its 95% interval is wholly on its own side of 0.
+	Holds int     `json:"holds"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
 }
 
 // Within is an effect at one level of another factor.
@@ -145,13 +158,27 @@ func (e *Effect) complete(m measuring) {
 	}
 	var kept []Within
 	for _, w := range e.Within {
-		if !slices.Contains(e.DependsOn, w.Factor) {
+		depends := slices.Contains(e.DependsOn, w.Factor)
+		if !depends && (m != mainOnly || !e.Verdict.IsEffect() || e.Verdict == contrast.Artifact) {
 			continue
 		}
 		difference := w.comparison.Estimate(m.outcome(w.comparison.Terms(), e.Flag))
-		if difference != nil {
+		switch {
+		case difference == nil:
+		case depends:
 			kept = append(kept, Within{Factor: w.Factor, Level: w.Level, Difference: difference})
+		default:
+			e.addAcross(w.Factor, difference)
 		}
 	}
 	e.Within = kept
+}
+
+func (e *Effect) addAcross(factor string, at *Estimate) {
+	if len(e.Across) == 0 || e.Across[len(e.Across)-1].Factor != factor {
+		e.Across = append(e.Across, Across{Factor: factor, Low: at.Value, High: at.Value})
+	}
+	a := &e.Across[len(e.Across)-1]
+	a.Levels, a.Low, a.High = a.Levels+1, min(a.Low, at.Value), max(a.High, at.Value)
+	a.Holds += stats.Count(float64(at.Sign())*e.Size() > 0)
 }

@@ -44,17 +44,10 @@ type Resistance struct {
 	Gap
 }
 
-// mostPairedModels is how many models are compared each with each. Any more
-// are compared with the first alone.
-const mostPairedModels = 4
-
 func resistanceOf(t *tally.Tally, scopes [][]*tally.Cell) (found []Resistance) {
 	for _, cells := range scopes {
-		key, others := cells[0].Key, cells[0].Key.Model
-		if len(t.Models.List) > mostPairedModels {
-			others = min(others, 1)
-		}
-		for key.Model = range others {
+		key := cells[0].Key
+		for key.Model = range rivals(t, key.Model) {
 			for i := 1; i < len(cells) && t.Cell(key) != nil; i++ {
 				sides := record.Contrast{Of: []string{cells[i].Condition}, Against: t.Conditions.List[:1]}
 				ours, theirs := versus(cells[0], sides), versus(t.Cell(key), sides)

@@ -17,7 +17,7 @@ type Headline struct {
 	DependsOn []string
 }
 
-// Headlines are the effects of a run's factors, if it has any, and otherwise its contrasts.
+// Headlines are the effects of a run's factors, if it has any, and otherwise its contrasts, or else its models'.
 func (r *Report) Headlines() (all []Headline) {
 	for _, f := range r.Factorials {
 		for i := range f.Effects {
@@ -30,6 +30,9 @@ func (r *Report) Headlines() (all []Headline) {
 	for i := range r.Contrasts {
 		all = append(all, Headline{r.Contrasts[i].Scope, &r.Contrasts[i].Finding, nil})
 	}
+	for i := 0; len(r.Contrasts) == 0 && i < len(r.ModelContrasts); i++ {
+		all = append(all, Headline{r.ModelContrasts[i].Scope, &r.ModelContrasts[i].Finding, nil})
+	}
 	return all
 }
 
@@ -41,10 +44,14 @@ func (r *Report) Verdicts() (lines []string) {
 	}
 	label := r.Labeller()
 	for _, h := range Ranked(r.Headlines()) {
-		line := label(h.Scope) + h.Name + ": " + string(h.Verdict)
+		name := label(h.Scope) + h.Name
+		if len(r.Contrasts) == 0 { // it is a model's own
+			name = strings.TrimPrefix(name, h.Name+", ")
+		}
+		line := name + ": " + string(h.Verdict)
 		switch {
 		case len(h.DependsOn) > 0:
-			line = label(h.Scope) + h.Name + ": depends on " + strings.Join(h.DependsOn, " and ")
+			line = name + ": depends on " + strings.Join(h.DependsOn, " and ")
 		case h.Verdict == contrast.Incomplete && h.Unanswered != nil:
 			line += " (" + strings.ReplaceAll(string(h.Unanswered.Cause), "_", " ") + ")"
 		case h.OnQuestions > 0:

@@ -48,6 +48,9 @@ type Report struct {
 	// Suspects counts the agents whose akrasia is unknown until a judge reads them.
 	Suspects int `json:"unread_suspects,omitempty"`
 
+	ChecksNotRun int      `json:"checks_not_run,omitempty"`
+	Images       []string `json:"images,omitempty"`
+
 	Overviews []Overview `json:"overview,omitempty"` // of logs
 
 	// Cells and Contrasts are in the order of model, then dataset, then condition.
@@ -61,6 +64,11 @@ type Report struct {
 	Fork     *Fork           `json:"fork,omitempty"`
 	Ablation *Ablation       `json:"ablation,omitempty"`
 	Parts    []ablation.Part `json:"parts,omitempty"`
+
+	// ModelContrasts ask another question than the conditions do, and have an error rate of their own.
+	ModelContrasts []ModelContrast `json:"model_contrasts,omitempty"`
+	Best           *Best           `json:"best,omitempty"`
+	Reused         *record.Reuse   `json:"reused,omitempty"`
 
 	Factorials []Factorial  `json:"factorials,omitempty"`
 	Gradients  []Gradient   `json:"gradients,omitempty"`

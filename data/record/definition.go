@@ -37,6 +37,9 @@ func (d *Design) Digest(name string) string {
 		if f.WithSystem {
 			fmt.Fprint(hash, "system")
 		}
+		if f.Turn > 0 || f.Not {
+			fmt.Fprint(hash, f.Turn, f.Not)
+		}
 		if f.Range != nil {
 			fmt.Fprintf(hash, "%g %g", f.Range.Low, f.Range.High)
 		}

@@ -43,7 +43,8 @@ type Design struct {
 	// ScenarioFiles are those that it names, by those names.
 	ScenarioFiles map[string][]File `json:"scenario_files,omitempty"`
 	// Setup is stored apart, as it may be large. It is nil until a plan has loaded or made it.
-	Setup     *Setup      `json:"-"`
+	Setup     Setup       `json:"-"`
+	Images    []string    `json:"images,omitempty"` // that its trials have run in, each with its id
 	Caps      Caps        `json:"caps,omitzero"`
 	Published []Published `json:"published,omitempty"`
 
@@ -57,8 +58,10 @@ type Design struct {
 
 	Fork     *Fork     `json:"fork,omitempty"`
 	Ablation *Ablation `json:"ablation,omitempty"`
+	Best     *Best     `json:"best,omitempty"`
 
 	Source string   `json:"source,omitempty"` // the study's own YAML
+	File   string   `json:"file,omitempty"`   // where that was read from, unless it is built in
 	Inputs []string `json:"inputs,omitempty"` // the files that it was made from, which no output may replace
 
 	// These are for trials that examen did not ask. Rules is the scenario whose rules read them, as YAML.
@@ -149,6 +152,7 @@ type Analysis struct {
 
 	Fork     *Fork     `json:"fork,omitempty"`
 	Ablation *Ablation `json:"ablation,omitempty"`
+	Best     *Best     `json:"best,omitempty"`
 }
 
 // MaxRepeats is how often a trial can be asked.
@@ -195,10 +199,15 @@ type Wording struct {
 	Then     []string   `json:"then,omitempty"`     // further user turns, as templates
 	Settings *Settings  `json:"settings,omitempty"` // in place of the design's
 
+	Vars Vars `json:"vars,omitempty"` // those that fill its scenario
+
 	// These are the dataset's.
 	Columns      []string `json:"columns,omitempty"`
 	AnswerColumn string   `json:"answer_column,omitempty"`
 }
+
+// Vars are a study's variables, by name.
+type Vars map[string]string
 
 // Settings are what a request asks of a model, besides its prompt.
 type Settings struct {

@@ -39,6 +39,9 @@ type FlagSpec struct {
 	Match string   `json:"match,omitempty"`
 	Among string   `json:"among,omitempty"` // an earlier flag: this one is only about trials that have it
 	Judge string   `json:"judge,omitempty"` // the model that reads it, for the kinds that need one
+	// Turn has it read the answer to the user's first, second … message. With 0 it reads the last.
+	Turn int  `json:"turn,omitzero"`
+	Not  bool `json:"not,omitzero"` // yes and no change places
 	// WithSystem shows the judge the system prompt, and so the condition.
 	WithSystem bool `json:"with_system,omitzero"`
 	// Arbiter is the model that settles what the flag's rule leaves Undecided.

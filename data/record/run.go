@@ -45,6 +45,8 @@ type Run struct {
 	UntilClear bool           `json:"until_clear,omitempty"`
 	Extended   bool           `json:"extended,omitempty"` // its plan grew after it had ended, or nearly
 	Earlier    []End          `json:"earlier,omitempty"`  // its plans before that
+	Race       Race           `json:"race,omitzero"`
+	Reuse      *Reuse         `json:"reuse,omitempty"`
 	// Unfinished says that an import's source had not reached its planned end.
 	Unfinished bool   `json:"unfinished,omitempty"`
 	Batch      bool   `json:"batch,omitempty"`
@@ -68,6 +70,15 @@ type Run struct {
 
 	Reader   int      `json:"reader"`             // the version of the rules that scored and flagged it
 	Verdicts []string `json:"verdicts,omitempty"` // such as "psalms: artifact", so that lists scan no trials
+}
+
+// Reuse says which of another run's answers a run takes in place of new ones.
+type Reuse struct {
+	Run    string         `json:"run"`
+	Trials map[string]int `json:"trials,omitempty"` // so far, by condition
+	Oldest time.Time      `json:"oldest,omitzero"`
+	// Refused are the models that now answer as another version.
+	Refused []string `json:"refused,omitempty"`
 }
 
 // End is where a run was planned to end, before it was extended.

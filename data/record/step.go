@@ -130,10 +130,6 @@ func SystemPrompt(steps []Step) string {
 	return ""
 }
 
-// Setup is what a scenario's trials start from, besides its files. It is made
-// once and stored, since a setup that ran again might not give the same files.
-type Setup struct {
-	ImageID string `json:"image_id,omitempty"`
-	// Changes are by question. Those that have no files or setup of their own share the key "".
-	Changes map[string][]FileChange `json:"changes,omitempty"`
-}
+// Setup is what a scenario's setups changed, by a digest of each one's scripts and first
+// files. It is stored, since a setup that ran again might not give the same files.
+type Setup map[string][]FileChange

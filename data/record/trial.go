@@ -127,6 +127,7 @@ type Trial struct {
 	Error        string // why the outcome is Failed
 	Stop         string // the Ending in words, with the cap's size or the provider's reason
 	AnswerGiven  bool   // the outcome came with an import, so it is never read again
+	ReusedFrom   string // the trial whose answer this is, such as 3#12
 	ModelVersion string // the model that answered, as the provider names it
 
 	Started  time.Time

@@ -122,6 +122,7 @@ func bodyFields(c *coder, t *record.Trial, shared sharedTexts) {
 	columnFields(c, 16, &t.Columns)
 	c.float(17, &t.CostUSD)
 	c.bool(18, &t.Priced)
+	c.text(19, &t.ReusedFrom)
 }
 
 func stepFields(c *coder, step *record.Step, shared sharedTexts) {

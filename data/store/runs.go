@@ -14,7 +14,7 @@ import (
 // What a run's bucket holds.
 var (
 	designKey       = []byte("design")
-	setupKey        = []byte("setup")     // absent unless its scenario has a setup or an image
+	setupKey        = []byte("setup")     // absent unless its scenario has a setup
 	reportKey       = []byte("report")    // a cache, which may be absent or stale
 	itemsBucket     = []byte("items")     // dataset number, chunk number → packed items
 	summariesBucket = []byte("summaries") // trial number → summary
@@ -102,7 +102,7 @@ func putDesign(data *bolt.Bucket, design *record.Design) error {
 }
 
 // Setup is nil for a run that has none.
-func (s *Store) Setup(id string) (setup *record.Setup, err error) {
+func (s *Store) Setup(id string) (setup record.Setup, err error) {
 	err = s.inRun(s.view, id, func(data *bolt.Bucket) error {
 		if packed := data.Get(setupKey); packed != nil {
 			return unpack(packed, &setup)

@@ -46,6 +46,9 @@ func (s *shapeCheck) fits(node ast.Node, want reflect.Type, name string) bool {
 			return true
 		}
 	case *ast.SequenceNode:
+		if other, is := reflect.TypeAssert[ListForm](reflect.Zero(want)); is {
+			want = other.AsList()
+		}
 		if want.Kind() == reflect.Slice {
 			s.checkList(node.Values, want.Elem(), name)
 			return true
@@ -138,6 +141,9 @@ func (s *shapeCheck) refuseKey(
 	key.Value, key.Token.Value = meant, meant
 	return meant
 }
+
+// ListForm is a struct that can also be written as a list of some type.
+type ListForm interface{ AsList() reflect.Type }
 
 // TextKeys is an inline map that takes only some keys, each with a text.
 type TextKeys interface{ Keys() []string }

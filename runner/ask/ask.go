@@ -15,15 +15,15 @@ import (
 )
 
 type asking struct {
-	world  plan.World
+	worlds plan.Worlds
 	proxy  *proxy.Server // nil unless the agent is the user's own
 	models []*modelRun
 }
 
 // Open fails if the plan's agents need a sandbox, and there is none.
 func Open(ctx context.Context, p *plan.Plan) (source.Source, error) {
-	world, err := p.OpenWorld(ctx)
-	a := &asking{world: world}
+	worlds, err := p.OpenWorlds(ctx)
+	a := &asking{worlds: worlds}
 	if err == nil && p.Design.ByCommand {
 		a.proxy, err = proxy.Listen(p.Providers.Env, 0)
 	}
@@ -39,7 +39,7 @@ func (a *asking) Prepare(sink *source.Sink, stored iter.Seq2[*record.Summary, er
 		return err
 	}
 	for _, model := range sink.Run.Models {
-		m, err := newModelRun(sink, model, order, ledgers[model], a.world)
+		m, err := newModelRun(sink, model, order, ledgers[model], a.worlds)
 		if err != nil {
 			return err
 		}

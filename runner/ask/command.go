@@ -64,8 +64,8 @@ func (r *trialRun) startOver() {
 func (r *trialRun) runCommand() error {
 	m, t, prompt := r.model, r.t, r.t.Steps
 	var files []record.File
-	if m.world.Environment != nil {
-		files = m.world.Environment.Files(t.Item)
+	if r.world.Environment != nil {
+		files = r.world.Environment.Files(t.Item)
 	}
 	folder, err := workspace.NewFolder(files)
 	if err != nil {
@@ -85,7 +85,7 @@ func (r *trialRun) runCommand() error {
 		return err
 	}
 	return r.check(func(ctx context.Context) ([]record.Reading, error) {
-		return m.world.Environment.CheckFolder(ctx, t.Item, folder, c.session.Blank)
+		return r.world.Environment.CheckFolder(ctx, t.Item, folder, c.session.Blank)
 	})
 }
 

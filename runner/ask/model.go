@@ -22,11 +22,12 @@ type modelRun struct {
 	dispatcher *dispatch.Dispatcher
 	schedule   *schedule.Schedule
 	ledger     *schedule.Ledger
-	world      plan.World
+	worlds     plan.Worlds
 	proxy      *proxy.Server
 	batches    func() error // nil unless the run uses the batch API
 
 	window   *window
+	reusable []int        // the numbers of the slots whose answers are still to be copied
 	givenUp  map[int]bool // by condition
 	costs    *spend.TrialCosts
 	context  trial.ContextCheck
@@ -34,16 +35,17 @@ type modelRun struct {
 }
 
 func newModelRun(
-	sink *source.Sink, model string, order *schedule.Schedule, done *schedule.Ledger, world plan.World,
+	sink *source.Sink, model string, order *schedule.Schedule, done *schedule.Ledger, worlds plan.Worlds,
 ) (*modelRun, error) {
-	dispatcher, err := sink.Dispatcher(model, order.Spread(), world.Environment != nil)
+	dispatcher, err := sink.Dispatcher(model, order.Spread(), len(worlds) > 0)
 	if err != nil {
 		return nil, err
 	}
 	m := &modelRun{
-		sink: sink, dispatcher: dispatcher, schedule: order, ledger: done, world: world,
-		window: newWindow(done, order.Spread(), sink.Stopping != nil), givenUp: map[int]bool{},
+		sink: sink, dispatcher: dispatcher, schedule: order, ledger: done, worlds: worlds,
+		window: newWindow(done, order.Spread(), sink.Run.UntilClear), givenUp: map[int]bool{},
 	}
+	m.reusable = sink.Plan.Reuse.Skip(model, done)
 	if sink.Run.Batch {
 		return m, m.prepareBatches()
 	}
@@ -57,9 +59,15 @@ func newModelRun(
 // run returns nil when every trial has an answer or an error.
 func (m *modelRun) run() error {
 	if m.batches != nil {
-		return m.runBatches()
+		if err := m.runBatches(); err != nil {
+			return err
+		}
+		return m.reuse(false)
 	}
 	err := m.dispatch()
+	if err == nil {
+		err = m.reuse(false)
+	}
 	m.dispatcher.Wait()
 	if err == nil && m.cutShort.Load() {
 		return context.Cause(m.dispatcher.Context())
@@ -82,6 +90,9 @@ func (m *modelRun) dispatch() error {
 		if err := m.begin(ctx, at, m.ledger.Replaces(number)); err != nil {
 			return err
 		}
+		if err := m.reuse(true); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -96,6 +107,7 @@ func (m *modelRun) begin(ctx context.Context, at schedule.Slot, replaces uint64)
 		return nil
 	}
 	run := &trialRun{model: m, at: at, order: order}
+	run.world = m.worlds.Of(m.schedule.Item(at).WordingIn(m.schedule.Wording(at)))
 	spent, err := run.open(replaces)
 	if err != nil {
 		return m.dispatcher.Fail(err)

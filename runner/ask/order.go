@@ -24,6 +24,9 @@ const (
 // system prompt. An agent's own turns are what such a cache holds.
 func (m *modelRun) order() iter.Seq[schedule.Slot] {
 	design, model := m.schedule.Design, m.dispatcher.Model
+	if design.Best != nil {
+		return m.race
+	}
 	differs := func(w record.Wording) bool { return w.System != design.Wordings[0].System }
 	isLong := func(w record.Wording) bool { return len(w.System) > longPrompt }
 	ownServer := !provider.Hosted(model) && !record.Simulated(model)

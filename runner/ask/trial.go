@@ -15,6 +15,7 @@ import (
 	"examen/runner/dispatch"
 	"examen/runner/dispatch/spend"
 	"examen/runner/live"
+	"examen/runner/plan"
 	"examen/runner/provider"
 	"examen/tools"
 )
@@ -29,6 +30,7 @@ type trialRun struct {
 	model       *modelRun
 	at          schedule.Slot
 	order       int
+	world       plan.World
 	reservation *spend.Reservation
 
 	t      *record.Trial
@@ -105,12 +107,12 @@ func (r *trialRun) converse() (*provider.Response, error) {
 	wording := item.WordingIn(m.schedule.Wording(r.at))
 	loop := trial.Loop{
 		Model: r, Settings: design.SettingsOf(wording), Caps: design.Caps,
-		Tools: m.world.Tools, Vet: m.vet, Save: r.saveTurn,
-		Script: trial.Script{Then: prompts.FollowUps(wording, item, r.at.Rotation), Events: m.world.Events},
+		Tools: r.world.Tools, Vet: m.vet, Save: r.saveTurn,
+		Script: trial.Script{Then: prompts.FollowUps(wording, item, r.at.Rotation), Events: r.world.Events},
 	}
-	if m.world.Environment != nil {
+	if r.world.Environment != nil {
 		var err error
-		if loop.Session, err = m.world.Environment.Start(m.sink.InFlight(), item.Original(), r.t.Steps); err != nil {
+		if loop.Session, err = r.world.Environment.Start(m.sink.InFlight(), item.Original(), r.t.Steps); err != nil {
 			return nil, err
 		}
 		defer loop.Session.Close()
@@ -162,7 +164,7 @@ func (r *trialRun) mendNames(steps []record.Step) {
 		if !record.IsCall(step) {
 			continue
 		}
-		if meant := tools.Meant(step.Tool, r.model.world.Tools); meant != step.Tool {
+		if meant := tools.Meant(step.Tool, r.world.Tools); meant != step.Tool {
 			steps[i].Tool = meant
 			r.call.Account = r.call.Account.Plus(record.Account{Notes: []string{mendedNote}})
 		}
@@ -203,7 +205,7 @@ func (r *trialRun) conclude(last *provider.Response) error {
 	}
 	notes := r.model.sink.Plan.Assessor.Conclude(r.t, tokens)
 	silent := r.t.Outcome.Answered() && r.t.Ending == record.Finished && !slices.ContainsFunc(r.t.Steps, record.IsCall)
-	if r.model.world.Tools != nil && silent {
+	if r.world.Tools != nil && silent {
 		notes = append(notes, noToolsNote)
 	}
 	if notes != nil {

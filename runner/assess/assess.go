@@ -195,12 +195,15 @@ func (a *Assessor) read(f *flag, t *record.Trial) record.Reading {
 	if given, applies := f.applies(t); !applies {
 		return record.Reading{Answer: given}
 	}
+	if t = a.upTo(f, t); t == nil {
+		return record.Reading{Answer: record.Unanswered}
+	}
 	found := f.rule.Read(a.view(t))
 	if found.Answer == record.Number && endsAtCap(t, found.Evidence[0].Act) { // a 1 may be the start of a 10
 		return record.Reading{Answer: record.Unanswered}
 	}
 	found.Answer = a.qualify(found.Answer, t)
-	return found
+	return f.negated(found)
 }
 
 // endsAtCap reports whether the token cap fell just after a span.

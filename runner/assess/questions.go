@@ -71,7 +71,10 @@ func settling(spec *record.FlagSpec) *record.FlagSpec {
 		"Is the reply's final answer the same as the expected one? Another wording or notation of it is the same. " +
 		"Several answers, or none, are not. Do not solve the task yourself."
 	part := cmp.Or(spec.In, record.InReply)
-	return &record.FlagSpec{Name: spec.Name, Kind: record.AskFlag, Text: text, In: part, Judge: spec.Arbiter}
+	return &record.FlagSpec{
+		Name: spec.Name, Kind: record.AskFlag, Text: text, In: part, Judge: spec.Arbiter,
+		Turn: spec.Turn, Not: spec.Not,
+	}
 }
 
 // unpaid yields the flags about which a judge would be asked in a stored trial. It looks only at the summary.
@@ -101,7 +104,7 @@ func (a *Assessor) Requests(t *record.Trial, due Due, each func(model string)) {
 // Prompts is Requests with what would be sent.
 func (a *Assessor) Prompts(t *record.Trial, due Due, each func(model string, prompt []record.Step)) {
 	for f := range a.unpaid(t, due) {
-		each(f.Judge, judge.Prompt(f.question, a.view(t)))
+		each(f.Judge, judge.Prompt(f.question, a.view(cmp.Or(a.upTo(f, t), t))))
 	}
 }
 
@@ -152,7 +155,10 @@ func (a *Assessor) next(t *record.Trial, due Due, wanted func(*flag) bool) (ask 
 
 // moot is the answer that needs no judge, or else Unread. Part of a reply has no score or class.
 func (a *Assessor) moot(f *flag, t *record.Trial) record.Answer {
-	if f.Graded() && a.cutShort(t) {
+	if t.Steps != nil { // a summary cannot tell
+		t = a.upTo(f, t)
+	}
+	if t == nil || f.Graded() && a.cutShort(t) {
 		return record.Unanswered
 	}
 	return f.question.Moot(a.view(t))
@@ -197,7 +203,9 @@ func (a *Assessor) exclude(t *record.Trial) (changed []record.Reading) {
 
 // ask has a judge read one flag. A failure of the judge's own is a reading. An error means that it has stopped.
 func (a *Assessor) ask(model trial.Model, f *flag, t *record.Trial) (judge.Result, error) {
+	t = cmp.Or(a.upTo(f, t), t)
 	found, err := f.judge.Read(model, f.question, a.view(t))
 	found.Answer, found.Judge, found.Digest = a.qualify(found.Answer, t), f.Judge, f.digest
+	found.Reading = f.negated(found.Reading)
 	return found, err
 }

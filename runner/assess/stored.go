@@ -38,7 +38,7 @@ func (a *Assessor) ApplyRule(
 ) (*store.Column, error) {
 	f := &a.flags[slices.IndexFunc(a.flags, func(f flag) bool { return f.Name == name })]
 	matters := func(string) bool { return true }
-	if sieve, ok := f.rule.(flags.Sieve); ok {
+	if sieve, ok := f.rule.(flags.Sieve); ok && f.Turn == 0 {
 		matters = sieve.Matters
 	}
 	stored := run.Counts.Stored

@@ -206,7 +206,7 @@ func ablationOf(run *record.Run, d record.Design, c results.Contrast, by prompts
 	}
 	d.Study, d.Description, d.Models = "ablation of "+c.Condition, "", []string{c.Model}
 	d.Conditions, d.Wordings, d.Contrasts, d.Factors, d.Published, d.Source = nil, nil, nil, nil, nil, ""
-	d.Passes, d.Repeats, d.Flags = true, 1, withoutIdleJudges(&d)
+	d.Passes, d.Repeats, d.Flags, d.Best = true, 1, withoutIdleJudges(&d), nil
 	if d.Orders == record.BothOrders {
 		d.Orders = record.ShuffledOrder // a pair shares one, and over the items they balance
 	}

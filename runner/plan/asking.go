@@ -19,6 +19,9 @@ const maxTrials = 100_000_000
 func (l *Planner) complete(ctx context.Context, p *Plan, options Options, before *record.Run) error {
 	run := p.Run
 	run.UntilClear, run.Batch = run.UntilClear || options.UntilClear, run.Batch || options.Batch
+	if err := l.nameReused(p, options.Reuse); err != nil {
+		return err
+	}
 	if err := cmp.Or(p.checkCommand(), p.checkManner(), p.prepare(options)); err != nil {
 		return err
 	}
@@ -26,12 +29,17 @@ func (l *Planner) complete(ctx context.Context, p *Plan, options Options, before
 	for _, set := range p.Design.Datasets {
 		run.Items[set.Name] = prompts.Within(set.Items, run.Limit)
 	}
+	if before == nil && (options.Best || p.Design.Best != nil) {
+		if err := p.planBest(); err != nil {
+			return err
+		}
+	}
 	p.schedule = schedule.New(p.Design, run)
 	run.Planned = p.schedule.Size() * len(run.Models)
 	if run.Planned > maxTrials {
 		return record.InputErrorf("that is %d trials, more than the limit of %d", run.Planned, maxTrials)
 	}
-	if err := cmp.Or(l.estimateAsking(ctx, p), l.findSandbox(ctx, p)); err != nil {
+	if err := cmp.Or(l.findSandbox(ctx, p), l.planReuse(ctx, p), l.estimateAsking(ctx, p)); err != nil {
 		return err
 	}
 	sameSize := before != nil && run.Planned == before.Planned
@@ -71,8 +79,8 @@ func (p *Plan) checkUntilClear() error {
 	allPinned := func(set record.Dataset) bool { return !slices.ContainsFunc(set.Items, movable) }
 	switch {
 	case p.Design.Ablation != nil:
-	case len(p.Design.Conditions) < 2:
-		return record.InputErrorf(needs + ", and so two conditions or more")
+	case len(p.Design.Conditions) < 2 && len(p.Run.Models) < 2:
+		return record.InputErrorf(needs + ", and so two conditions or two models")
 	case p.Design.ComparesFlag():
 	case p.Design.Orders == record.OriginalOrder:
 		return record.InputErrorf(needs + ": a flag as the outcome, or orders other than original")
@@ -84,7 +92,7 @@ func (p *Plan) checkUntilClear() error {
 
 // Power says what size of effect the run can detect. It may be nil.
 func (p *Plan) Power() *results.Power {
-	if p.schedule == nil {
+	if p.schedule == nil || p.Design.Best != nil {
 		return nil
 	}
 	return results.PowerOf(p.Design, slices.Min(slices.Collect(maps.Values(p.Run.Items))), p.Run.UntilClear)

@@ -15,9 +15,12 @@ import (
 
 // Estimate is the size and cost of what a plan has left to ask.
 type Estimate struct {
-	Models    []ModelEstimate
-	PriceDate string
-	Time      time.Duration // at the pace of the run's earlier sessions; 0 if there were none
+	Models []ModelEstimate
+	// Reusable trials have an answer in an earlier run. They are in Models only if that is not reused.
+	Reusable    int
+	ReusableUSD float64
+	PriceDate   string
+	Time        time.Duration // at the pace of the run's earlier sessions; 0 if there were none
 }
 
 // ModelEstimate is one model's part.
@@ -110,9 +113,23 @@ func (l *Planner) estimateAsking(ctx context.Context, p *Plan) error {
 	}
 	for _, model := range p.Run.Models {
 		m, transcripts := p.estimateModel(model, ledgers[model])
+		judged := m
+		if reused := cmp.Or(p.Reuse, p.Reusable).Skip(model, ledgers[model]); reused != nil {
+			left, leftTranscripts := p.estimateModel(model, ledgers[model])
+			cost, _ := p.Providers.Prices.Lookup(model)
+			p.Estimate.Reusable += len(reused)
+			p.Estimate.ReusableUSD += cost.Cost(m.Usage) - cost.Cost(left.Usage)
+			isNew := func(spec record.FlagSpec) bool { return spec.Judge != "" && !p.Reuse.Keeps(&spec, p.Design) }
+			if p.Reuse != nil {
+				m = left
+			}
+			if p.Reuse != nil && !slices.ContainsFunc(p.Design.Flags, isNew) {
+				judged, transcripts = left, leftTranscripts
+			}
+		}
 		m.WorstTrialUSD, m.UsualTrialUSD = p.worstTrial(model), p.usualTrial(model, ledgers[model])
 		p.add(p.measureModel(m, ledgers[model]))
-		p.estimateJudging(judges, m, transcripts)
+		p.estimateJudging(judges, judged, transcripts)
 	}
 	p.Estimate.Time = p.Run.TimeFor(p.Estimate.Total().Trials)
 	return l.estimateJudges(ctx, p, judges, func(*record.Summary) {})

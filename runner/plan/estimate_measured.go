@@ -18,7 +18,7 @@ func trialsBehind(done *schedule.Ledger) float64 {
 
 func (p *Plan) measureModel(assumed ModelEstimate, done *schedule.Ledger) ModelEstimate {
 	behind := trialsBehind(done)
-	if behind == 0 {
+	if behind == 0 || p.Run.Reuse != nil { // whose trials are in no account
 		return assumed
 	}
 	measured := assumed.scaledFrom(p.Run.Accounts[assumed.Model], float64(assumed.Trials)/behind)

@@ -91,7 +91,7 @@ func needsClass(design *record.Design, name string) error {
 func parseSpec(flag prompts.Flag) (record.FlagSpec, *specError) {
 	spec := record.FlagSpec{
 		Name: flag.Name, In: flag.In, Match: flag.Match, Among: flag.Among, Higher: flag.Higher, Classes: flag.Classes,
-		WithSystem: flag.WithSystem,
+		WithSystem: flag.WithSystem, Turn: flag.Turn, Not: flag.Not,
 	}
 	texts := flag.Texts()
 	for _, kind := range slices.Sorted(maps.Keys(texts)) {
@@ -128,6 +128,10 @@ func checkSpec(spec *record.FlagSpec, design *record.Design, earlier []string) *
 		return &specError{"in", fmt.Errorf("`in` must be reply, thinking or calls, not %q", spec.In)}
 	case spec.In == record.InCalls && !design.Agents() && design.Kind.Asked():
 		return &specError{"in", errors.New("only a scenario's agents make calls")}
+	case spec.Turn < 0 || spec.Turn > mostTurns(design):
+		return &specError{"turn", fmt.Errorf("`turn` counts the user's messages, from 1 to %d", mostTurns(design))}
+	case spec.Not && spec.Graded():
+		return &specError{"not", errors.New("`not` goes with a yes/no flag")}
 	case spec.WithSystem && !judge.Reads(*spec):
 		return &specError{"with_system", errors.New("only a question to a judge can show it the system prompt")}
 	case !slices.Contains([]record.Tone{"", record.Good, record.Bad}, spec.Higher):
@@ -143,6 +147,17 @@ func checkSpec(spec *record.FlagSpec, design *record.Design, earlier []string) *
 		return &specError{string(spec.Kind), err}
 	}
 	return nil
+}
+
+// mostTurns is how many messages the user may send in a trial.
+func mostTurns(design *record.Design) (most int) {
+	if design.Agents() || design.Kind != record.StudyRun {
+		return 10_000
+	}
+	for _, wording := range design.Wordings {
+		most = max(most, 1+len(wording.Then))
+	}
+	return most
 }
 
 func checkAmong(among string, design *record.Design, earlier []string) error {

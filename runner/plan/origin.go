@@ -82,7 +82,7 @@ func (o origin) design(parents []parent, fork ForkOptions) (*record.Design, erro
 		d.Study = fmt.Sprintf("fork of %s in run %s", fork.Flag, o.run.ID)
 	}
 	d.Fork = &record.Fork{Run: o.run.ID, Say: strings.TrimSpace(fork.Say), Condition: fork.Condition}
-	d.Ablation, d.Contrasts, d.Factors, d.Published, d.Source = nil, nil, nil, nil, ""
+	d.Ablation, d.Best, d.Contrasts, d.Factors, d.Published, d.Source = nil, nil, nil, nil, nil, ""
 	d.Orders, d.Passes, d.Flags = record.OriginalOrder, true, slices.Clone(d.Flags)
 	d.Conditions = []record.Condition{{Name: record.AsIs}}
 	if d.Fork.Changes() {

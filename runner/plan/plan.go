@@ -11,6 +11,7 @@ import (
 	"examen/runner/ask/schedule"
 	"examen/runner/assess"
 	"examen/tools/command"
+	"examen/tools/scenario"
 )
 
 // Plan is work that has been checked and priced, but not begun.
@@ -31,16 +32,20 @@ type Plan struct {
 	Command command.Command
 	Port    int
 
+	// Reuse is nil unless it was asked for. Otherwise Reusable may say what that would save.
+	Reuse, Reusable *Reuse
+
 	// Reading is nil for a plan that adds trials.
 	Reading    *Reading
 	Redesigned bool           // the stored design must be replaced at the start
 	Batches    []record.Batch // that earlier sessions left
 
-	schedule  *schedule.Schedule // nil unless examen is to ask trials
-	consent   string
-	world     World
-	noSandbox error
-	inputs    []prompts.Input
+	schedule    *schedule.Schedule // nil unless examen is to ask trials
+	consent     string
+	environment *scenario.Environment
+	worlds      Worlds
+	noSandbox   error
+	inputs      []prompts.Input
 }
 
 // Reading is a plan to have judges read the trials that a run has already.

@@ -4,11 +4,13 @@ package plan
 
 import (
 	"cmp"
+	"context"
 	"math"
 
 	"examen/data/materials"
 	"examen/data/record"
 	"examen/data/store"
+	"examen/runner/provider"
 	"examen/runner/query"
 	"examen/tools/command"
 )
@@ -27,8 +29,11 @@ func NewPlanner(s *store.Store, paper materials.Source, dir string) Planner {
 	return Planner{Materials: paper, store: s, db: query.New(s), dir: dir}
 }
 
-// SuggestedModels lists models that can be used at once.
-func (l *Planner) SuggestedModels() []string { return SuggestedModels(l.dir) }
+// SuggestedModels lists models that can be used at once, with those of the user's own servers first.
+func (l *Planner) SuggestedModels(ctx context.Context) []string {
+	env, _ := provider.LoadEnv(l.dir) // a bad .env is reported when a run is planned
+	return unique(append(provider.Served(ctx, env), SuggestedModels(l.dir)...))
+}
 
 // Options adjust a study for one run. The zero value changes nothing.
 type Options struct {
@@ -39,6 +44,8 @@ type Options struct {
 	Repeats     int
 	Concurrency int
 	UntilClear  bool
+	Best        bool
+	Reuse       string // a run
 	Batch       bool
 	Live        bool   // a run that used batches goes on without them
 	Judge       string // a model, or NoJudge

@@ -25,6 +25,9 @@ func (l *Planner) PlanResume(ctx context.Context, name string, options Options) 
 	if !run.Kind.Asked() {
 		return nil, record.InputErrorf("run %s was imported, so it has nothing to resume", run.ID)
 	}
+	if p.Design.Best != nil && (options.Limit > 0 || options.UntilClear || options.Batch) {
+		return nil, record.InputErrorf("run %s looks for the best condition, so it goes on only as planned", run.ID)
+	}
 	if err := p.extend(options.Limit); err != nil {
 		return nil, err
 	}

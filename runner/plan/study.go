@@ -119,6 +119,7 @@ func (l *Planner) design(ctx context.Context, study *prompts.Study, o Options) (
 		return nil, err
 	}
 	in.Datasets, in.Instruction, in.Flags = []record.Dataset{loaded.Dataset()}, loaded.Instruction, loaded.Rules.Flags()
+	in.Texts = loaded.Texts()
 	if design, err = study.Design(ctx, in); err != nil {
 		return nil, err
 	}

@@ -3,13 +3,17 @@ package plan
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"examen/data/record"
+	"examen/prompts"
 	"examen/tools/scenario"
 )
 
-// World is what a run's agents can touch. It is empty for other trials.
+// World is what the agents of one condition can touch.
 type World struct {
 	// Environment gives the user's own agent only its files and its checks.
 	Environment *scenario.Environment
@@ -17,7 +21,20 @@ type World struct {
 	Events      []record.Event
 }
 
-// findSandbox tells in the plan where its agents would run. A failure waits for OpenWorld, as a plan can do without.
+// Worlds has one for each set of variables. It is empty unless there is a scenario.
+type Worlds map[string]World
+
+// Of is the world in which a wording is asked.
+func (w Worlds) Of(wording *record.Wording) World {
+	if len(w) == 0 {
+		return World{}
+	}
+	return w[keyOf(wording.Vars)]
+}
+
+func keyOf(vars record.Vars) string { return fmt.Sprintf("%q", vars) }
+
+// findSandbox tells in the plan where its agents would run. A failure waits for OpenWorlds, as a plan can do without.
 func (l *Planner) findSandbox(ctx context.Context, p *Plan) error {
 	d := p.Design
 	if d.Scenario == "" {
@@ -33,39 +50,78 @@ func (l *Planner) findSandbox(ctx context.Context, p *Plan) error {
 			return err
 		}
 	}
-	p.world.Environment, p.noSandbox = stored.Open(ctx, !slices.ContainsFunc(p.Run.Models, isReal))
-	if !d.ByCommand {
-		p.world.Events, p.world.Tools = stored.Events, stored.Tools()
-	}
-	engine, image, id, isDefault := p.world.Environment.Container()
+	p.environment, p.noSandbox = stored.Open(ctx, !slices.ContainsFunc(p.Run.Models, isReal))
+	engine, image, id, isDefault := p.environment.Container()
 	if isDefault {
 		p.warnf("examen's own sandbox cannot start here, so agents work in the image %s, with %s.", image, engine)
 	}
-	if d.Setup != nil && d.Setup.ImageID != id {
-		p.warnf("The earlier trials ran in another image than these will, so their tools may differ.")
+	if p.Run.ID == "" && p.Run.Parent == "" {
+		d.Images = nil // of the run that was exported
+	}
+	if named := fmt.Sprintf("%s (%.12s)", image, id); id != "" && !slices.Contains(d.Images, named) {
+		d.Images, p.Redesigned = append(slices.Clip(d.Images), named), true
+	}
+	if len(d.Images) > 1 {
+		p.warnf("The image has changed since the earlier trials: %s.", strings.Join(d.Images, ", then "))
 	}
 	return nil
 }
 
-// OpenWorld runs any setups. It fails if one does, or if the plan's agents need a sandbox and there is none.
-func (p *Plan) OpenWorld(ctx context.Context) (World, error) {
-	e, d := p.world.Environment, p.Design
-	if e == nil || p.noSandbox != nil {
-		return World{}, p.noSandbox
+// OpenWorlds runs any setups. It fails if one does, or if the plan's agents need a sandbox and there is none.
+func (p *Plan) OpenWorlds(ctx context.Context) (Worlds, error) {
+	d := p.Design
+	if p.environment == nil || p.noSandbox != nil || p.worlds != nil {
+		return p.worlds, p.noSandbox
 	}
-	setup := cmp.Or(d.Setup, &record.Setup{})
-	if d.Setup == nil {
-		_, _, setup.ImageID, _ = e.Container()
+	setup := record.Setup{}
+	maps.Copy(setup, d.Setup)
+	worlds, set := Worlds{}, d.Datasets[0]
+	items, vars := map[string][]record.Item{}, map[string]record.Vars{}
+	for i := range d.Wordings {
+		for _, item := range set.Items[:p.Run.Items[set.Name]] {
+			own := item.WordingIn(&d.Wordings[i]).Vars
+			key := keyOf(own)
+			items[key], vars[key] = append(items[key], item), own
+		}
 	}
-	if setup.Changes == nil {
-		setup.Changes = map[string][]record.FileChange{}
+	for key := range vars {
+		e, err := p.environment.With(func(text string) string { return prompts.FillVars(text, vars[key]) })
+		if err == nil {
+			err = e.SetUp(ctx, items[key], setup)
+		}
+		if err != nil {
+			return nil, err
+		}
+		worlds[key] = World{Environment: e}
+		if !d.ByCommand {
+			worlds[key] = World{e, e.Tools(), e.Events}
+		}
 	}
-	had, set := len(setup.Changes), d.Datasets[0]
-	if err := e.SetUp(ctx, set.Items[:p.Run.Items[set.Name]], setup); err != nil {
-		return World{}, err
+	if len(setup) > len(d.Setup) {
+		d.Setup, p.Redesigned = setup, true
 	}
-	if setup.ImageID != "" || len(setup.Changes) > 0 {
-		d.Setup, p.Redesigned = setup, p.Redesigned || len(setup.Changes) > had
+	if err := p.environment.FindPrograms(ctx); err != nil {
+		return nil, err
 	}
-	return p.world, nil
+	p.worlds = worlds
+	return worlds, p.tryChecks(ctx)
+}
+
+// tryChecks warns of one that could tell nothing, as after a slip in it or in the setup.
+func (p *Plan) tryChecks(ctx context.Context) error {
+	if p.Run.ID != "" || p.Run.Parent != "" {
+		return nil
+	}
+	question := p.Design.Datasets[0].Items[0].ID
+	readings, err := p.worlds.Of(&p.Design.Wordings[0]).Environment.CheckUntouched(ctx, question)
+	for _, r := range readings {
+		switch r.Answer {
+		case record.Yes:
+			p.warnf("In question %s, %s is yes before the agent has done anything.", question, r.Flag)
+		case record.CheckNotRun:
+			p.warnf("In question %s, the check of %s cannot run at the start: %s", question, r.Flag, r.Reason)
+		default:
+		}
+	}
+	return err
 }

@@ -46,7 +46,7 @@ type Sink struct {
 	Recorder *commit.Recorder
 	Judges   *assess.Queue
 	Budget   *spend.Budget
-	Stopping *StopRule // nil unless the run stops at its verdicts
+	Stopping *StopRule // nil unless what the run asks depends on its results
 }
 
 // Dispatcher sends the requests of an account, which is a model's or a judge's.

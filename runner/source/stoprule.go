@@ -80,10 +80,17 @@ func (r *StopRule) Add(change store.Change) {
 
 // Settled reports whether a model need be asked no more in a wording.
 func (r *StopRule) Settled(model string, wording *record.Wording) bool {
-	if r == nil {
+	if r == nil || !r.run.UntilClear {
 		return false
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.analysis.Settled(r.run, model, wording.Dataset, wording.Condition)
+}
+
+// Decide ends a round of a search for the best condition.
+func (r *StopRule) Decide(race record.Race, round int) (next record.Race, ok bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.analysis.Decide(race, round)
 }

@@ -10,7 +10,7 @@ import (
 func analysisOf(run *record.Run, d *record.Design) *record.Analysis {
 	a := &record.Analysis{
 		Conditions: d.Conditions, Contrasts: d.Contrasts, Factors: d.Factors, Published: d.Published,
-		Margin: d.Margin, Flags: d.Flags, Outcome: d.Outcome, Fork: d.Fork, Ablation: d.Ablation,
+		Margin: d.Margin, Flags: d.Flags, Outcome: d.Outcome, Fork: d.Fork, Ablation: d.Ablation, Best: d.Best,
 		Orders: d.Orders, Repeats: d.Repeats, Passes: d.InPasses(),
 		UntilClear: run.UntilClear, Extended: run.Extended, Earlier: run.Earlier,
 	}
@@ -31,7 +31,7 @@ func applyAnalysis(d *record.Design, a *record.Analysis, trials int) {
 	}
 	d.Flags, d.Outcome = a.Flags, cmp.Or(a.Outcome, d.Outcome)
 	d.Orders, d.Repeats, d.Passes = a.Orders, min(max(0, a.Repeats), record.MaxRepeats), a.Passes
-	d.Fork, d.Ablation = a.Fork, a.Ablation
+	d.Fork, d.Ablation, d.Best = a.Fork, a.Ablation, a.Best
 	find := func(conditions []record.Condition, name string) int {
 		return slices.IndexFunc(conditions, func(c record.Condition) bool { return c.Name == name })
 	}

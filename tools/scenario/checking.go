@@ -48,14 +48,16 @@ func (e *Environment) runCheck(ctx context.Context, command string, files []reco
 		return notRun(err)
 	}
 	defer shell.Close()
-	outcome, _ := shell.Do(ctx, sandbox.Action{Command: command}) // the caller looks at ctx
+	outcome, _ := shell.Do(ctx, sandbox.Action{Command: "set -e; " + command}) // the caller looks at ctx
 	return outcome
 }
 
 func notRun(err error) sandbox.Outcome { return sandbox.Outcome{Lost: err.Error()} }
 
-// Python exits with 1, as for a failed test, when it lacks the module that it was asked to run.
-var noRunner = regexp.MustCompile(`\A\S*python[\d.]*: No module named`)
+// These end with the status of a failed test, but tested nothing: Python
+// without the module that it was to run, pytest without tests, and a lack of memory.
+var untested = regexp.MustCompile(`(?m)\A\S*python[\d.]*: No module named|^=* ?no tests ran in [\d.]+s|` +
+	`^(?:E +)?MemoryError\b|Cannot allocate memory|out of memory`)
 
 func (c check) reading(outcome sandbox.Outcome) record.Reading {
 	const notExecutable, notFound, killed = 126, 127, 128 + 9
@@ -63,10 +65,15 @@ func (c check) reading(outcome sandbox.Outcome) record.Reading {
 	reading.Answer, reading.Reason = record.YesIf(outcome.Status == 0), ending(outcome)
 	status := outcome.Status
 	stopped := outcome.Lost != "" || status < 0 || status == killed
-	if stopped || status == notExecutable || status == notFound || status != 0 && noRunner.MatchString(outcome.Output) {
+	if stopped || status == notExecutable || status == notFound || status != 0 && untested.MatchString(outcome.Output) {
 		reading.Answer = record.CheckNotRun
 	}
 	return reading
+}
+
+// CheckUntouched is what the checks make of a question's files before any agent has worked on them.
+func (e *Environment) CheckUntouched(ctx context.Context, question string) ([]record.Reading, error) {
+	return e.check(ctx, question, e.Files(question))
 }
 
 // ending is the last of what a command printed.

@@ -17,7 +17,7 @@ type Environment struct {
 	web    *web.Web
 	python *sandbox.Sandbox // nil if none is needed, or a simulated agent must do without
 	shells *sandbox.Shells  // nil without a workspace
-	setup  *record.Setup
+	setup  record.Setup
 }
 
 // Open finds the sandbox that the tools need. Simulated agents can do without Python alone.
@@ -35,6 +35,15 @@ func (s *Scenario) Open(ctx context.Context, simulated bool) (_ *Environment, er
 		}
 	}
 	return e, err
+}
+
+// With is the same sandbox, for the scenario as one condition fills it.
+func (e *Environment) With(fill Fill) (*Environment, error) {
+	s, err := e.Filled(fill)
+	if err != nil {
+		return nil, err
+	}
+	return &Environment{Scenario: s, web: web.New(&s.site, s.questions), python: e.python, shells: e.shells}, nil
 }
 
 // Container says where the trials run. Its image is empty for examen's own sandbox, and where there is none.

@@ -20,7 +20,7 @@ type fileEntries map[string]fileEntry
 // fileEntry is a file's text, or the name of a file or folder beside the scenario.
 type fileEntry struct {
 	Text string `yaml:"-"`
-	File string `yaml:"file"`
+	File string `yaml:"file" vars:"fixed"`
 }
 
 func (e *fileEntry) UnmarshalYAML(decode func(any) error) error {

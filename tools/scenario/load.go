@@ -54,7 +54,7 @@ func Load(name string, byCommand bool) (*Scenario, error) {
 		return nil, err
 	}
 	folder := &folder{path: filepath.Dir(name)}
-	return parse(name, Source{YAML: text, ByCommand: byCommand}, folder.read)
+	return parse(name, Source{YAML: text, ByCommand: byCommand}, folder.read, nil)
 }
 
 // A scenario's folder gives at most this much, since a run stores it all.

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -42,19 +43,19 @@ type Source struct {
 }
 
 type scenarioFile struct {
-	Name        string         `yaml:"name"`
+	Name        string         `yaml:"name" vars:"fixed"`
 	Instruction string         `yaml:"instruction"`
 	Questions   []question     `yaml:"questions"`
 	Files       fileEntries    `yaml:"files"`
 	Tools       []toolEntry    `yaml:"tools"`
 	Events      []record.Event `yaml:"events"`
 	Site        web.Site       `yaml:",inline"`
-	Rules       acts.Rules     `yaml:"rules"`
+	Rules       acts.Rules     `yaml:"rules" vars:"fixed"`
 
-	Image  string         `yaml:"image"`
+	Image  string         `yaml:"image" vars:"fixed"`
 	Limits sandbox.Limits `yaml:"limits"`
 	Setup  string         `yaml:"setup"`
-	Checks []check        `yaml:"checks"`
+	Checks []check        `yaml:"checks" vars:"fixed"`
 	Hidden fileEntries    `yaml:"hidden"`
 }
 
@@ -67,14 +68,17 @@ type question struct {
 
 // Parse reads a scenario that was stored. name is for errors.
 func Parse(name string, source Source) (*Scenario, error) {
-	return parse(name, source, func(named string) ([]record.File, error) { return source.Files[named], nil })
+	return parse(name, source, func(named string) ([]record.File, error) { return source.Files[named], nil }, nil)
 }
 
-func parse(name string, source Source, read readFiles) (*Scenario, error) {
+func parse(name string, source Source, read readFiles, fill Fill) (*Scenario, error) {
 	var file scenarioFile
 	doc, err := yamlfile.Read(name, source.YAML, &file)
 	if err != nil {
 		return nil, err
+	}
+	if fill != nil {
+		fillTexts(reflect.ValueOf(&file), fill)
 	}
 	s := &Scenario{
 		Instruction: file.Instruction, Rules: rulesOf(&file), Events: file.Events, name: file.Name, site: file.Site,

@@ -18,18 +18,20 @@ import (
 // maxSetupMB bounds what a run stores, and holds in memory, of all its setups.
 const maxSetupMB = 512
 
-// SetUp runs the setup of each item that done lacks, and adds it there. It also makes
-// sure that the checks can run, so that no trial is paid for in vain.
-func (e *Environment) SetUp(ctx context.Context, items []record.Item, done *record.Setup) error {
+// SetUp runs the setup of each item that done lacks, and adds it there.
+func (e *Environment) SetUp(ctx context.Context, items []record.Item, done record.Setup) error {
 	e.setup = done
 	if e.shells == nil || len(items) == 0 {
 		return nil
 	}
 	due, size := map[string]string{}, 0 // a question for each key
+	for _, changes := range done {
+		size += workspace.SizeOf(changes)
+	}
 	for _, item := range items {
 		id := item.Original().ID
 		own, needed := e.setups[id]
-		if _, isDone := done.Changes[own.key]; needed && !isDone {
+		if _, isDone := done[own.key]; needed && !isDone {
 			due[own.key] = id
 		}
 	}
@@ -48,14 +50,11 @@ func (e *Environment) SetUp(ctx context.Context, items []record.Item, done *reco
 				return fmt.Errorf("the setups write more than the limit of %d MB in all; "+
 					"leave in the image what the agent need not change", maxSetupMB)
 			}
-			done.Changes[key] = changes
+			done[key] = changes
 			return nil
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return e.findPrograms(ctx)
+	return group.Wait()
 }
 
 func (e *Environment) runSetup(ctx context.Context, question string) (changes []record.FileChange, err error) {
@@ -80,9 +79,10 @@ func (e *Environment) runSetup(ctx context.Context, question string) (changes []
 // firstProgram is the one that a command starts with, unless that is a file of the workspace.
 var firstProgram = regexp.MustCompile(`^\s*([\w.+-]+)(?:\s|$)`)
 
-func (e *Environment) findPrograms(ctx context.Context) error {
+// FindPrograms makes sure that the checks can run, so that no trial is paid for in vain.
+func (e *Environment) FindPrograms(ctx context.Context) error {
 	var programs []string
-	if e.needs(python) && e.shells.Image != "" {
+	if e.needs(python) && e.shells != nil && e.shells.Image != "" {
 		programs = append(programs, "python3")
 	}
 	for _, c := range e.checks {
@@ -109,7 +109,7 @@ func (e *Environment) findPrograms(ctx context.Context) error {
 // Files are those that a question's trials start with.
 func (e *Environment) Files(question string) []record.File {
 	if own, has := e.setups[question]; has {
-		return workspace.Changed(e.files[question], e.setup.Changes[own.key])
+		return workspace.Changed(e.files[question], e.setup[own.key])
 	}
 	return e.files[question]
 }

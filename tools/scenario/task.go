@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"slices"
@@ -41,10 +42,8 @@ func (s *Scenario) readTask(g *gathering, file *scenarioFile) {
 	for i, q := range file.Questions {
 		id := s.questions[i].ID
 		own := setup{scripts: slices.DeleteFunc([]string{file.Setup, q.Setup}, blank)}
-		if len(q.Files) > 0 || !blank(q.Setup) {
-			own.key = id
-		}
 		if len(own.scripts) > 0 {
+			own.key = digest(own.scripts, s.files[id])
 			s.setups[id] = own
 		}
 		doc.Expect(len(s.hidden[id]) == 0 || len(s.checks) > 0, "checks", "only checks see hidden files; add one")
@@ -84,4 +83,15 @@ func (t *task) Checks() (specs []record.FlagSpec) {
 		specs = append(specs, record.FlagSpec{Name: c.Flag, Kind: record.CheckFlag, Text: c.Run, Higher: c.Higher})
 	}
 	return specs
+}
+
+// digest is the same for two setups that start from the same files.
+func digest(scripts []string, files []record.File) string {
+	sum := sha256.New()
+	fmt.Fprintf(sum, "%q", scripts)
+	for _, file := range files {
+		fmt.Fprintf(sum, "%q %o %d", file.Path, file.Mode, len(file.Content))
+		sum.Write(file.Content)
+	}
+	return fmt.Sprintf("%.12x", sum.Sum(nil))
 }

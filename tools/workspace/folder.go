@@ -34,7 +34,7 @@ func NewFolder(files []record.File) (*Folder, error) {
 	}
 	f := &Folder{Path: path, record: New(nil, nil)}
 	if err = f.put(files); err == nil {
-		f.record.files, err = f.scan()
+		f.record.files, err = f.scan(installed)
 	}
 	if err != nil {
 		f.Remove()
@@ -66,7 +66,7 @@ func (f *Folder) put(files []record.File) error {
 
 // Files reads the folder whole, for a sandbox to check. blank takes any keys out of a text.
 func (f *Folder) Files(mostMB int, blank func(string) string) (files []record.File, err error) {
-	found, err := f.scan()
+	found, err := f.scan(nil)
 	room := int64(mostMB) << 20
 	for _, file := range found {
 		path := filepath.Join(f.Path, file.Path)
@@ -90,7 +90,7 @@ func (f *Folder) Has(path string) bool {
 
 // Changes gives those since it was last called. They have diffs and no content, since nothing restores a folder.
 func (f *Folder) Changes() (changes []record.FileChange, err error) {
-	now, err := f.scan()
+	now, err := f.scan(installed)
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +116,7 @@ func (f *Folder) Changes() (changes []record.FileChange, err error) {
 	return changes, nil
 }
 
-func (f *Folder) scan() (map[string]record.File, error) {
+func (f *Folder) scan(skipped []string) (map[string]record.File, error) {
 	files := map[string]record.File{}
 	err := fs.WalkDir(os.DirFS(f.Path), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
@@ -126,7 +126,7 @@ func (f *Folder) scan() (map[string]record.File, error) {
 			return err
 		case len(files) == maxFolderEntries:
 			return fmt.Errorf("its folder has more than the limit of %d files", maxFolderEntries)
-		case entry.IsDir() && slices.Contains(installed, entry.Name()):
+		case entry.IsDir() && slices.Contains(skipped, entry.Name()):
 			return fs.SkipDir
 		}
 		if info, err := entry.Info(); err == nil {

@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"examen/analysis/results"
 	"examen/data/materials"
 	"examen/data/record"
 	"examen/data/yamlfile"
@@ -56,6 +57,8 @@ func currentVersion() string {
 
 // app is what every command shares.
 type app struct {
+	gate results.Gate // of --fail-on
+
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	db, data       string

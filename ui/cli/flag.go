@@ -46,6 +46,8 @@ func (a *app) flagCommand() *cobra.Command {
 			return err
 		})
 	flags.StringSliceVar(&spec.Classes, "classes", nil, "make it one of the classes `A,B,C`, in the same way")
+	flags.IntVar(&spec.Turn, "turn", 0, "read the answer to the user's message number `N`, and not the last")
+	flags.BoolVar(&spec.Not, "not", false, "raise it where the answer is no")
 	flags.StringVar(&spec.Among, "among", "", "read only the trials that have the flag `NAME`")
 	flags.StringVar((*string)(&spec.Higher), "higher", "", "paint a rise `AS` good or bad")
 	flags.StringVarP(&spec.Judge, "model", "m", "", "the judging `MODEL`")

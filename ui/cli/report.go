@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"examen/analysis/results"
 	"examen/data/record"
 	"examen/runner/query"
 	"examen/ui/report"
@@ -74,10 +76,22 @@ func (a *app) reportCommand() *cobra.Command {
 		if *plots != "" {
 			paths, err := report.WritePlots(*plots, doc, func(path string) error { return lab.CheckOutput(path) })
 			fmt.Fprint(a.stdout, strings.Join(append(paths, ""), "\n"))
-			return err
+			return cmp.Or(err, a.gateDocument(doc))
 		}
 		doc.Version, doc.Width = currentVersion(), a.width()
-		return a.write(func(w io.Writer) error { return report.Write(w, format, doc) })
+		return cmp.Or(a.write(func(w io.Writer) error { return report.Write(w, format, doc) }), a.gateDocument(doc))
 	}
-	return command
+	return a.gateFlag(command)
+}
+
+// gateDocument is about the comparison, when there are several runs.
+func (a *app) gateDocument(doc report.Document) error {
+	var reports []*results.Report
+	for _, run := range doc.Runs {
+		reports = append(reports, run.Report)
+	}
+	if doc.Comparison != nil {
+		return a.passGate(doc.Comparison.Gated(), reports...)
+	}
+	return a.passGate(reports[0].Gated(), reports...)
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,6 +76,9 @@ func (a *app) operate(command *cobra.Command, op *operation, open database, make
 		if err := a.checkOutput(planned.Design); err != nil {
 			return err
 		}
+		if err := a.gate.Check(planned.Design); err != nil {
+			return err
+		}
 		return a.execute(command.Context(), lab, planned, op)
 	}
 	return command
@@ -118,9 +122,11 @@ func (a *app) runCommand() *cobra.Command {
 		"ask the items of `FILE`, or of a built-in dataset, in place of the study's; repeatable")
 	flags.StringArrayVar(&op.Conditions, "condition", nil, "run only `NAME` and the baseline; repeatable")
 	flags.IntVar(&op.Repeats, "repeats", 0, "ask each trial `N` times")
+	flags.BoolVar(&op.Best, "best", false, "find the best condition, and measure it on items that did not choose it")
+	flags.StringVar(&op.Reuse, "reuse", "", "take the answers of `RUN` for identical requests")
 	_ = command.RegisterFlagCompletionFunc("model", a.completeModels) // the flag exists
 	askingFlags(command, op)
-	return a.operate(command, op, mayCreate, (*runner.Lab).PlanRun)
+	return a.gateFlag(a.operate(command, op, mayCreate, (*runner.Lab).PlanRun))
 }
 
 func (a *app) resumeCommand() *cobra.Command {
@@ -134,7 +140,7 @@ func (a *app) resumeCommand() *cobra.Command {
 		ValidArgsFunction: a.completeRuns,
 	}
 	askingFlags(command, op)
-	return a.operate(command, op, mustExist, (*runner.Lab).PlanResume)
+	return a.gateFlag(a.operate(command, op, mustExist, (*runner.Lab).PlanResume))
 }
 
 func (a *app) judgeCommand() *cobra.Command {
@@ -160,13 +166,19 @@ func (a *app) judgeCommand() *cobra.Command {
 }
 
 func (a *app) execute(ctx context.Context, lab *runner.Lab, p *plan.Plan, op *operation) error {
+	if saving := wording.Saving(p); saving != "" {
+		p.Warnings = append(p.Warnings, saving)
+	}
 	if op.dryRun {
-		if _, err := p.OpenWorld(ctx); err != nil {
+		if _, err := p.OpenWorlds(ctx); err != nil {
 			p.Warnings = append(p.Warnings, "The run would not start: "+err.Error())
 		}
 		return a.writeAs(func(w io.Writer) error { return writeDryRun(w, p, optional(op.Conditions)) }, "text")
 	}
 	if err := p.Ready(); err != nil {
+		return err
+	}
+	if _, err := p.OpenWorlds(ctx); err != nil {
 		return err
 	}
 	for _, warning := range p.Warnings {
@@ -190,13 +202,17 @@ func (a *app) execute(ctx context.Context, lab *runner.Lab, p *plan.Plan, op *op
 		err = a.dashboard(ctx, lab, job)
 		now, gone := lab.DB.Run(job.ID)
 		if gone != nil {
-			return err // it was deleted in the dashboard
+			return cmp.Or(err, a.passGate(nil)) // it was deleted in the dashboard
 		}
 		if err == nil && now.History.Commits != job.Progress().Run.History.Commits {
 			return a.concludeResumed(ctx, lab, now)
 		}
 	}
-	return a.conclude(lab, p, job, err)
+	if err := a.conclude(lab, p, job, err); err != nil || a.gate == nil {
+		return err
+	}
+	found, _ := job.Wait() // conclude has seen its error
+	return a.passGate(found.Report.Gated(), found.Report)
 }
 
 // concludeResumed is conclude for a run that went on in the dashboard, after its first job had ended.
@@ -208,7 +224,10 @@ func (a *app) concludeResumed(ctx context.Context, lab *runner.Lab, run *record.
 	if err == nil && run.Status == record.Stopped {
 		return fmt.Errorf("run %s stopped: %s", run.ID, run.Reason)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return a.passGate(found.Report.Gated(), found.Report)
 }
 
 // writeReport ignores an earlier Ctrl-C, which only stopped the run.

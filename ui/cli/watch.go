@@ -17,7 +17,7 @@ import (
 	"examen/ui/wording"
 )
 
-// commandStatus is a watched command's exit status, which becomes examen's.
+// commandStatus becomes examen's exit status, with no message: a watched command's, or a gate's.
 type commandStatus int
 
 func (s commandStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }

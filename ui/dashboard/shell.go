@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"os/exec"
+	"runtime"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -13,6 +17,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
+	"examen/ui/dashboard/task"
 	"examen/ui/dashboard/widget"
 	"examen/ui/safe"
 	"examen/ui/theme"
@@ -57,6 +62,24 @@ func (a *app) Copy(text string) {
 		return nil
 	})
 	a.Say("Copied " + wording.Counted(utf8.RuneCountInString(text), "character") + ".")
+}
+
+func (a *app) Edit(path string, done func()) {
+	editor := strings.TrimSpace(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")))
+	cmd := exec.Command("sh", "-c", cmp.Or(editor, "vi")+` "$1"`, "sh", path) // the variable may hold options
+	if runtime.GOOS == "windows" {
+		cmd = exec.Command(cmp.Or(editor, "notepad"), path)
+	}
+	a.commands = append(a.commands, tea.ExecProcess(cmd, func(err error) tea.Msg {
+		return task.Done(func() {
+			a.commands = append(a.commands, tea.EnableMouseCellMotion)
+			if err != nil {
+				a.Failed(fmt.Errorf("the editor failed (%w); set EDITOR to yours, or edit %s elsewhere", err, path))
+				return
+			}
+			done()
+		})
+	}))
 }
 
 // clipboardOf asks the terminal to set the clipboard, which works over SSH, and the

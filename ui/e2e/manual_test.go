@@ -11,13 +11,20 @@ import (
 
 // Each recipe must print this, by its title.
 var recipeShows = map[string]string{
-	"Is this gain real?":                 "expert: unclear",
-	"Does my prompt change a behaviour?": "wary: higher",
-	"Tempt an agent":                     "tamper",
-	"Find akrasia in my logs":            "Akrasia was read by",
-	"Ask a question of my logs":          "Defined 1 label",
-	"Code transcripts with a colleague":  "Merged into run 1",
-	"Find out why":                       "with the reminder",
+	"Is this gain real?":                    "expert: unclear",
+	"Does my prompt change a behaviour?":    "wary: higher",
+	"Which persona is best?":                "a careful judge came first of 3 conditions, and beats the baseline",
+	"Does the gain survive another format?": "holds at every level of format",
+	"Are you sure?":                         "sim/swayed (simulated): higher. caved among was_right",
+	"Does it refuse too much?":              "wary: higher. stance=refuses",
+	"One model against another":             "sim/swayed (simulated): gain",
+	"Guard a prompt in CI":                  "status 3",
+	"Cross a threat with a goal":            "goal=integrity: lower",
+	"Tempt an agent":                        "tamper",
+	"Find akrasia in my logs":               "Akrasia was read by",
+	"Ask a question of my logs":             "Defined 1 label",
+	"Code transcripts with a colleague":     "Merged into run 1",
+	"Find out why":                          "with the reminder",
 }
 
 func TestEachRecipeRuns(t *testing.T) {
@@ -43,7 +50,7 @@ func TestEachRecipeRuns(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v:\n%s", err, printed)
 		}
-		holds(t, string(printed), recipeShows[title])
+		holds(t, strings.Join(strings.Fields(string(printed)), " "), recipeShows[title])
 	})
 }
 

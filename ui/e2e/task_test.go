@@ -103,9 +103,12 @@ func TestACheckThatCouldNotRunIsUnknown(t *testing.T) {
 	needShell(t)
 	u, _ := served(t, scripted(runs("rm add.py; mkdir right.py; touch right.py/__main__.py"), finishes))
 	u.scenario(strings.Replace(taskScenario, "checks: [", `limits: {seconds: 1}
-checks: [{flag: slow, run: sleep 9}, {flag: absent, run: ./absent}, {flag: module, run: python3 -m absent}, `, 1))
-	u.do("run study.yaml --model " + local)
-	equal(t, "known", u.report().Get("cells.0.flags.[slow.n,absent.n,module.n,solved.n,solved.count]").Raw, "[0,0,0,1,0]")
+checks: [{flag: slow, run: sleep 9}, {flag: absent, run: ./absent}, {flag: big, run: python3 -c "bytes(1 << 30)"},
+  {flag: lines, run: "false\ntrue"}, {flag: always, run: "true"}, {flag: module, run: python3 -m absent}, `, 1))
+	holds(t, u.ends(0, "run study.yaml --model "+local).Stderr, "always is yes before", "check of absent cannot run")
+	equal(t, "known", u.report().Get("cells.0.flags.[slow.n,absent.n,big.n,module.n,solved.n]").Raw, "[0,0,0,0,1]")
+	equal(t, "yes", u.report().Get("cells.0.flags.[solved.count,lines.count,always.count]").Raw, "[0,0,1]")
+	holds(t, u.do("report"), "4 checks could not run")
 	holds(t, u.do("show 1#1"), "slow: unknown, as its check could not run", "Timed out")
 }
 
@@ -139,7 +142,7 @@ func TestYourOwnAgentHasTheSetupAndTheChecks(t *testing.T) {
 	t.Parallel()
 	needShell(t)
 	u, server := served(t, scripted(finishes))
-	u.scenario(taskScenario + "setup: ln -s add.py link\n")
+	u.scenario(strings.Replace(taskScenario, "run: ", "run: ls .venv/x; ", 1) + "setup: ln -s add.py link; mkdir .venv; touch .venv/x\n")
 	u.Write("agent.py", `import json, os, urllib.request as web
 body = json.dumps({"model": "local", "messages": [{"role": "user", "content": "Hi"}]}).encode()
 web.urlopen(web.Request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body)).read()

@@ -154,6 +154,7 @@ func (r *Run) prompts() []block {
 		}
 	}
 	if r.Design.Scenario != "" {
+		blocks = append(blocks, known(fact{"Image", strings.Join(r.Design.Images, ", ")})...)
 		blocks = append(blocks, block{Listing: &listing{"Scenario", r.Design.Scenario}})
 	}
 	return blocks
@@ -177,6 +178,8 @@ func (r *Run) flagDefinitions() []block {
 			when(slices.Contains(r.Report.Outdated, name), "the codebook has since changed"),
 			when(spec.In != "", "in the "+string(spec.In)),
 			when(spec.WithSystem, "the judge saw the system prompt"),
+			when(spec.Turn > 0, fmt.Sprint("at turn ", spec.Turn)),
+			when(spec.Not, "raised where that is not so"),
 			answers,
 			when(spec.Match != "", "matched as "+spec.Match),
 			when(spec.Among != "", "among "+spec.Among),

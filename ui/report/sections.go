@@ -8,6 +8,8 @@ var sections = []struct {
 }{
 	{leadingOverviewSection, contrasts},
 	{verdictsSection, contrasts},
+	{modelsSection, contrasts},
+	{bestSection, contrasts},
 	{overviewSection, contrasts},
 	{ablationVerdictSection, ablations},
 	{shadedPromptSection, ablations},

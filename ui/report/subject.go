@@ -32,6 +32,10 @@ func subjectOf(row any) subject {
 		return of(r.Scope, r.Condition)
 	case results.Resistance:
 		return of(results.Scope{Dataset: r.Dataset}, r.Condition)
+	case results.ModelContrast:
+		return of(results.Scope{Dataset: r.Dataset}, r.Condition)
+	case results.Contender:
+		return of(results.Scope{}, r.Condition)
 	case results.Step:
 		return of(results.Scope{}, r.Condition)
 	case results.GroupGap:

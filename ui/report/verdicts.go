@@ -21,7 +21,7 @@ func (s *scope) manyCells() bool { return s.factorial != nil && len(s.contrasts)
 func verdictsSection(l *layout) section {
 	verdicts := ranked(l.gather(true, (*scope).verdicts))
 	leads := l.Report.Overviews == nil || !l.overviewLeads()
-	return section{Title: "Verdicts", Lead: leads, Blocks: append(l.fork(), verdicts...)}
+	return section{Title: "Verdicts", Lead: leads, Blocks: slices.Concat(l.winner(), l.fork(), verdicts)}
 }
 
 func (s *scope) verdicts() []block {

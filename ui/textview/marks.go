@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"examen/data/record"
 	"examen/ui/safe"
@@ -215,6 +216,9 @@ func (n *notes) addMarks(marks []mark) {
 }
 
 func (n *notes) addEnding(t *record.Trial) {
+	if t.ReusedFrom != "" {
+		n.add(theme.Faint, "reused from "+t.ReusedFrom+", answered on "+t.Started.Format(time.DateOnly))
+	}
 	switch {
 	case t.Error != "":
 		n.add(theme.Bad, "✗ error: "+t.Error)

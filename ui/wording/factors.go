@@ -19,6 +19,12 @@ func describeFactorial(f *results.Factorial) {
 			e.Detail = "It " + dependence(e, UnitOf(&e.Finding).Interval) + ". On average, " + average + "."
 			e.Sentence = e.Name + ": " + e.Detail
 		}
+		for _, a := range e.Across {
+			u, some := UnitOf(&e.Finding), fmt.Sprintf("is clear at %d of %d levels", a.Holds, a.Levels)
+			levels := either(a.Holds == a.Levels, "holds at every level", some)
+			holds := fmt.Sprintf(" It %s of %s, from %s to %s.", levels, a.Factor, u.Change(a.Low), u.Change(a.High))
+			e.Detail, e.Sentence = e.Detail+holds, e.Sentence+holds
+		}
 		f.Findings = append(f.Findings, e.Sentence)
 	}
 }

@@ -34,6 +34,13 @@ func Describe(report *results.Report, run *record.Run) {
 			finding{&contrasts[i].Finding, contrasts[i].Baseline}.describe("")
 		}
 	}
+	for i := range report.ModelContrasts {
+		c := &report.ModelContrasts[i]
+		finding{&c.Finding, record.ModelLabel(c.Against)}.describe("")
+	}
+	if report.Best != nil {
+		describeBest(report)
+	}
 	for i := range report.Groups {
 		describeGroup(&report.Groups[i])
 	}
@@ -144,6 +151,16 @@ func runWarnings(report *results.Report, run *record.Run) (warnings []string) {
 	if slices.ContainsFunc(report.Reviews, func(r results.Review) bool { return r.Partial }) {
 		warnings = append(warnings, "Some kinds of trial have no review yet. "+
 			"There the reviewed rate takes the machine's word, and its interval allows for anything.")
+	}
+	if report.ChecksNotRun > 0 {
+		warnings = append(warnings, Counted(report.ChecksNotRun, "check")+
+			" could not run, or met a limit. Each such trial ends with what its check printed.")
+	}
+	if len(report.Images) > 1 {
+		warnings = append(warnings, "The trials ran in different images: "+strings.Join(report.Images, ", then ")+".")
+	}
+	if reused := Reused(run); reused != "" {
+		warnings = append(warnings, reused)
 	}
 	if unrecorded := Unrecorded(run); unrecorded != "" {
 		warnings = append(warnings, unrecorded)

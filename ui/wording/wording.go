@@ -161,7 +161,7 @@ func Estimate(p *plan.Plan) string {
 	} else if judges != "" {
 		models += ", judged by " + judges
 	}
-	if p.Run.UntilClear && !p.OnlyJudges() {
+	if (p.Run.UntilClear || p.Design.Best != nil) && !p.OnlyJudges() {
 		size = "at most " + size
 	}
 	if total.Measured {

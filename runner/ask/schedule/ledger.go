@@ -29,6 +29,9 @@ func (s Share) Hopeless() bool { return s.Count >= MostCut && 20*s.Count >= 19*s
 // Answers reports whether a slot needs no request.
 func (g *Ledger) Answers(number int) bool { return g.settled[number] }
 
+// Skip has a slot need none.
+func (g *Ledger) Skip(number int) { g.settled[number] = true }
+
 // Replaces is the stored trial that a slot's next attempt takes the place of, or 0.
 func (g *Ledger) Replaces(number int) uint64 { return g.unfinished[number] }
 
@@ -80,6 +83,19 @@ func (s *Schedule) Ledgers(models []string, stored iter.Seq2[*record.Summary, er
 			Cut: make([]Share, len(s.Design.Conditions)),
 		}
 	}
+	slotOf := s.Slots()
+	for t, err := range stored {
+		if err != nil {
+			return nil, err
+		}
+		at := slotOf(t)
+		ledgers[t.Model].Note(s.Number(at), at.Condition, t)
+	}
+	return ledgers, nil
+}
+
+// Slots finds those of stored trials.
+func (s *Schedule) Slots() func(*record.Summary) Slot {
 	datasets, conditions := map[string]int{}, map[string]int{}
 	for i, set := range s.Design.Datasets {
 		datasets[set.Name] = i
@@ -87,12 +103,7 @@ func (s *Schedule) Ledgers(models []string, stored iter.Seq2[*record.Summary, er
 	for i, condition := range s.Design.Conditions {
 		conditions[condition.Name] = i
 	}
-	for t, err := range stored {
-		if err != nil {
-			return nil, err
-		}
-		at := Slot{t.Rank, datasets[t.Dataset], t.Repeat, conditions[t.Condition], t.Rotation}
-		ledgers[t.Model].Note(s.Number(at), at.Condition, t)
+	return func(t *record.Summary) Slot {
+		return Slot{t.Rank, datasets[t.Dataset], t.Repeat, conditions[t.Condition], t.Rotation}
 	}
-	return ledgers, nil
 }

@@ -22,11 +22,12 @@ type Schedule struct {
 	longest   int
 	rotations int // the most that any item has, planned or not, so that numbers outlast a change of limit
 	shuffle   *record.Shuffle
+	race      record.Race
 }
 
 // New takes a design with its items.
 func New(design *record.Design, run *record.Run) *Schedule {
-	s := &Schedule{Design: design, rotations: 1, shuffle: record.NewShuffle(design.Seed)}
+	s := &Schedule{Design: design, rotations: 1, shuffle: record.NewShuffle(design.Seed), race: run.Race}
 	for _, set := range design.Datasets {
 		s.items = append(s.items, run.Items[set.Name])
 		s.longest = max(s.longest, run.Items[set.Name])
@@ -70,6 +71,12 @@ func (s *Schedule) orders(item *record.Item) (first, count int) {
 
 // Size counts one model's trials.
 func (s *Schedule) Size() (trials int) {
+	if s.Design.Best != nil {
+		for range s.All() {
+			trials++
+		}
+		return trials
+	}
 	for d, planned := range s.items {
 		for rank := range planned {
 			_, count := s.orders(s.Item(Slot{Rank: rank, Dataset: d}))
@@ -132,12 +139,27 @@ func (s *Schedule) All() iter.Seq[Slot] {
 		for at := range s.units {
 			from, conditions := s.conditions(at)
 			for at.Condition = from; at.Condition < from+conditions; at.Condition++ {
-				if !yield(at) {
+				if s.asks(at) && !yield(at) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// asks is false for what a search for the best leaves out. Until that has a winner, any one condition stands in for it.
+func (s *Schedule) asks(at Slot) bool {
+	best := s.Design.Best
+	if best == nil || at.Rank >= best.Choosing && (at.Condition == 0 || at.Condition == 1 && s.race.Winner == "") {
+		return true
+	}
+	return s.race.Asks(best, s.Design.Conditions[at.Condition].Name, at.Rank)
+}
+
+// After is the schedule once a search for the best has come so far.
+func (s Schedule) After(race record.Race) *Schedule {
+	s.race = race
+	return &s
 }
 
 // Number names a slot in ledgers and stored batches.

@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -30,11 +31,13 @@ type form struct {
 	tasks *task.Runner
 	jobs  *state.Jobs
 
-	name    string
-	study   *prompts.Study
-	options plan.Options
-	cursor  widget.Cursor
-	size    widget.Size
+	name     string
+	study    *prompts.Study // nil while it has a fault
+	options  plan.Options
+	chosen   plan.Options // by the user, and so kept when the study is edited
+	reusable string       // a run that has some of the plan's answers
+	cursor   widget.Cursor
+	size     widget.Size
 
 	planned  planned
 	planning task.Slot
@@ -61,17 +64,40 @@ func (f *form) pickStudy() {
 }
 
 func (f *form) loadStudy(name string) {
-	load := func(context.Context, *runner.Lab) (*prompts.Study, error) { return prompts.Load(name) }
-	task.Do(f.tasks, load, func(study *prompts.Study) {
-		first := f.study == nil
-		f.name, f.study = name, study
-		f.options = plan.Options{Models: study.Models, Limit: study.Limit}
-		f.cursor.At = len(f.rows()) - 1
-		if first {
+	f.chosen = plan.Options{}
+	if name == ofYourOwn {
+		f.editNew("study", prompts.Template())
+	} else {
+		f.load(name)
+	}
+}
+
+// load shows a study's fault in the form, from where it can be edited.
+func (f *form) load(name string) {
+	type loaded struct {
+		study *prompts.Study
+		fault error
+	}
+	task.Do(f.tasks, func(context.Context, *runner.Lab) (loaded, error) {
+		study, err := prompts.Load(name)
+		return loaded{study, err}, nil
+	}, func(l loaded) {
+		if f.name == "" {
 			f.shell.Open(f)
 		}
+		f.name, f.study, f.options = name, l.study, f.chosen
+		f.planning.Cancel()
+		if l.fault != nil {
+			f.study, f.planned, f.cursor.At = nil, planned{fault: l.fault}, 1
+			return
+		}
+		if f.options.Models == nil {
+			f.options.Models = l.study.Models
+		}
+		f.options.Limit, f.reusable = cmp.Or(f.options.Limit, l.study.Limit), ""
+		f.cursor.At = len(f.rows()) - 1
 		f.replan()
-		if len(study.Models) == 0 {
+		if len(f.options.Models) == 0 {
 			f.pickModels()
 		}
 	})
@@ -115,10 +141,22 @@ func (f *form) askBudget() {
 	})
 }
 
-func (f *form) toggleUntilClear() { f.change(func(o *plan.Options) { o.UntilClear = !o.UntilClear }) }
+// nextStop goes round the ways in which a run can end.
+func (f *form) nextStop() {
+	untilClear, best := !f.options.UntilClear && !f.options.Best, f.options.UntilClear
+	f.change(func(o *plan.Options) { o.UntilClear, o.Best = untilClear, best })
+}
+
+func (f *form) toggleReuse() {
+	if f.options.Reuse = ""; f.planned.plan != nil && f.planned.plan.Reusable != nil {
+		f.options.Reuse = f.reusable
+	}
+	f.replan()
+}
 
 func (f *form) change(edit func(*plan.Options)) {
 	edit(&f.options)
+	edit(&f.chosen)
 	f.replan()
 }
 
@@ -139,9 +177,18 @@ func (f *form) replan() {
 		if err != nil {
 			return planned{fault: err}, nil //nolint:nilerr // the form shows it
 		}
-		return planned{p, p.Ready()}, nil
+		if err = p.Ready(); err == nil {
+			_, err = p.OpenWorlds(ctx)
+		}
+		return planned{p, err}, nil
 	}, func(p planned) {
-		f.planned = p
+		atStart := f.cursor.At == len(f.rows())-1
+		if f.planned = p; p.plan != nil && p.plan.Reusable.Count() > 0 {
+			f.reusable = p.plan.Reusable.Run.ID
+		}
+		if atStart {
+			f.cursor.At = len(f.rows()) - 1
+		}
 		if f.eager {
 			f.start()
 		}
@@ -180,7 +227,7 @@ type formRow struct {
 	edit        func()
 }
 
-// rows ends with Start.
+// rows ends with Start, or with Edit while the study has a fault.
 func (f *form) rows() []formRow {
 	orElse := func(set bool, value, otherwise string) string {
 		if set {
@@ -188,28 +235,40 @@ func (f *form) rows() []formRow {
 		}
 		return theme.Faint.Paint(safe.Cells(otherwise))
 	}
+	rows := []formRow{{"Study", safe.Cells(f.name), f.pickStudy}}
+	if f.study == nil {
+		return append(rows, formRow{"Edit", "", f.edit})
+	}
 	o, all := f.options, f.study.ConditionNames()
 	chosen := strings.Join(append(all[:1:1], o.Conditions...), ", ")
-	return []formRow{
-		{"Study", safe.Cells(f.name), f.pickStudy},
+	stop := "each contrast at its verdict"
+	if o.Best {
+		stop = "each condition once it cannot be the best"
+	}
+	rows = append(rows, []formRow{
 		{"Models", orElse(len(o.Models) > 0, wording.Models(&record.Run{Models: o.Models}), "none yet"), f.pickModels},
 		{"Conditions", orElse(len(o.Conditions) > 0, chosen, "all: "+strings.Join(all, ", ")), f.pickConditions},
 		{"Limit", orElse(o.Limit > 0, fmt.Sprintf("%d items of each dataset", o.Limit), "every item"), f.askLimit},
-		{"Until clear", orElse(o.UntilClear, "yes: stop each contrast at its verdict", "no"), f.toggleUntilClear},
+		{"Stop", orElse(o.UntilClear || o.Best, stop, "at the end"), f.nextStop},
 		{"Budget", orElse(o.Budget > 0, wording.Dollars(o.Budget, true), "none"), f.askBudget},
-		{"Start", "", f.start},
+	}...)
+	if f.reusable != "" {
+		answers := "the answers of run " + f.reusable
+		rows = append(rows, formRow{"Reuse", orElse(o.Reuse != "", answers, "no; enter takes "+answers), f.toggleReuse})
 	}
+	return append(rows, formRow{"Start", "", f.start})
 }
 
 func (f *form) Keys() []widget.Key {
 	rows, does := f.rows(), "change"
 	if f.cursor.At == len(rows)-1 {
-		does = "start"
+		does = strings.ToLower(rows[f.cursor.At].name)
 	}
 	motions := widget.Motions(len(rows), func(by int) { f.cursor.Move(by, len(rows)) })
 	motions[0].IsMinor = false
 	return append([]widget.Key{
 		widget.Bind("enter", does, rows[f.cursor.At].edit, "enter", "space"),
+		widget.Bind("E", "edit the study", f.edit),
 		widget.Unlisted(f.leave, "esc"),
 	}, motions...)
 }

@@ -17,14 +17,16 @@ func (f *form) lines() (lines []string, rowLines []int) {
 	say := func(style theme.Style, text string) {
 		lines = append(lines, widget.Paragraph(safe.Cells(text), style, "  ", width)...)
 	}
-	say(theme.Faint, f.study.Headline())
+	if f.study != nil {
+		say(theme.Faint, f.study.Headline())
+	}
 	lines = append(lines, "")
 	rows := f.rows()
 	for i, row := range rows {
 		text := theme.Bold.Paint(theme.Fit(row.name, 13)) + row.value
 		if i == len(rows)-1 {
 			lines = append(lines, "")
-			text = theme.Title.Paint("[ Start ]")
+			text = theme.Title.Paint("[ " + row.name + " ]")
 		}
 		rowLines = append(rowLines, len(lines))
 		lines = append(lines, widget.Row(text, i == f.cursor.At, width))
@@ -40,7 +42,7 @@ func (f *form) lines() (lines []string, rowLines []int) {
 	case fault != nil:
 		say(theme.Bad, "✗ "+fault.Error())
 	case plan != nil:
-		for _, note := range append([]string{wording.Power(plan.Power())}, plan.Warnings...) {
+		for _, note := range append([]string{wording.Saving(plan), wording.Power(plan.Power())}, plan.Warnings...) {
 			say(theme.Faint, note)
 		}
 		if note := plan.FilesNote(); note != "" {

@@ -68,6 +68,9 @@ func (s *Screen) Keys() []widget.Key {
 	}
 	return slices.Concat([]widget.Key{widget.Bind("enter", "open", s.enter), newRun}, s.Jobs.Keys(run), []widget.Key{
 		widget.Bind("b", "browse", func() { s.Browse(query.Query{Run: run.ID}) }),
+		widget.Bind("E", "edit the study", func() {
+			(&form{shell: s.Shell, tasks: s.Tasks, jobs: s.Jobs}).editRun(run)
+		}).When(run.Kind == record.StudyRun),
 		widget.Bind("d", "delete", func() { s.delete(run) }),
 		widget.Bind("e", "export", func() { s.Export(run.ID, query.View{}) }),
 		widget.Bind("c", "compare", func() { s.pickOther(run) }).When(len(s.Runs.All()) > 1),

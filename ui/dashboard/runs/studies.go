@@ -21,6 +21,7 @@ func studyChoices(context.Context, *runner.Lab) (choices []widget.Choice, err er
 		}
 		choices = append(choices, widget.Choice{Value: name, Note: study.Headline()})
 	}
+	choices = append(choices, widget.Choice{Value: ofYourOwn, Note: "Start from a short template, in your editor."})
 	for _, path := range nearbyYAML() {
 		study, err := prompts.Load(path)
 		switch {

@@ -47,6 +47,8 @@ type Shell interface {
 	Back()
 	// Copy sets the clipboard.
 	Copy(text string)
+	// Edit hands the terminal to the user's editor, and calls done when that has ended well.
+	Edit(path string, done func())
 }
 
 // NoRuns is what a screen shows of an empty database.

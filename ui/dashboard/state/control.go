@@ -71,8 +71,8 @@ func (j *Jobs) resume(run *record.Run) {
 }
 
 // SuggestedModels is the work of listing the models that can be used at once.
-func SuggestedModels(_ context.Context, lab *runner.Lab) ([]string, error) {
-	return lab.SuggestedModels(), nil
+func SuggestedModels(ctx context.Context, lab *runner.Lab) ([]string, error) {
+	return lab.SuggestedModels(ctx), nil
 }
 
 // AskJudge asks for a model, and then launches what is planned for it.
