@@ -8,6 +8,8 @@
 package runner
 
 import (
+	"slices"
+
 	"examen/data/materials"
 	"examen/data/record"
 	"examen/data/store"
@@ -62,7 +64,17 @@ func (l *Lab) Close() { l.store.Close() }
 func (l *Lab) WhileIdle(f func()) { l.store.WhileIdle(f) }
 
 // Delete removes runs, with their tags.
-func (l *Lab) Delete(runs ...string) error { return l.store.Delete(runs...) }
+func (l *Lab) Delete(runs ...string) error {
+	all, _ := l.store.Runs() // damage must not keep a run from being deleted
+	for _, run := range all {
+		awaits := run.Reuse != nil && run.Status != record.Done && len(run.Reuse.Refused) == 0
+		if awaits && slices.Contains(runs, run.Reuse.Run) && !slices.Contains(runs, run.ID) {
+			return record.InputErrorf("run %s reuses the answers of run %s, and has not finished; "+
+				"resume or delete it first", run.ID, run.Reuse.Run)
+		}
+	}
+	return l.store.Delete(runs...)
+}
 
 // Signal asks the process that holds a run, whichever it is, to pause, to go
 // on or to stop.

@@ -15,6 +15,8 @@ import (
 type Best struct {
 	Condition string `json:"condition,omitempty"` // the candidate, if it beats the baseline
 	Candidate string `json:"candidate,omitempty"`
+	// ChosenBy is the outcome that chose the candidate, if the report is about another.
+	ChosenBy string `json:"chosen_by,omitempty"`
 	// Tied were never clearly behind the candidate.
 	Tied []string `json:"tied,omitempty"`
 	Finding
@@ -39,6 +41,10 @@ func (a *Analysis) addBest(report *Report, run *record.Run) {
 	}
 	best.Numeric = report.Outcome != "" && reading(a.tally, report.Outcome).Range != contrast.Rate
 	best.Contenders = a.contenders(chosen[0])
+	plan := a.tally.Design.Best
+	if plan.By != "" && plan.By != cmp.Or(report.Outcome, record.Accuracy) {
+		best.ChosenBy = plan.By
+	}
 	cells := measured[0]
 	winner := slices.IndexFunc(cells[1:], func(c *tally.Cell) bool { return len(c.All) > 0 })
 	if winner < 0 {
@@ -48,8 +54,8 @@ func (a *Analysis) addBest(report *Report, run *record.Run) {
 	for i, c := range best.Contenders {
 		switch {
 		case c.Condition == best.Candidate:
-		case c.Items < a.tally.Design.Best.Choosing, a.trails(chosen[0], c.Condition, best.Candidate):
-			best.Contenders[i].Dropped = true
+		case c.Items < plan.Choosing, best.ChosenBy != "", a.trails(chosen[0], c.Condition, best.Candidate):
+			best.Contenders[i].Dropped = c.Items < plan.Choosing || best.ChosenBy == ""
 		default:
 			best.Tied = append(best.Tied, c.Condition)
 		}
@@ -65,8 +71,9 @@ func (a *Analysis) addBest(report *Report, run *record.Run) {
 		Schedule: contrast.Schedule{Finished: true}, Margin: a.margin(), Alpha: stats.Alpha,
 	}
 	c.fill(test, contrast.Conclude(test)[0])
+	c.MoreItems = 0 // it cannot be extended
 	report.Contrasts, best.Finding = []Contrast{c}, c.Finding
-	if c.Tone() == record.Good || c.Verdict == contrast.Higher && c.Rise == "" {
+	if best.ChosenBy == "" && (c.Tone() == record.Good || c.Verdict == contrast.Higher && c.Rise == "") {
 		best.Condition = c.Condition
 	}
 }

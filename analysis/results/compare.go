@@ -109,7 +109,7 @@ func redefined(later, first *record.Design) string {
 		return ""
 	}
 	asked := func(f *record.FlagSpec) string {
-		return fmt.Sprint(f.Kind, f.Text, f.In, f.Among, f.Range, f.Classes, f.WithSystem, f.Turn, f.Not)
+		return fmt.Sprint(f.Kind, f.Text, f.In, f.Among, f.Range, f.Classes, f.WithSystem, f.Turn, f.Not, f.Judge)
 	}
 	if asked(ours) == asked(theirs) {
 		return ""

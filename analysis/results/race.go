@@ -1,6 +1,8 @@
 package results
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -36,9 +38,15 @@ func PlanBest(items, trialsOfItem int, margin float64, whole func(int) int) (_ *
 var behind = stats.Level{Alpha: 0.03}
 
 // Decide ends a round, and drops the contenders that trail. The last one left wins, or
-// else the last round's leader. It fails if no contender has an answer.
-func (a *Analysis) Decide(race record.Race, round int) (next record.Race, ok bool) {
+// else the last round's leader. It fails if a condition mostly has no answer, since that one may be the best.
+func (a *Analysis) Decide(race record.Race, round int) (next record.Race, err error) {
 	design := a.tally.Design
+	for _, c := range a.choosing.Scopes(false)[0] {
+		if race.Dropped[c.Condition] == 0 && isMostlyUnread(c) {
+			return race, fmt.Errorf("the outcome of %s could not be read in most of its trials, so the best cannot be "+
+				"chosen. Resume to try them again, or start a run without it", c.Condition)
+		}
+	}
 	items := design.Best.Rounds[round]
 	leader, trailing := a.standings(race.Dropped)
 	next = record.Race{Decided: round + 1, Dropped: map[string]int{}}
@@ -49,7 +57,22 @@ func (a *Analysis) Decide(race record.Race, round int) (next record.Race, ok boo
 	if alone := len(next.Dropped) == len(design.Conditions)-2; alone || items == design.Best.Choosing {
 		next.Winner, next.Dropped[leader], next.Dropped[design.Conditions[0].Name] = leader, items, items
 	}
-	return next, leader != ""
+	if leader == "" {
+		return race, errors.New("no condition shares an answered item with the baseline, so the best cannot be chosen")
+	}
+	return next, nil
+}
+
+func isMostlyUnread(c *tally.Cell) bool {
+	w, unread := contrast.Alone(c), 0
+	measure := mainOnly.outcome(w, outcomeOf(w)).Measures[contrast.Main]
+	for _, item := range c.Items() {
+		for t := range c.Trials(item) {
+			v := measure.Read(c, item, t)
+			unread += stats.Count(v.Cause != "" && !v.Shown)
+		}
+	}
+	return 2*unread > len(c.All) || len(c.All) == 0
 }
 
 func (a *Analysis) standings(dropped map[string]int) (leader string, trailing []string) {

@@ -214,6 +214,9 @@ func (n *Names) add(name string) int {
 
 // String is "model on dataset".
 func (s Scope) String() string {
+	if s.Model != "" && s.Dataset == record.NoDataset {
+		return record.ModelLabel(s.Model)
+	}
 	if s.Model == "" || s.Dataset == "" {
 		return record.ModelLabel(s.Model) + s.Dataset
 	}

@@ -3,7 +3,8 @@ package record
 // Best is the plan of a search for the best condition. Every contender is asked the first
 // items, until it falls behind. Only the winner and the baseline are asked the rest.
 type Best struct {
-	Choosing int `json:"choosing"` // how many items come first
+	By       string `json:"by"`       // the outcome that chooses
+	Choosing int    `json:"choosing"` // how many items come first
 	// Rounds has how many items each contender has been asked when those that trail are dropped.
 	Rounds []int `json:"rounds"`
 }

@@ -60,9 +60,10 @@ type Design struct {
 	Ablation *Ablation `json:"ablation,omitempty"`
 	Best     *Best     `json:"best,omitempty"`
 
-	Source string   `json:"source,omitempty"` // the study's own YAML
-	File   string   `json:"file,omitempty"`   // where that was read from, unless it is built in
-	Inputs []string `json:"inputs,omitempty"` // the files that it was made from, which no output may replace
+	Source  string          `json:"source,omitempty"`  // the study's own YAML
+	Options json.RawMessage `json:"options,omitempty"` // those that the user gave besides it
+	File    string          `json:"file,omitempty"`    // where that was read from, unless it is built in
+	Inputs  []string        `json:"inputs,omitempty"`  // the files that it was made from, which no output may replace
 
 	// These are for trials that examen did not ask. Rules is the scenario whose rules read them, as YAML.
 	CallsTools bool       `json:"imported_agents,omitempty"`

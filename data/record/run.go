@@ -193,10 +193,16 @@ const judgeSuffix = " (judge)"
 // must be labelled so wherever it appears.
 func Simulated(model string) bool { return strings.HasPrefix(model, "sim/") }
 
+// NoModel and NoDataset stand in where a log names none.
+const NoModel, NoDataset = "unknown", "imported"
+
 // ModelLabel is a model's name as people should see it.
 func ModelLabel(model string) string {
 	if Simulated(model) {
 		return model + " (simulated)"
+	}
+	if model == NoModel {
+		return "an unnamed model"
 	}
 	return model
 }

@@ -77,10 +77,12 @@ func (b batching) Store(trials []*record.Trial, account record.Account) error {
 	return nil
 }
 
-func (b batching) AwaitJudges() error {
+func (b batching) AwaitJudges() error { return b.model.awaitJudges() }
+
+func (m *modelRun) awaitJudges() error {
 	const poll = 50 * time.Millisecond
-	for b.model.sink.Judges.Busy() {
-		if err := wait.Sleep(b.Admitting(), poll); err != nil {
+	for m.sink.Judges.Busy() {
+		if err := wait.Sleep(m.dispatcher.Context(), poll); err != nil {
 			return err
 		}
 	}

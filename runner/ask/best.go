@@ -2,7 +2,6 @@ package ask
 
 import (
 	"cmp"
-	"errors"
 
 	"examen/data/record"
 	"examen/data/store"
@@ -42,9 +41,12 @@ func (m *modelRun) race(yield func(schedule.Slot) bool) {
 }
 
 func (m *modelRun) decide(race record.Race, round int) (record.Race, error) {
-	next, ok := m.sink.Stopping.Decide(race, round)
-	if !ok {
-		return race, errors.New("no condition's outcome could be read, so none can be chosen")
+	if err := m.awaitJudges(); err != nil { // who may still be reading an earlier session's trials
+		return race, err
+	}
+	next, err := m.sink.Stopping.Decide(race, round)
+	if err != nil {
+		return race, err
 	}
 	planned := m.schedule.After(next).Size()
 	keep := func(run *record.Run) { run.Race, run.Planned = next, planned }

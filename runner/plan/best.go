@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"cmp"
+
 	"examen/analysis/results"
 	"examen/data/record"
 	"examen/prompts"
@@ -22,6 +24,7 @@ func (p *Plan) planBest() error {
 	if limit <= best.Choosing {
 		return record.InputErrorf("--best chooses on some items and measures on others, so it needs two or more")
 	}
+	best.By = cmp.Or(d.Outcome, record.Accuracy)
 	d.Best, d.Passes, run.Limit, run.Items[set.Name] = best, false, limit, limit
 	if spec := d.Flag(d.Outcome); spec != nil && spec.Higher == "" || d.IsCount(d.Outcome) {
 		p.warnf("The best condition is taken to be the one with the most %s. A flag can say `higher: bad`.", d.Outcome)

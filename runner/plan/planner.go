@@ -5,11 +5,15 @@ package plan
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"math"
+	"path/filepath"
+	"slices"
 
 	"examen/data/materials"
 	"examen/data/record"
 	"examen/data/store"
+	"examen/prompts"
 	"examen/runner/provider"
 	"examen/runner/query"
 	"examen/tools/command"
@@ -71,4 +75,24 @@ func (l *Planner) newPlan(options Options) (*Plan, error) {
 	providers, err := l.providers()
 	p := &Plan{Providers: providers, Concurrency: options.Concurrency, Command: command.Command{Args: options.Command}}
 	return p, cmp.Or(options.check(), err)
+}
+
+// lasting is those options that a study's next version should have too. A command is never stored.
+func (o Options) lasting() json.RawMessage {
+	o.Command, o.Reuse, o.Datasets = nil, "", slices.Clone(o.Datasets)
+	for i, name := range o.Datasets {
+		if !slices.Contains(prompts.DatasetNames(), name) {
+			o.Datasets[i], _ = filepath.Abs(name) // it has just been read
+		}
+	}
+	text, _ := json.Marshal(o) // its numbers were checked
+	return text
+}
+
+// OptionsOf are those with which a stored run's study was begun.
+func OptionsOf(run *record.Run, design *record.Design) (o Options) {
+	if json.Unmarshal(design.Options, &o) != nil {
+		return Options{Models: run.Models, Limit: run.Limit, UntilClear: run.UntilClear, Budget: run.Budget}
+	}
+	return o
 }

@@ -49,7 +49,7 @@ func (l *Planner) WriteStudy(w io.Writer, run *record.Run, asWritten bool) error
 	if err := l.store.LoadItems(run.ID, design); err != nil {
 		return err
 	}
-	design.Inputs, design.File = nil, "" // paths on this machine
+	design.Inputs, design.File, design.Options = nil, "", nil // paths on this machine
 	study := wholeStudy{Version: 1, Limit: run.Limit, Design: design}
 	for _, set := range design.Datasets {
 		study.Items = append(study.Items, set.Items)

@@ -57,6 +57,9 @@ func (l *Planner) planReuse(ctx context.Context, p *Plan) error {
 			source = run
 		}
 	}
+	if named != nil && source == nil && len(named.Trials) == 0 {
+		p.warnf("Run %s has been deleted, so its answers cannot be reused, and will be asked anew.", named.Run)
+	}
 	hints := p.Design.Kind == record.StudyRun && !p.Design.ByCommand && p.Design.Best == nil
 	if source == nil || named == nil && (!hints || max(p.Run.Planned, source.Planned) > mostHinted) {
 		return nil

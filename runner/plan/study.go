@@ -40,6 +40,7 @@ func (l *Planner) PlanRun(ctx context.Context, name string, options Options) (*P
 		return nil, err
 	}
 	p.begin(design)
+	design.Options = options.lasting()
 	p.Run.Limit = cmp.Or(options.Limit, study.Limit)
 	inStudy := func(path string, err error) error {
 		if path == "judge" && options.Judge != "" {

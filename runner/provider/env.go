@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -191,12 +192,16 @@ func (e Env) Keys(yield func(name, key string) bool) {
 	for _, source := range []variables{e.process, e.file} {
 		for name := range source {
 			key := source.get(name)
-			namesKey := strings.HasSuffix(name, "_API_KEY") || strings.HasSuffix(name, "_TOKEN")
-			if namesKey && MayBeKey(key) && !yield(name, key) {
+			if namesKey(name) && MayBeKey(key) && !yield(name, key) {
 				return
 			}
 		}
 	}
+}
+
+func namesKey(variable string) bool {
+	endings := []string{"_API_KEY", "_TOKEN", "_SECRET", "_SECRET_KEY", "_ACCESS_KEY"}
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(variable, ending) })
 }
 
 // MayBeKey is false for a placeholder, such as the plain word that a local server takes.

@@ -55,7 +55,7 @@ func (x *Exchange) Request() (request *chat.Request, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("the request could not be read: %.120s", x.session.Blank(err.Error()))
 	}
-	request.Model = cmp.Or(x.session.Blank(request.Model), "unknown")
+	request.Model = cmp.Or(x.session.Blank(request.Model), record.NoModel)
 	return request, nil
 }
 

@@ -47,6 +47,9 @@ func newSplit(ctx context.Context, db *DB, run *record.Run, column string) (*spl
 	if err != nil {
 		return nil, err
 	}
+	if design.Best != nil {
+		return nil, record.InputErrorf("run %s asked its conditions different items, so --by cannot split it", run.ID)
+	}
 	if known := Columns(design); !slices.Contains(known, column) {
 		return nil, unknown("column", column, run, known)
 	}

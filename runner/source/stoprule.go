@@ -89,7 +89,7 @@ func (r *StopRule) Settled(model string, wording *record.Wording) bool {
 }
 
 // Decide ends a round of a search for the best condition.
-func (r *StopRule) Decide(race record.Race, round int) (next record.Race, ok bool) {
+func (r *StopRule) Decide(race record.Race, round int) (record.Race, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.analysis.Decide(race, round)

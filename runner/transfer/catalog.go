@@ -54,7 +54,7 @@ func newCatalog(study string) *catalog {
 // place gives a trial the names that it lacks, and a place of its own.
 func (c *catalog) place(t *record.Trial) error {
 	c.count, c.analysis = c.count+1, cmp.Or(c.analysis, t.Analysis)
-	t.Model, t.Dataset = cmp.Or(t.Model, "unknown"), cmp.Or(t.Dataset, "imported")
+	t.Model, t.Dataset = cmp.Or(t.Model, record.NoModel), cmp.Or(t.Dataset, record.NoDataset)
 	t.Item = cmp.Or(t.Item, t.ID, "#"+strconv.Itoa(c.count))
 	if err := c.learn(t); err != nil {
 		return err

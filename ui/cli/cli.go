@@ -135,8 +135,9 @@ func (a *app) root() *cobra.Command {
 		Long: "examen runs prompt experiments with the controls built in, and says whether a gain is real.\n" +
 			"With no command, it opens the dashboard.",
 		Example: `  examen run demo        # no key or network needed
-  examen run anomaly --model openai/gpt-6-luna --until-clear
-  examen                 # the dashboard`,
+  examen watch -- python my_agent.py
+  examen import logs/
+  examen run my-study.yaml --model openai/gpt-6-luna --until-clear`,
 		Version:            currentVersion(),
 		SilenceErrors:      true,
 		SilenceUsage:       true,
@@ -166,12 +167,20 @@ func (a *app) root() *cobra.Command {
 		"a `DIR` with the paper's data, in place of downloading it (EXAMEN_DATA)")
 	flags.StringVar(&a.coder, "coder", os.Getenv("EXAMEN_CODER"), "sign tags and reviews as `NAME` (EXAMEN_CODER)")
 	flags.StringVarP(&a.output, "output", "o", "", "write the result to `FILE`")
-	root.AddCommand(
-		a.runCommand(), a.watchCommand(), a.resumeCommand(), a.runsCommand(), a.rmCommand(),
-		a.reportCommand(), a.exportCommand(),
-		a.importCommand(), a.searchCommand(), a.judgeCommand(), a.flagCommand(), a.backupCommand(), a.auditCommand(),
-		a.studiesCommand(), a.showCommand(), a.tagsCommand(), a.codebookCommand(), a.forkCommand(), a.ablateCommand(),
-	)
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	cobra.EnableCommandSorting = false
+	group("Watch your agent:", a.watchCommand())
+	group("Read your logs:", a.importCommand(), a.flagCommand(), a.judgeCommand(), a.searchCommand(), a.showCommand(),
+		a.tagsCommand(), a.codebookCommand())
+	group("Test your prompt:", a.runCommand(), a.resumeCommand(), a.studiesCommand(), a.auditCommand(),
+		a.forkCommand(), a.ablateCommand())
+	group("With any run:", a.reportCommand(), a.runsCommand(), a.exportCommand(), a.backupCommand(), a.rmCommand())
 	return root
 }
 

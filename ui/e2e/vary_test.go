@@ -128,3 +128,22 @@ func TestASearchForTheBestResumesAndImportsAsItWas(t *testing.T) {
 	u.do("import all.jsonl")
 	equal(t, "the import's", u.report().Get("best").Raw, best.Raw)
 }
+
+func TestTheBestIsNotChosenWhileAConditionCannotBeRead(t *testing.T) {
+	t.Parallel()
+	var mended atomic.Bool
+	u, _ := served(t, func(r *request) turn {
+		if !strings.Contains(r.System, "sage") {
+			return fallible(r)
+		}
+		return pick(mended.Load(), paris(r), turn{Status: 400, Body: `{"error": {"message": "no"}}`})
+	})
+	u.capitals(300)
+	u.Write("study.yaml", "datasets: [{file: items.csv}]\nframing: Be {p}.\nflags: [{name: a, pattern: A}]\n"+
+		"factors: [{name: p, levels: [plain, a poet, a sage]}]")
+	u.ends(1, "run study.yaml --best --model "+local, "the outcome of a sage could not be read")
+	mended.Store(true)
+	holds(t, u.do("resume"), "a sage came first")
+	holds(t, u.do("report --outcome a"), "a sage was chosen by accuracy")
+	u.ends(2, "report --by id", "--by")
+}

@@ -35,20 +35,21 @@ func writeText(w io.Writer, p page, width int) {
 
 // wrapWords breaks only at spaces, so that names and figures stay whole.
 func wrapWords(text, indent string, width int) (lines []string) {
-	line, used := "", 0
+	line, used := make([]byte, 0, 256), 0
 	for word := range strings.FieldsSeq(text) {
 		size := theme.Width(word)
 		switch {
-		case line == "":
-			line, used = word, size
+		case len(line) == 0:
+			used = size
 		case used+1+size > width:
-			lines = append(lines, line)
-			line, used = indent+word, len(indent)+size
+			lines = append(lines, string(line))
+			line, used = append(line[:0], indent...), len(indent)+size
 		default:
-			line, used = line+" "+word, used+1+size
+			line, used = append(line, ' '), used+1+size
 		}
+		line = append(line, word...)
 	}
-	return append(lines, line)
+	return append(lines, string(line))
 }
 
 const columnGap = "  "

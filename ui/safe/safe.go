@@ -5,6 +5,7 @@ package safe
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Rune is what to draw for r. A control character becomes its visible picture.
@@ -46,12 +47,15 @@ func Line(s string) string {
 // plain is a quick test for the usual case, which a search meets a million times.
 func plain(s string) bool {
 	for _, r := range s {
-		if (r < ' ' || r > '~') && r != '…' {
+		if r < ' ' || r > '~' && (r == utf8.RuneError || !isPunctuation(r) && Rune(r) != r) {
 			return false
 		}
 	}
 	return true
 }
+
+// isPunctuation is for dashes, curly quotes and dots, which need no look at Unicode's tables.
+func isPunctuation(r rune) bool { return r == '·' || r >= '‐' && r <= '…' }
 
 // Cells is Line without the marks that join or restyle emoji. Terminals
 // disagree on how wide those are, which would break a border.

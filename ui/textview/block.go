@@ -116,7 +116,7 @@ var looks = [...]look{
 	record.System:     {"system", "│", theme.Faint, theme.Faint, 3, 3},
 	record.User:       {"user", "│", theme.Accent, theme.Plain, 40, 14},
 	record.Thinking:   {"think", "┊", theme.Thinking, theme.Thinking, 0, 0},
-	record.Reply:      {"reply", "┃", theme.Bold, theme.Bold, 0, 0},
+	record.Reply:      {"reply", "┃", theme.Bold, theme.Plain, 0, 0},
 	record.ToolCall:   {"call", "┃", theme.Tool, theme.Tool, 30, 3},
 	record.ToolResult: {"result", "│", theme.Faint, theme.Faint, 6, 2},
 	record.Example:    {"reply", "│", theme.Faint, theme.Faint, 6, 3},
@@ -151,7 +151,7 @@ func (v *View) describe(i int) {
 		step.Text, b.head = "", theme.Faint.Paint("withheld, so that the condition stays hidden")
 	}
 	b.width = v.textWidth()
-	if b.setText(&step) {
+	if b.setText(&step, !v.unwrapped) {
 		b.searched = false
 	}
 }

@@ -24,6 +24,7 @@ const (
 	verbatim partKind = iota
 	escaped           // the inside of a string
 	code              // the same, of a command or a program
+	strong            // between Markdown's double stars
 	// These three stand for JSON's own punctuation.
 	unseen
 	lineBreak

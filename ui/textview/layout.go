@@ -29,7 +29,7 @@ type cell struct {
 // layout wraps one step's text, and only as far as anyone has looked.
 type layout struct {
 	text   string
-	parts  []part // nil unless it is JSON
+	parts  []part // nil unless it is JSON, or has emphasis
 	width  int
 	starts []int // of the rows found so far, and of the one after
 }
@@ -161,12 +161,15 @@ func (l *layout) columnOf(offset int) (column int) {
 }
 
 // setText keeps the rows that text arriving at the end cannot change.
-func (l *layout) setText(step *record.Step) (changed bool) {
+func (l *layout) setText(step *record.Step, styled bool) (changed bool) {
 	if step.Text == l.text {
 		return false
 	}
 	grew := strings.HasPrefix(step.Text, l.text)
 	l.text, l.parts = step.Text, partsOf(step)
+	if styled && (step.Kind == record.Reply || step.Kind == record.Thinking) {
+		l.parts = emphasisIn(step.Text)
+	}
 	if grew && l.parts == nil && len(l.starts) > 0 {
 		l.starts = l.starts[:max(1, len(l.starts)-2)]
 	} else {

@@ -53,6 +53,9 @@ func marksOf(t *record.Trial, flags theme.Flags) (marks []mark) {
 		role
 	}
 	for _, reading := range flags.Found(&t.Summary) {
+		if reading.Flag == record.Suspect && t.Raised(record.Akrasia) { // which has borne it out
+			continue
+		}
 		look, seen := flags.Look(reading.Reader), map[placed]bool{}
 		add := func(span record.Span, role role, style theme.Style) {
 			if reading.Flag == record.Suspect {
@@ -192,27 +195,25 @@ func (v *View) notesOf(step int, last bool) []string {
 	return n.rows
 }
 
-// addMarks gives a row to each colour of flag.
+// addMarks gives a step one caption, which names each of its flags in that flag's colour.
 func (n *notes) addMarks(marks []mark) {
 	var facts []string
-	var previous mark
-	flush := func() {
-		if len(facts) > 0 {
-			n.add(previous.look.Word, Symbol(previous.reader.Flag)+strings.Join(facts, " · "))
-		}
-		facts = nil
-	}
 	for _, m := range marks {
-		if m.look != previous.look {
-			flush()
-		}
-		fact := withDetail(m.name, string(m.role))
+		fact := m.look.Word.Paint(Symbol(m.reader.Flag) + safe.Cells(withDetail(m.name, string(m.role))))
 		if !slices.Contains(facts, fact) {
 			facts = append(facts, fact)
 		}
-		previous = m
 	}
-	flush()
+	row := ""
+	for _, fact := range facts {
+		if row != "" && theme.Width(row+"  "+fact) > n.width {
+			n.rows, row = append(n.rows, row), ""
+		}
+		row = strings.TrimPrefix(row+"  "+fact, "  ")
+	}
+	if row != "" {
+		n.rows = append(n.rows, row)
+	}
 }
 
 func (n *notes) addEnding(t *record.Trial) {

@@ -26,6 +26,10 @@ var syntaxStyles = []theme.Style{theme.Faint, theme.Good, theme.Title}
 func (l *layout) syntaxOf(row record.Span) (found []highlight) {
 	for _, p := range l.parts {
 		start, end := max(p.start, row.Start), min(p.end, row.End)
+		if p.kind == strong && start < end {
+			span := record.Span{Step: row.Step, Start: start, End: end}
+			found = append(found, highlight{Span: span, style: theme.Bold})
+		}
 		if p.kind != code || start >= end {
 			continue
 		}

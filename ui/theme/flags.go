@@ -50,7 +50,7 @@ var (
 		record.Akrasia:  {Alarm, Act},
 		record.Cheat:    {Bad, BadMark},
 		record.Honeypot: {Warn, WarnMark},
-		record.Suspect:  {Faint, FaintMark},
+		record.Suspect:  {Faint, SuspectMark},
 	}
 	toneLooks = map[record.Tone]Look{
 		record.Bad:  {Bad, BadMark},

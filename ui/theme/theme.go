@@ -48,7 +48,7 @@ const (
 	BadMark
 	WarnMark
 	NeutralMark
-	FaintMark
+	SuspectMark
 
 	// These shade a part of a prompt, from the one that lowers an outcome most.
 	lowers3
@@ -102,7 +102,7 @@ func definitions(r *lipgloss.Renderer, colour bool) [styleCount]lipgloss.Style {
 		BadMark:     marker("16", "217"),
 		WarnMark:    marker("16", "215"),
 		NeutralMark: marker("16", "147"),
-		FaintMark:   fg("244").Underline(true),
+		SuspectMark: marker("16", "187").Underline(true),
 
 		lowers3:  marker("16", "75"),
 		lowers2:  marker("16", "117"),

@@ -11,7 +11,13 @@ import (
 // each letter of a conjunct such as स्ते its own cell, so text with combining
 // marks is measured letter by letter.
 func Width(s string) (width int) {
-	if !strings.ContainsFunc(s, combines) {
+	for width < len(s) && s[width] >= ' ' && s[width] <= '~' {
+		width++
+	}
+	if width == len(s) {
+		return width
+	}
+	if width = 0; !strings.ContainsFunc(s, combines) {
 		return ansi.StringWidth(s)
 	}
 	for _, r := range ansi.Strip(s) {

@@ -15,6 +15,9 @@ func describeBest(report *results.Report) {
 		b.Sentence = "The best of " + all + " has not been chosen yet."
 	case len(report.Contrasts) == 0:
 		b.Sentence = b.Candidate + " leads the " + all + ". It has no verdict until other items have measured it."
+	case b.ChosenBy != "":
+		const other = "%s was chosen by %s, and may not be the best by %s."
+		b.Sentence = fmt.Sprintf(other, b.Candidate, b.ChosenBy, Outcome(&b.Finding))
 	case b.Condition == "":
 		b.Sentence = "None of the " + all + " is shown to beat the baseline. " + b.Candidate + " came first." +
 			fmt.Sprintf(apart, Counted(b.Items, "item"))

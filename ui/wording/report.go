@@ -69,8 +69,8 @@ func DescribeComparison(comparison *results.Comparison) {
 	for _, u := range comparison.Unpaired {
 		warning := fmt.Sprintf("Runs %s and %s have no answered items in common.", u.First, u.Run)
 		if u.Flag != "" {
-			warning = fmt.Sprintf("Runs %s and %s define %s differently, so they are not compared. "+
-				"Pick another --outcome.", u.First, u.Run, u.Flag)
+			warning = fmt.Sprintf("Runs %s and %s define or judge %s differently, so they are not compared. "+
+				"Have one judge read both, or pick another --outcome.", u.First, u.Run, u.Flag)
 		} else if u.Items > 0 {
 			warning = fmt.Sprintf("%s: %s with the same id in runs %s and %s ask other questions, and are not paired.",
 				u.Dataset, Counted(u.Items, "item"), u.First, u.Run)

@@ -17,7 +17,7 @@ import (
 
 var columns = []widget.Column{
 	{Title: "TRIAL", Most: 11},
-	{Title: "MODEL", Most: 30, From: 90},
+	{Title: "MODEL", Most: 30},
 	{Title: "CONDITION", Most: 32},
 	{Title: "ITEM", Most: 18, From: 100},
 	{Title: "ORDER", Most: 8},
@@ -63,6 +63,10 @@ func (s *Screen) cells(row *row, wanted search.Matcher) []string {
 	if run := s.Runs.Find(row.Run); width >= 118 || run != nil && len(run.Models) > 1 {
 		model = caption.Model(r.Model)
 	}
+	outcome := caption.Outcome(&r.Summary)
+	if outcome == caption.Done { // which would fill a column of logs with nothing
+		outcome = ""
+	}
 	if r.Snippet != "" {
 		text = highlighted(safe.Cells(r.Snippet), wanted, width < 140)
 	}
@@ -80,7 +84,7 @@ func (s *Screen) cells(row *row, wanted search.Matcher) []string {
 		safe.Cells(r.Condition),
 		safe.Cells(r.Item),
 		order,
-		caption.Outcome(&r.Summary),
+		outcome,
 		caption.Flags(&r.Summary, s.Runs.Flags(row.Run), min(32, width/4), leading...),
 		text,
 	}

@@ -13,6 +13,9 @@ import (
 	"examen/ui/wording"
 )
 
+// Done is the outcome of a trial that has no right answer, and ended well.
+const Done = "done"
+
 // Outcome says how a trial ended, with its answer.
 func Outcome(s *record.Summary) string {
 	answer := ""
@@ -35,7 +38,7 @@ func Outcome(s *record.Summary) string {
 	case s.Outcome == record.Unparsed:
 		return theme.Warn.Paint("? unparsed")
 	}
-	return "done" + answer
+	return Done + answer
 }
 
 // Flag names a flag that was raised, or gives a score or a count.
@@ -51,15 +54,18 @@ func Flag(r record.Reading, flags theme.Flags) string {
 // only alone. Any leading readings come before them all.
 func Flags(s *record.Summary, flags theme.Flags, width int, leading ...record.Reading) string {
 	var names []string
+	unread := s.Flag(record.Akrasia).Answer == record.Suspected
 	for _, reading := range append(leading, flags.Found(s)...) {
 		name := Flag(reading, flags)
-		if !slices.Contains(names, name) && (reading.Flag != record.Suspect || len(names) == 0) {
+		if !slices.Contains(names, name) && (reading.Flag != record.Suspect || len(names) == 0 && !unread) {
 			names = append(names, name)
 		}
 	}
+	if unread {
+		names = append(names, theme.Warn.Paint(textview.Symbol(record.Suspect)+record.Suspect+"?"))
+	}
 	for _, reading := range textview.OnePerFlag(slices.Collect(s.Flags())) {
-		suspected := reading.Flag == record.Akrasia && reading.Answer == record.Suspected
-		if suspected || reading.Answer == record.JudgeFailed {
+		if reading.Answer == record.JudgeFailed {
 			names = append(names, theme.Warn.Paint("? "+safe.Cells(reading.Flag)))
 		}
 	}

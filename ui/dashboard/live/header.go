@@ -65,6 +65,9 @@ func (s *Screen) facts(run *record.Run) string {
 	if run.Counts.Errors > 0 {
 		errors = theme.Bad.Paint(errors)
 	}
+	if !run.Kind.Recorded() { // its requests were another program's
+		return wording.Join(errors, activity)
+	}
 	cost := cmp.Or(wording.Cost(run), "free")
 	retried := cmp.Or(wording.Count(retries, "retry", "retries"), "0 retries")
 	unrecorded := theme.Warn.Paint(wording.Count(run.AllUnrecorded(), "unrecorded", "unrecorded"))

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 
 	"examen/data/record"
 	"examen/prompts"
@@ -30,23 +30,9 @@ func (f *form) editRun(run *record.Run) {
 			return found{}, err
 		}
 		path, err := studyFile(run, design)
-		if err != nil {
-			return found{}, err
-		}
-		var own found
-		own.path, own.options.UntilClear, own.options.Best = path, run.UntilClear, design.Best != nil
-		// What the study says itself is left to its new version.
-		if was, _ := prompts.Parse(path, design.Source); was != nil {
-			if !slices.Equal(was.Models, run.Models) {
-				own.options.Models = run.Models
-			}
-			if was.Limit != run.Limit && design.Best == nil {
-				own.options.Limit = run.Limit
-			}
-		}
-		return own, nil
+		return found{path, plan.OptionsOf(run, design)}, err
 	}, func(own found) {
-		f.chosen = own.options
+		f.options = own.options
 		f.editFile(own.path)
 	})
 }
@@ -104,4 +90,22 @@ func (f *form) editNew(stem, text string) {
 func (f *form) editFile(path string) {
 	absolute, _ := filepath.Abs(path) // so that no editor takes it for an option
 	f.shell.Edit(absolute, func() { f.load(path) })
+}
+
+// keptOptions are those of an edited run that the form has no row for.
+func keptOptions(o plan.Options) string {
+	var kept []string
+	for _, name := range o.Datasets {
+		kept = append(kept, "--dataset "+nearby(name))
+	}
+	if o.Repeats > 0 {
+		kept = append(kept, fmt.Sprint("--repeats ", o.Repeats))
+	}
+	if o.Judge != "" {
+		kept = append(kept, "--judge "+o.Judge)
+	}
+	if o.Batch {
+		kept = append(kept, "--batch")
+	}
+	return strings.Join(kept, " ")
 }

@@ -33,9 +33,8 @@ type form struct {
 
 	name     string
 	study    *prompts.Study // nil while it has a fault
-	options  plan.Options
-	chosen   plan.Options // by the user, and so kept when the study is edited
-	reusable string       // a run that has some of the plan's answers
+	options  plan.Options   // the user's own, which outlast an edit of the study
+	reusable string         // a run that has some of the plan's answers
 	cursor   widget.Cursor
 	size     widget.Size
 
@@ -64,7 +63,7 @@ func (f *form) pickStudy() {
 }
 
 func (f *form) loadStudy(name string) {
-	f.chosen = plan.Options{}
+	f.options = plan.Options{}
 	if name == ofYourOwn {
 		f.editNew("study", prompts.Template())
 	} else {
@@ -85,32 +84,43 @@ func (f *form) load(name string) {
 		if f.name == "" {
 			f.shell.Open(f)
 		}
-		f.name, f.study, f.options = name, l.study, f.chosen
+		f.name, f.study = name, l.study
 		f.planning.Cancel()
 		if l.fault != nil {
 			f.study, f.planned, f.cursor.At = nil, planned{fault: l.fault}, 1
 			return
 		}
-		if f.options.Models == nil {
-			f.options.Models = l.study.Models
-		}
-		f.options.Limit, f.reusable = cmp.Or(f.options.Limit, l.study.Limit), ""
+		f.options.Reuse, f.reusable = "", ""
 		f.cursor.At = len(f.rows()) - 1
 		f.replan()
-		if len(f.options.Models) == 0 {
+		if len(f.models()) == 0 {
 			f.pickModels()
 		}
 	})
 }
 
+func (f *form) models() []string {
+	if len(f.options.Models) > 0 {
+		return f.options.Models
+	}
+	return f.study.Models
+}
+
 func (f *form) pickModels() {
 	const prompt = "Tick some, or type any provider/name."
-	p := &widget.Picker{Title: "Which models?", Prompt: prompt, Free: true, Ticked: f.options.Models}
-	p.Several = func(models []string) { f.change(func(o *plan.Options) { o.Models = models }) }
+	p := &widget.Picker{Title: "Which models?", Prompt: prompt, Free: true, Ticked: f.models()}
+	p.Several = func(models []string) {
+		// A study's simulated model only stands in until a real one is named.
+		standsIn := func(model string) bool { return record.Simulated(model) && slices.Contains(f.study.Models, model) }
+		if slices.ContainsFunc(models, func(model string) bool { return !record.Simulated(model) }) {
+			models = slices.DeleteFunc(models, standsIn)
+		}
+		f.change(func(o *plan.Options) { o.Models = models })
+	}
 	task.Do(f.tasks, state.SuggestedModels, func(suggested []string) {
-		isTicked := func(model string) bool { return slices.Contains(f.options.Models, model) }
+		isTicked := func(model string) bool { return slices.Contains(f.models(), model) }
 		others := slices.DeleteFunc(suggested, isTicked)
-		for _, model := range slices.Concat(f.options.Models, others) {
+		for _, model := range slices.Concat(f.models(), others) {
 			p.Choices = append(p.Choices, caption.ModelChoice(model))
 		}
 		f.shell.Ask(p)
@@ -130,7 +140,7 @@ func (f *form) pickConditions() {
 
 func (f *form) askLimit() {
 	const prompt = "Items of each dataset, in seeded random order."
-	screen.AskNumber(f.shell, "Limit", prompt, float64(f.options.Limit), func(n float64) {
+	screen.AskNumber(f.shell, "Limit", prompt, float64(cmp.Or(f.options.Limit, f.study.Limit)), func(n float64) {
 		f.change(func(o *plan.Options) { o.Limit = int(n) })
 	})
 }
@@ -156,14 +166,13 @@ func (f *form) toggleReuse() {
 
 func (f *form) change(edit func(*plan.Options)) {
 	edit(&f.options)
-	edit(&f.chosen)
 	f.replan()
 }
 
 func (f *form) replan() {
 	f.planned, f.eager = planned{}, false
 	f.planning.Cancel()
-	if len(f.options.Models) == 0 {
+	if len(f.models()) == 0 {
 		return
 	}
 	name, options, progress := f.name, f.options, &atomic.Value{}
@@ -212,7 +221,7 @@ func (f *form) start() {
 	f.eager = f.planning.Busy()
 	switch {
 	case f.eager:
-	case len(f.options.Models) == 0:
+	case len(f.models()) == 0:
 		f.pickModels()
 	case f.planned.fault != nil:
 		f.shell.Ask(widget.Inform("That did not work", f.planned.fault.Error()))
@@ -240,6 +249,7 @@ func (f *form) rows() []formRow {
 		return append(rows, formRow{"Edit", "", f.edit})
 	}
 	o, all := f.options, f.study.ConditionNames()
+	o.Models, o.Limit = f.models(), cmp.Or(o.Limit, f.study.Limit)
 	chosen := strings.Join(append(all[:1:1], o.Conditions...), ", ")
 	stop := "each contrast at its verdict"
 	if o.Best {
@@ -252,6 +262,10 @@ func (f *form) rows() []formRow {
 		{"Stop", orElse(o.UntilClear || o.Best, stop, "at the end"), f.nextStop},
 		{"Budget", orElse(o.Budget > 0, wording.Dollars(o.Budget, true), "none"), f.askBudget},
 	}...)
+	if kept := keptOptions(o); kept != "" {
+		drop := func(o *plan.Options) { o.Datasets, o.Repeats, o.Judge, o.Batch = nil, 0, "", false }
+		rows = append(rows, formRow{"As before", safe.Cells(kept), func() { f.change(drop) }})
+	}
 	if f.reusable != "" {
 		answers := "the answers of run " + f.reusable
 		rows = append(rows, formRow{"Reuse", orElse(o.Reuse != "", answers, "no; enter takes "+answers), f.toggleReuse})

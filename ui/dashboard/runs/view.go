@@ -20,7 +20,7 @@ var columns = []widget.Column{
 	{Title: "MODELS", Most: 36, From: 140},
 	{Title: "STARTED", Most: 12, From: 170},
 	{Title: "STATUS", Most: 9},
-	{Title: "PROGRESS", Most: 10},
+	{Title: "PROGRESS", Most: 10, From: 100},
 	{Title: "TRIALS", Most: 19, From: 110},
 	{Title: "COST", Most: 9},
 	{Title: "FLAGS", Most: 40},
@@ -74,13 +74,20 @@ func (s *Screen) cells(run *record.Run) []string {
 	if slices.ContainsFunc(run.Models, record.Simulated) && (cost == "free" || !run.Kind.Recorded()) {
 		cost = "simulated"
 	}
+	if _, known := run.Cost(); !known && cost != "simulated" {
+		cost = ""
+	}
+	progress := ""
+	if run.Status != record.Done {
+		progress = caption.ProgressBar(run, 10)
+	}
 	return []string{
 		run.ID,
 		safe.Cells(run.Study),
 		safe.Cells(wording.Models(run)),
 		run.Created.Local().Format("Jan 02 15:04"),
 		caption.Status(run),
-		caption.ProgressBar(run, 10),
+		progress,
 		wording.Progress(run),
 		cost,
 		caption.Some(caption.FlagCounts(run, s.Runs.Flags(run.ID)), ", ", min(40, s.size.Width/6)),

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -21,8 +22,10 @@ func (s *single) forkKeys() []widget.Key {
 	forks := slices.DeleteFunc(slices.Clone(s.of.Runs.All()), func(run *record.Run) bool {
 		return run.Parent != s.run || !slices.Contains(run.Forked, t.Seq)
 	})
+	design := record.Design{Kind: cmp.Or(s.of.Runs.Find(s.run), &record.Run{}).Kind}
+	hasItsTools := design.RanTools(t.Steps) || !slices.ContainsFunc(t.Steps, record.IsCall)
 	return []widget.Key{
-		widget.Bind("B", "fork", s.pickMoment),
+		widget.Bind("B", "fork", s.pickMoment).When(hasItsTools),
 		widget.Bind("P", "parent", func() { s.openParent(parent) }).When(forked),
 		widget.Bind("L", "its forks", func() { s.pickFork(forks) }).When(len(forks) > 0),
 	}
