@@ -231,7 +231,16 @@ func (s *Store) Trial(run string, seq uint64) (*record.Trial, error) {
 }
 
 // Trials is several whole trials, read in one transaction.
-func (s *Store) Trials(run string, seqs []uint64) (found []*record.Trial, err error) {
+func (s *Store) Trials(run string, seqs []uint64) ([]*record.Trial, error) {
+	return s.load(run, seqs, true)
+}
+
+// Untagged is Trials without their tags, for whoever has those already.
+func (s *Store) Untagged(run string, seqs []uint64) ([]*record.Trial, error) {
+	return s.load(run, seqs, false)
+}
+
+func (s *Store) load(run string, seqs []uint64, withTags bool) (found []*record.Trial, err error) {
 	err = s.inRun(s.view, run, func(data *bolt.Bucket) error {
 		trials := openTrials(data, &textIndex{})
 		for _, seq := range seqs {
@@ -239,11 +248,13 @@ func (s *Store) Trials(run string, seqs []uint64) (found []*record.Trial, err er
 			if err != nil {
 				return err
 			}
-			tags, err := readTags(data.Tx(), trialKey(run, seq))
-			if err != nil {
-				return err
+			if withTags {
+				tags, err := readTags(data.Tx(), trialKey(run, seq))
+				if err != nil {
+					return err
+				}
+				t.SetTags(tags)
 			}
-			t.SetTags(tags)
 			found = append(found, &t)
 		}
 		return nil

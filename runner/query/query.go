@@ -32,6 +32,7 @@ type Records interface {
 	All(ctx context.Context, run string) iter.Seq2[*record.Trial, error]
 	Trial(run string, seq uint64) (*record.Trial, error)
 	Trials(run string, seqs []uint64) ([]*record.Trial, error)
+	Untagged(run string, seqs []uint64) ([]*record.Trial, error)
 }
 
 // Annotations are people's tags, reviews and labels, which can change while any job runs.

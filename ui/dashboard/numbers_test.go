@@ -23,7 +23,7 @@ func TestScoresClassesAndCountsCanBePicked(t *testing.T) {
 		{"3 o", "length", "cost"},
 		{"4 f flag enter rating>=7 enter", "rating 9", "1#1"},
 		{"4 f flag enter length<9 enter", "length 8", "1#2"},
-		{"4 f flag enter view=poor enter enter", "view=poor · rating 2", "view=good"},
+		{"4 f flag enter view=poor enter enter", "view=poor  ⚑ rating 2", "view=good"},
 		{"4 f flag enter rating: enter enter", "view: unknown", "view="},
 		{"6 a", "view=good", "  rating"},
 	} {

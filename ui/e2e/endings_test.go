@@ -219,5 +219,5 @@ func TestADryRunSaysWhenThereIsNoSandbox(t *testing.T) {
 	confined.Env, confined.Dir = dry.Env, dry.Dir
 	output, err := confined.Output()
 	must(t, err)
-	holds(t, string(output), "There is no sandbox here", "apparmor=unconfined", "Nothing was sent")
+	holds(t, string(output), "The run would not start", "apparmor=unconfined", "Nothing was sent")
 }

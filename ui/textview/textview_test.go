@@ -268,3 +268,19 @@ func TestAnyJSONCanBeDrawnAndSelected(t *testing.T) {
 		}
 	})
 }
+
+func TestStarsMakeBoldOutsideCode(t *testing.T) {
+	const reply = "**Done:** f(**a, **b), 2**3**4 and `**c**`."
+	var shown, bold string
+	for _, p := range emphasisIn(reply) {
+		if p.kind != unseen {
+			shown += reply[p.start:p.end]
+		}
+		if p.kind == strong {
+			bold += reply[p.start:p.end]
+		}
+	}
+	if shown != "Done: f(**a, **b), 2**3**4 and `**c**`." || bold != "Done:" {
+		t.Errorf("%q, with %q in bold", shown, bold)
+	}
+}

@@ -154,11 +154,12 @@ func Estimate(p *plan.Plan) string {
 		cost = "about " + cost
 	}
 	size, models, judges := Counted(total.Trials, "trial"), Models(p.Run), labels(p.Judges())
-	if p.Draft() != nil {
+	switch {
+	case p.Draft() != nil:
 		size, models = Counted(total.Trials, "excerpt")+" to group", judges
-	} else if p.OnlyJudges() {
+	case p.OnlyJudges():
 		size, models = size+" to judge", judges
-	} else if judges != "" {
+	case judges != "":
 		models += ", judged by " + judges
 	}
 	if (p.Run.UntilClear || p.Design.Best != nil) && !p.OnlyJudges() {

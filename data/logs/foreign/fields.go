@@ -76,7 +76,7 @@ func (f *Fields) readColumns(r Record) {
 }
 
 func (f *Fields) setColumn(name string, value gjson.Result) {
-	if isPlain(value) && len(f.Columns) < maxColumns {
+	if isPlain(value) && len(f.Columns) <= maxColumns {
 		f.Columns[strings.Clone(name)] = cell(value)
 	}
 }

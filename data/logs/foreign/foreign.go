@@ -81,7 +81,9 @@ func one(add func(*Log, Record) error) func(Record) ([]*Log, error) {
 		if err := add(l, r); err != nil {
 			return nil, err
 		}
-		l.readFields(r)
+		if l.readFields(r); len(l.Columns) > maxColumns {
+			return nil, fmt.Errorf("it has more fields than the limit of %d columns", maxColumns)
+		}
 		return []*Log{l}, l.checkWhole(r)
 	}
 }

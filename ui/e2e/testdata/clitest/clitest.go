@@ -100,6 +100,7 @@ func NewUser(t testing.TB, env ...string) *User {
 	dir := t.TempDir()
 	base := []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "LANG=C.UTF-8", "EXAMEN_SIM_PACE=0", "GORACE=halt_on_error=1",
+		"EXAMEN_CONTAINER=no-engine", // so that no test pulls an image
 	}
 	return &User{T: t, Binary: binary, Dir: dir, Env: append(base, env...)}
 }
