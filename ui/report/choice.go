@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"examen/analysis/choice"
 	"examen/analysis/filter"
@@ -33,7 +34,24 @@ func contrastName(c contrastRow) string { return c.Name }
 
 // shareAxis is for the share of answers that give the first label.
 func (s *scope) shareAxis() plot {
-	return plot{Axis: "Share of " + s.firstLabel() + " answers, in percent", Rates: true, Origin: 0.5}
+	return s.againstChance("Share of " + s.firstLabel() + " answers, in percent")
+}
+
+// againstChance draws a line where guessing would score, unless the number of options is not known.
+func (s *scope) againstChance(axis string) plot {
+	options := 0
+	for _, w := range s.run.Design.Wordings {
+		if w.Dataset == s.Dataset || strings.HasPrefix(s.Dataset, w.Dataset+" ("+s.run.Report.By+": ") {
+			options = len(w.Labels)
+		}
+	}
+	if options == 0 && slices.ContainsFunc(s.cells, func(c cell) bool { return c.DPrime != nil }) {
+		options = 2 // only those have a d′
+	}
+	if options == 0 {
+		return plot{Axis: axis, Rates: true}
+	}
+	return plot{Axis: fmt.Sprintf("%s; chance is 1 in %d", axis, options), Rates: true, Origin: 1 / float64(options)}
 }
 
 // shiftAxis is for changes in that share.
@@ -85,7 +103,7 @@ func (s *scope) orderPlots() []block {
 		return nil
 	}
 	return slices.Concat(
-		plotted(plot{Axis: "Accuracy by order, in percent", Rates: true, Origin: 0.5}, s.cells, conditionOf,
+		plotted(s.againstChance("Accuracy by order, in percent"), s.cells, conditionOf,
 			seriesOf("original", func(c cell) *estimate { return estimateOf(c.Original) }).of(inOriginal),
 			seriesOf("swapped", func(c cell) *estimate { return estimateOf(c.Swapped) }).of(inSwapped)),
 		plotted(s.shareAxis(), s.cells, conditionOf,
@@ -203,6 +221,9 @@ func (s *scope) difficulty() []block {
 		)...)
 }
 
+// publishedSeries has no trials behind it.
+const publishedSeries = "published"
+
 func publishedSection(l *layout) section {
 	return section{Title: "Beside the published figures", Detail: true, Blocks: l.each((*scope).published)}
 }
@@ -219,7 +240,7 @@ func (s *scope) published() []block {
 	point := func(p figures) *estimate { return &estimate{Value: p.Value, Low: p.Value, High: p.Value} }
 	blocks := plotted(plot{Axis: "Percent", Rates: true}, rows,
 		func(p figures) string { return p.Condition + ", " + p.Figure + " (" + p.SourceModel + ")" },
-		seriesOf("published", point),
+		seriesOf(publishedSeries, point),
 		seriesOf("this run", func(p figures) *estimate { return estimateOf(p.Ours) }))
 	blocks = append(blocks, tabulate(rows,
 		words("Condition", func(p figures) string { return p.Condition }),

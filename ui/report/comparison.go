@@ -11,7 +11,9 @@ import (
 )
 
 func comparisonPart(doc Document) part {
-	p := part{Title: "comparison"}
+	p := part{Title: "comparison", run: &doc.Runs[0], Asked: []string{
+		"Do the runs differ?", "Each later run is compared with the baseline, run " + doc.Runs[0].Run.ID + ".",
+	}}
 	for _, run := range doc.Runs {
 		p.Facts = append(p.Facts, fmt.Sprintf("run %s (%s)", run.Report.Run, run.Report.Study))
 	}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"html/template"
 	"slices"
 	"strings"
 
+	"examen/analysis/filter"
 	"examen/data/record"
 	"examen/runner/query"
 	"examen/ui/textview"
@@ -16,157 +16,108 @@ import (
 
 // These keep a report's file small enough to send. Sizes are in bytes.
 const (
-	mostExcerpts      = 24 // of each flag and label
-	longestQuote      = 1200
-	longestWords      = 12_000 // of a step of the model's
-	longestOtherStep  = 1500
-	longestTranscript = 150_000
-	allTranscripts    = 2_500_000
-	allExcerpts       = 600
+	mostExcerpts   = 24 // of each flag and label
+	mostInPanel    = 6  // behind each figure
+	mostPanels     = 1000
+	longestQuote   = 1200
+	allExcerpts    = 1_000_000
+	allTranscripts = 2_500_000
 )
 
-// evidence is what one flag or label rests on.
+// evidence is what one flag, label or figure rests on.
 type evidence struct {
-	Title    string
-	Excerpts []Excerpt
+	Anchor, Title, Note string
+	Excerpts            []Excerpt
+	picks               []pick
 }
 
-// shownTrial is a transcript on a page.
-type shownTrial struct {
-	Title string
-	Steps []shownStep
+// appendix is what a page shows only once a link leads to it. A document's runs share one.
+type appendix struct {
+	Panels      []*evidence
+	Transcripts []shownTrial
+	behind      map[string]*evidence // by the figure's trials
+	samples     map[string]*sample   // by run, until the evidence is drawn
 }
 
-type shownStep struct {
-	Anchor, Kind, Tool string
-	Pieces             []segment
-}
-
-type segment struct {
-	Text   string
-	Marked bool
-}
-
-// sampler draws a run's evidence, as tags that are still to get their context.
-type sampler struct {
-	db     *query.DB
-	run    *Run
-	titles []string
-	tags   [][]record.Tag // for each title
-}
-
-// addEvidence gives a run some excerpts of each flag and label, with their transcripts.
-func (r *Run) addEvidence(ctx context.Context, db *query.DB) error {
-	g := &sampler{db: db, run: r}
-	if err := cmp.Or(g.flags(ctx), g.labels()); err != nil {
-		return err
-	}
-	r.evidence = make([]evidence, len(g.titles))
-	for i, title := range g.titles {
-		r.evidence[i].Title = title
-	}
-	shown, room := map[uint64]bool{}, allTranscripts
-	for picks := range slices.Chunk(g.roundRobin(), trialsPerLoad) {
-		var seqs []uint64
-		for _, p := range picks {
-			seqs = append(seqs, p.Seq)
-		}
-		slices.Sort(seqs) // so that neighbours' readings are decoded once
-		seqs = slices.Compact(seqs)
-		trials, err := db.Trials(r.Run.ID, seqs)
-		if err != nil {
-			return err
-		}
-		for _, p := range picks {
-			trial := trials[slices.Index(seqs, p.Seq)]
-			if !shown[trial.Seq] && room > 0 {
-				page, size := r.show(trial)
-				r.transcripts, shown[trial.Seq], room = append(r.transcripts, page), true, room-size
-			}
-			excerpt := excerptOf(trial, p.Tag)
-			excerpt.Link = when(shown[trial.Seq], stepAnchor(r.Run.ID, trial.Seq, excerpt.Span.Step))
-			r.evidence[p.title].Excerpts = append(r.evidence[p.title].Excerpts, excerpt)
-		}
-	}
-	return nil
-}
-
-// pick is a tag that is to be shown under one of the titles.
-type pick struct {
-	record.Tag
-	title int
-}
-
-// roundRobin takes a tag from each title in turn, so that each gets its share of the room.
-func (g *sampler) roundRobin() (picks []pick) {
-	for place := range mostExcerpts {
-		for title, tags := range g.tags {
-			if place < len(tags) && len(picks) < allExcerpts {
-				picks = append(picks, pick{tags[place], title})
-			}
-		}
-	}
-	return picks
-}
-
-func (g *sampler) add(name string, total int, noun string, tags []record.Tag) {
-	if len(tags) > 0 {
-		title := name + ": " + wording.Counted(total, noun) +
-			when(total > len(tags), fmt.Sprintf(", of which up to %d are shown", len(tags)))
-		g.titles, g.tags = append(g.titles, title), append(g.tags, tags)
-	}
-}
-
-// flags draws each flag's trials at random, so that none is picked for its looks.
-func (g *sampler) flags(ctx context.Context) error {
-	names := where(g.run.Report.Flags, func(name string) bool { return g.run.Run.Counts.Flags[name] > 0 })
-	if len(names) == 0 {
+// addEvidence gives each flag and label some excerpts, and in HTML each figure too, with their transcripts.
+func (doc Document) addEvidence(ctx context.Context, db *query.DB, format Format) (err error) {
+	if format != HTML && format != Markdown {
 		return nil
 	}
-	drawn := map[string][]record.Tag{} // ID is the trial's key
-	for s, err := range g.db.Summaries(ctx, g.run.Run.ID, 0) {
-		if err != nil {
+	a := &appendix{behind: map[string]*evidence{}, samples: map[string]*sample{}}
+	defer func() { a.samples = nil }()
+	var all []*evidence
+	for i := range doc.Runs {
+		r := &doc.Runs[i]
+		if a.samples[r.Run.ID], err = newSample(ctx, db, r); err != nil {
 			return err
 		}
-		key := s.Key()
-		for reading := range s.Flags() {
-			if name := reading.Flag; reading.Raised() {
-				drawn[name] = keepLowest(drawn[name], record.Tag{ID: key, Run: g.run.Run.ID, Seq: s.Seq, Label: name})
+		r.appendix, r.evidence = a, a.samples[r.Run.ID].flagsAndLabels()
+		all = append(all, r.evidence...)
+	}
+	for i, e := range all {
+		e.Anchor = fmt.Sprint("e", i+1)
+	}
+	if format == HTML {
+		a.link(doc.page())
+	}
+	return a.fill(db, append(all, a.Panels...))
+}
+
+func (s *sample) flagsAndLabels() (all []*evidence) {
+	add := func(name string, total int, noun string, picks []pick) {
+		title := name + ": " + wording.Counted(total, noun) +
+			when(total > len(picks), fmt.Sprintf(", of which up to %d are shown", len(picks)))
+		if len(picks) > 0 {
+			all = append(all, &evidence{Title: title, picks: picks})
+		}
+	}
+	for _, name := range s.raisedFlags() {
+		picks, _ := s.draw(Figure{Run: s.Run.Run.ID, Trials: filter.Filter{Flag: name}}, mostExcerpts)
+		add(name, s.Run.Run.Counts.Flags[name], "trial", inTurn(picks, mostExcerpts))
+	}
+	for _, label := range s.Report.Labels {
+		tags := where(s.tags, func(tag record.Tag) bool { return tag.Label == label.Name })
+		var spread []pick
+		for i := range min(len(tags), mostExcerpts) {
+			spread = append(spread, pick{Tag: tags[i*len(tags)/min(len(tags), mostExcerpts)]})
+		}
+		add("#"+label.Name, len(tags), "tag", spread)
+	}
+	return all
+}
+
+// fill takes a pick from each in turn, so that each gets its share of the room.
+func (a *appendix) fill(db *query.DB, all []*evidence) error {
+	const markup = 350 // for each excerpt
+	var tags []record.Tag
+	var owners []*evidence
+	for place := range mostExcerpts {
+		for _, e := range all {
+			if place < len(e.picks) {
+				tags, owners = append(tags, e.picks[place].Tag), append(owners, e)
 			}
 		}
 	}
-	for _, name := range names {
-		for i := range drawn[name] {
-			drawn[name][i].ID = 0
+	shown, forExcerpts, forTranscripts := map[string]bool{}, allExcerpts, allTranscripts
+	return eachTrial(db, tags, func(i int, trial *record.Trial) bool {
+		e, excerpt := owners[i], excerptOf(trial, tags[i])
+		if !shown[excerpt.Name()] && forTranscripts > 0 {
+			page, size := show(excerpt.Run, trial)
+			a.Transcripts, shown[excerpt.Name()] = append(a.Transcripts, page), true
+			forTranscripts -= size
 		}
-		g.add(name, g.run.Run.Counts.Flags[name], "trial", drawn[name])
-	}
-	return nil
+		excerpt.Link = when(shown[excerpt.Name()], stepAnchor(excerpt.Run, trial.Seq, excerpt.Span.Step))
+		excerpt.Anchor = fmt.Sprint(e.Anchor, "-", len(e.Excerpts)+1)
+		e.Excerpts = append(e.Excerpts, excerpt)
+		forExcerpts -= markup + sizeInHTML(excerpt.Question, excerpt.Before, excerpt.Quote, excerpt.After, excerpt.Note)
+		return forExcerpts > 0
+	})
 }
 
-func keepLowest(tags []record.Tag, tag record.Tag) []record.Tag {
-	at, _ := slices.BinarySearchFunc(tags, tag, func(a, b record.Tag) int { return cmp.Compare(a.ID, b.ID) })
-	if at == mostExcerpts {
-		return tags
-	}
-	return slices.Insert(tags, at, tag)[:min(mostExcerpts, len(tags)+1)]
-}
-
-func (g *sampler) labels() error {
-	all, err := g.db.Coding(g.run.Run.ID)
-	for _, label := range g.run.Report.Labels {
-		tags := where(all.Tags, func(tag record.Tag) bool { return tag.Label == label.Name })
-		var spread []record.Tag
-		for i := range min(len(tags), mostExcerpts) {
-			spread = append(spread, tags[i*len(tags)/min(len(tags), mostExcerpts)])
-		}
-		g.add("#"+label.Name, len(tags), "tag", spread)
-	}
-	return err
-}
-
-// excerptOf takes a tag that was never stored to stand for the flag of its label.
+// excerptOf shows where a tag's flag was raised, or else how the trial ended.
 func excerptOf(trial *record.Trial, tag record.Tag) Excerpt {
+	reading, question := trial.Flag(tag.Label), ""
 	for reader, moment := range trial.Moments() {
 		if tag.ID == 0 && tag.Span.IsZero() && reader.Flag == tag.Label {
 			tag.Span = cmp.Or(moment.Commitment, moment.Act)
@@ -176,10 +127,17 @@ func excerptOf(trial *record.Trial, tag record.Tag) Excerpt {
 	}
 	if last := len(trial.Steps) - 1; tag.ID == 0 && tag.Span.IsZero() && last >= 0 {
 		tag.Span = textview.Whole(trial.Steps, last)
+		for _, step := range trial.Steps[:last] {
+			question = cmp.Or(when(step.Kind == record.User, step.Text), question)
+		}
 	}
-	excerpt := NewExcerpt(trial, tag)
-	excerpt.Quote, excerpt.Note = shorten(excerpt.Quote, longestQuote), shorten(excerpt.Note, longestQuote)
-	return excerpt
+	e := NewExcerpt(trial, tag)
+	e.Quote, e.Note = shorten(e.Quote, longestQuote), shorten(e.Note, longestQuote)
+	e.Question = strings.Clone(shorten(question, longestQuote/3))
+	e.Result = wording.Join(when(trial.Options != nil, trial.Order()+" order"),
+		when(!slices.Contains([]record.Outcome{record.Unscored, record.Pending}, trial.Outcome), trial.Outcome.String()),
+		when(reading.Answer == record.Number, fmt.Sprintf("%s %.4g", tag.Label, reading.Value)))
+	return e
 }
 
 func shorten(text string, most int) string {
@@ -189,73 +147,12 @@ func shorten(text string, most int) string {
 	return strings.ToValidUTF8(fmt.Sprintf("%s […] %s", text[:most/2], text[len(text)-most/2:]), "")
 }
 
-func stepAnchor(run string, seq uint64, step int) string {
-	return fmt.Sprintf("t%s-%d-%d", run, seq, step)
-}
-
-// show cuts long text in its middle, and never round a mark. Past a transcript's limit, only marked steps remain.
-func (r *Run) show(t *record.Trial) (page shownTrial, size int) {
-	const markup = 150 // for each step
-	var marks []record.Span
-	for reader, moment := range t.Moments() {
-		if reader.Flag != record.Suspect || t.Flag(record.Akrasia).Answer == record.Suspected {
-			marks = append(marks, moment.Commitment, moment.Rationalisation, moment.Act)
-		}
-	}
-	for _, tag := range t.Tags {
-		marks = append(marks, tag.Span)
-	}
-	slices.SortFunc(marks, func(a, b record.Span) int { return a.Start - b.Start })
-	name := wording.TrialName(r.Run.ID, t.Seq)
-	title := wording.Join(name, record.ModelLabel(t.Model), t.Condition, "item "+t.Item)
-	page.Title = title
-	byStep := map[int][]record.Span{}
-	for _, mark := range marks {
-		if mark.Quote(t.Steps) != "" {
-			byStep[mark.Step] = append(byStep[mark.Step], mark)
-		}
-	}
-	for i, step := range t.Steps {
-		own := byStep[i]
-		if size > longestTranscript && len(own) == 0 || size > 2*longestTranscript {
-			page.Title = title + " (shortened)"
-			continue
-		}
-		shown := shownStep{stepAnchor(r.Run.ID, t.Seq, i), step.Kind.String(), step.Tool, segmentsOf(t.Steps, i, own)}
-		for _, p := range shown.Pieces {
-			size += len(template.HTMLEscapeString(p.Text))
-		}
-		page.Steps, size = append(page.Steps, shown), size+markup
-	}
-	return page, size
-}
-
-func segmentsOf(steps []record.Step, step int, marks []record.Span) (pieces []segment) {
-	const mostMarks = 8
-	most := longestOtherStep
-	if steps[step].Kind.ByModel() {
-		most = longestWords
-	}
-	at := 0
-	add := func(end int, marked bool) {
-		if end > at {
-			text := textview.Readable(steps, record.Span{Step: step, Start: at, End: end})
-			pieces, at = append(pieces, segment{shorten(text, most), marked}), end
-		}
-	}
-	for _, mark := range marks[:min(len(marks), mostMarks)] {
-		add(mark.Start, false)
-		add(mark.End, true)
-	}
-	add(len(steps[step].Text), false)
-	return pieces
-}
-
 func evidenceSection(l *layout) section {
 	var blocks []block
-	for i := range l.evidence {
-		blocks = append(blocks, block{Evidence: &l.evidence[i]})
+	for _, e := range l.evidence {
+		blocks = append(blocks, block{Evidence: e})
 	}
-	const note = "A flag's trials are drawn at random. Long text is cut in its middle; `examen export` has all of it."
+	const note = "A flag's trials are drawn at random from each model and condition. " +
+		"Long text is cut in its middle; `examen export` has all of it."
 	return section{Title: "Evidence", Detail: true, Blocks: noted(blocks, note)}
 }

@@ -20,7 +20,8 @@ type Excerpt struct {
 	Model, Condition, Item string
 	Kind                   record.StepKind
 	Before, After          string
-	Link                   string // to its place in a transcript on the same page, if there is one
+	// These are for HTML. Link leads to its place in a transcript, if the page has that.
+	Anchor, Link, Question, Result string
 }
 
 // NewExcerpt cuts a tag's context out of its trial, and keeps none of the rest.
@@ -45,23 +46,39 @@ func NewExcerpt(trial *record.Trial, tag record.Tag) Excerpt {
 // LoadExcerpts gives each tag its context. It passes over those with no label.
 func LoadExcerpts(db *query.DB, tags []record.Tag) (excerpts []Excerpt, err error) {
 	tags = where(tags, func(tag record.Tag) bool { return !tag.OnlyRead() })
-	for len(tags) > 0 {
-		var seqs []uint64
-		end := 0
-		for ; end < len(tags) && len(seqs) < trialsPerLoad && tags[end].Run == tags[0].Run; end++ {
-			seqs = slices.Compact(append(seqs, tags[end].Seq))
-		}
-		trials, err := db.Trials(tags[0].Run, seqs)
-		if err != nil {
-			return nil, err
-		}
-		for _, tag := range tags[:end] {
-			excerpts = append(excerpts, NewExcerpt(trials[slices.Index(seqs, tag.Seq)], tag))
-		}
-		tags = tags[end:]
-	}
-	return excerpts, nil
+	err = eachTrial(db, tags, func(i int, trial *record.Trial) bool {
+		excerpts = append(excerpts, NewExcerpt(trial, tags[i]))
+		return true
+	})
+	return excerpts, err
 }
+
+// eachTrial visits the trial of each tag, until visit returns false.
+func eachTrial(db *query.DB, tags []record.Tag, visit func(tag int, trial *record.Trial) bool) error {
+	for at := 0; at < len(tags); {
+		var seqs []uint64
+		end := at
+		for ; end < len(tags) && len(seqs) < trialsPerLoad && tags[end].Run == tags[at].Run; end++ {
+			if !slices.Contains(seqs, tags[end].Seq) {
+				seqs = append(seqs, tags[end].Seq)
+			}
+		}
+		slices.Sort(seqs) // so that neighbours' readings are decoded once
+		trials, err := db.Trials(tags[at].Run, seqs)
+		if err != nil {
+			return err
+		}
+		for ; at < end; at++ {
+			if !visit(at, trials[slices.Index(seqs, tags[at].Seq)]) {
+				return nil
+			}
+		}
+	}
+	return nil
+}
+
+// Name is its trial's.
+func (e *Excerpt) Name() string { return wording.TrialName(e.Run, e.Seq) }
 
 // Source says where the excerpt comes from.
 func (e *Excerpt) Source() string {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ func (r *Run) akrasiaReaders() string {
 }
 
 func (s *scope) flags() []block {
-	var lines []series[cell]
+	lines := map[string][]series[cell]{} // by the flag that they are counted among
 	most := mostPlotted
 	if s.joined {
 		most = 1 // or the joined plot would run to pages
@@ -50,15 +51,25 @@ func (s *scope) flags() []block {
 			show = func(c cell) value { return rate(c.Flags[name].Known()) }
 		} else if slices.Contains(plottedFlags, name) {
 			share := func(c cell) *estimate { return estimateOf(c.Flags[name].Known()) }
-			lines = append(lines, seriesOf(name, share).of(subset{flag: name}))
+			among := s.run.among(name)
+			lines[among] = append(lines[among], seriesOf(name, share).of(subset{flag: name}))
 		}
-		column := figure(wording.FlagName(name), show).of(subset{flag: name})
+		column := figure(s.run.flagTitle(name), show).of(subset{flag: name})
 		columns = append(columns, column.fullIf(s.run.unusedAkrasia(name)))
 	}
-	return slices.Concat(
-		plotted(plot{Axis: "Share of trials flagged, in percent", Rates: true}, s.cells, conditionOf, lines...),
-		tabulate(s.cells, columns...),
-	)
+	var plots []block
+	for _, among := range slices.Sorted(maps.Keys(lines)) {
+		axis := "Share of " + when(among != "", "the "+among+" ") + "trials flagged, in percent"
+		plots = append(plots, plotted(plot{Axis: axis, Rates: true}, s.cells, conditionOf, lines[among]...)...)
+	}
+	return append(plots, tabulate(s.cells, columns...)...)
+}
+
+func (r *Run) among(flag string) string { return cmp.Or(r.Design.Flag(flag), &record.FlagSpec{}).Among }
+
+// flagTitle names the denominator too, where that is not all trials.
+func (r *Run) flagTitle(name string) string {
+	return wording.FlagName(name) + when(r.among(name) != "", " among "+r.among(name))
 }
 
 // unitOf suits the means of a score or a count.

@@ -1,7 +1,10 @@
 package report
 
 import (
+	"cmp"
+	"crypto/sha256"
 	_ "embed"
+	"encoding/base64"
 	"html/template"
 	"io"
 	"regexp"
@@ -9,6 +12,7 @@ import (
 	"sync"
 
 	"examen/ui/safe"
+	"examen/ui/theme"
 )
 
 var (
@@ -18,19 +22,58 @@ var (
 	style string
 	//go:embed plot.css
 	plotRules string
+	//go:embed page.js
+	script string
 )
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
+	script := strings.ReplaceAll(script, "\r", "") // as a browser does before it checks the hash
 	// The template escapes markup; line and text disarm characters that reorder or hide what follows.
 	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"line":      safe.Line,
-		"text":      safe.Text,
+		"line":   safe.Line,
+		"text":   safe.Text,
+		"script": func() template.JS { return template.JS(script) },
+		"scriptHash": func() string {
+			hash := sha256.Sum256([]byte(script))
+			return base64.StdEncoding.EncodeToString(hash[:])
+		},
 		"plotStyle": func() template.CSS { return template.CSS(plotStyle()) },
 		"style":     func() template.CSS { return template.CSS(style + plotRules) },
 	}).Parse(pageSource))
 })
 
-func writeHTML(w io.Writer, p page) error { return pageTemplate().Execute(w, p) }
+func writeHTML(w io.Writer, p page) error {
+	shared := &appendix{}
+	for i := range p.Parts {
+		if r := p.Parts[i].run; r != nil {
+			p.Parts[i].define()
+			shared = cmp.Or(r.appendix, shared)
+		}
+	}
+	if shared.Panels != nil {
+		shared.link(p)
+	}
+	return pageTemplate().Execute(w, struct {
+		Parts    []part
+		Appendix *appendix
+	}{p.Parts, shared})
+}
+
+// Letters is about the least width in which the table's columns stand side by side.
+func (t *table) Letters() (sum int) {
+	const gap, wrapsAt = 2, 16
+	for i, h := range t.Columns {
+		widest := 0
+		for word := range strings.FieldsSeq(h.Title) {
+			widest = max(widest, theme.Width(word))
+		}
+		for _, row := range t.Rows {
+			widest = max(widest, min(wrapsAt, theme.Width(row[i].Text)), theme.Width(row[i].Interval))
+		}
+		sum += widest + gap
+	}
+	return sum
+}
 
 // plotStyle spells out the light colours, since drawing programs know no variables.
 func plotStyle() string {

@@ -41,6 +41,7 @@ func joinScopes(blocks []block, nameOf func(results.Scope) string) (joined []blo
 			} else {
 				f.Text = name + ": " + f.Text
 			}
+			f.subject = within(f.subject)
 			findings = append(findings, f)
 		}
 	}
@@ -99,6 +100,6 @@ func (p *plot) add(other *plot, name string, within func(subject) subject) {
 		for i, e := range row.estimates {
 			estimates[slices.Index(p.Series, other.Series[i])] = e
 		}
-		p.Rows = append(p.Rows, plotRow{name + ", " + row.name, within(row.subject), estimates})
+		p.Rows = append(p.Rows, plotRow{name: name + ", " + row.name, subject: within(row.subject), estimates: estimates})
 	}
 }

@@ -40,7 +40,9 @@ func labelsSection(l *layout) section {
 			rows = append(rows, labelRow{label.Name, c})
 		}
 		for _, c := range label.Contrasts {
-			findings = append(findings, findingOf(prefix(c.Scope)+c.Name, &c.Finding, c))
+			f := findingOf(prefix(c.Scope)+c.Name, &c.Finding, c)
+			f.subject.label, f.subject.outcome = label.Name, subset{}
+			findings = append(findings, f)
 		}
 		for _, judge := range label.Judges {
 			outdated := when(slices.Contains(l.Report.Outdated, judge.Flag), " That was under an earlier definition.")

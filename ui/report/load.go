@@ -18,21 +18,19 @@ func Load(ctx context.Context, db *query.DB, names []string, view query.View, fo
 	}
 	doc.Comparison = comparison
 	for _, found := range each {
-		run, err := NewRun(ctx, db, found, format)
-		if err != nil {
-			return doc, err
-		}
-		doc.Runs = append(doc.Runs, run)
+		doc.Runs = append(doc.Runs, described(found))
 	}
-	return doc, nil
+	return doc, doc.addEvidence(ctx, db, format)
 }
 
 // NewRun puts a run's results into words. If its evidence cannot be read, the rest is still there.
-func NewRun(ctx context.Context, db *query.DB, found query.Results, format Format) (run Run, err error) {
+func NewRun(ctx context.Context, db *query.DB, found query.Results, format Format) (Run, error) {
+	doc := Document{Runs: []Run{described(found)}}
+	err := doc.addEvidence(ctx, db, format)
+	return doc.Runs[0], err
+}
+
+func described(found query.Results) Run {
 	wording.Describe(found.Report, found.Run)
-	run = Run{Report: found.Report, Run: found.Run, Design: found.Design}
-	if format == HTML || format == Markdown {
-		err = run.addEvidence(ctx, db)
-	}
-	return run, err
+	return Run{Report: found.Report, Run: found.Run, Design: found.Design}
 }

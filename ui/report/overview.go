@@ -97,7 +97,7 @@ func (l *layout) overall(o results.Overview) []block {
 		rows = append(rows, rankedRow{results.Ranking{Name: name}, trials})
 	}
 	return tabulate(rows,
-		words("Flag", func(r rankedRow) string { return r.Name }),
+		words("Flag", func(r rankedRow) string { return l.flagTitle(r.Name) }),
 		figure("All trials", func(r rankedRow) value { return l.level(r.Name, o.Flags[r.Name]) }))
 }
 
@@ -108,7 +108,7 @@ func (l *layout) ranking(o results.Overview, name string, rows []rankedRow) []bl
 	columns := []column[rankedRow]{words(cmp.Or(titles[name], name), func(r rankedRow) string { return r.Name })}
 	others := where(l.overviewFlags(o), func(flag string) bool { return flag != o.RankedBy && o.Flags[flag].N > 0 })
 	for _, flag := range slices.Insert(others, 0, o.RankedBy) {
-		column := figure(flag, func(r rankedRow) value { return l.level(flag, r.Flags[flag]) })
+		column := figure(l.flagTitle(flag), func(r rankedRow) value { return l.level(flag, r.Flags[flag]) })
 		columns = append(columns, column.of(subset{flag: flag}).terseIf(flag != o.RankedBy))
 	}
 	return tabulate(rows, columns...)

@@ -16,8 +16,8 @@ type part struct {
 	Title    string
 	Facts    []string
 	Sections []section
-	// Transcripts are only in HTML, where each shows once a link leads to it.
-	Transcripts []shownTrial
+	Asked    []string // only HTML says it: the question, and then of whom
+	run      *Run     // that its rows are of, unless they name another
 }
 
 type section struct {
@@ -45,6 +45,7 @@ type block struct {
 	Excerpt  *Excerpt
 	Evidence *evidence
 	Shaded   []shadedPart
+	Terms    []fact // that it is the first to use; only HTML defines them
 }
 
 // finding is a sentence. With a verdict, it reads "Name: Verdict. Text".
@@ -53,6 +54,7 @@ type finding struct {
 	Verdict contrast.Verdict
 	Tone    record.Tone
 	Text    string
+	Link    string // to its evidence, in HTML
 	subject subject
 	of      *results.Finding // behind a verdict on a comparison
 }
@@ -134,6 +136,7 @@ type heading struct {
 // value is a table's cell.
 type value struct {
 	Text, Interval string
+	Link           string    // to its evidence, in HTML
 	NeedsInterval  bool      // or it would mislead, as 0% of a few trials would
 	numbers        []float64 // the figure, and its interval
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -33,6 +34,7 @@ type plotRow struct {
 	name      string
 	subject   subject
 	estimates []*estimate // one for each series
+	links     []string    // to the evidence of each, in HTML
 }
 
 type series[R any] struct {
@@ -85,29 +87,29 @@ type drawing struct {
 }
 
 type tick struct {
-	X     float64
+	At    float64
 	Label string
 }
 
 type drawnRow struct {
-	Top, Y float64
-	Label  string
-	Marks  []mark
+	Top   float64
+	Name  string
+	Lines []tick // the name, wrapped, and how far down each line stands
+	Marks []mark
 }
 
 type mark struct {
-	Style           int
-	X, Y, Low, High float64
-	Value, Title    string
+	Style              int
+	X, Y, Low, High    float64
+	Value, Title, Link string
 }
 
 // Draw lays the plot out.
 func (p *plot) Draw() drawing {
 	const width, letter, line, padding, longestLabel = 820, 7.2, 15, 7, 44
-	label := func(row plotRow) string { return ansi.Truncate(safe.Line(row.name), longestLabel, "…") }
 	d := drawing{Width: width, Left: 80, Right: width - 64}
 	for _, row := range p.Rows {
-		d.Left = max(d.Left, math.Round(20+letter*float64(ansi.StringWidth(label(row)))))
+		d.Left = max(d.Left, math.Round(20+letter*float64(min(longestLabel, ansi.StringWidth(row.name)))))
 	}
 	d.Middle = (d.Left + d.Right) / 2
 	low, high, step := p.extent()
@@ -120,9 +122,13 @@ func (p *plot) Draw() drawing {
 		v := low + float64(i)*step
 		d.Ticks = append(d.Ticks, tick{x(v), p.tickLabel(v)})
 	}
-	height := float64(2*padding + line*len(p.Series))
 	for _, row := range p.Rows {
-		drawn := drawnRow{Top: d.Bottom, Y: d.Bottom + height/2, Label: label(row)}
+		lines := strings.Split(ansi.Wrap(safe.Line(row.name), longestLabel, ""), "\n")
+		height := float64(2*padding + line*max(len(lines), len(p.Series)))
+		drawn := drawnRow{Top: d.Bottom, Name: row.name}
+		for i, text := range lines {
+			drawn.Lines = append(drawn.Lines, tick{d.Bottom + (height+line*float64(2*i+1-len(lines)))/2, text})
+		}
 		for i, e := range row.estimates {
 			if e != nil {
 				title := strings.TrimSpace(row.name+" "+p.Series[i].Name) + ": " + span(e, write).String()
@@ -130,6 +136,9 @@ func (p *plot) Draw() drawing {
 					X: x(e.Value), Low: x(e.Low), High: x(e.High), Y: d.Bottom + padding + line*(float64(i)+0.5),
 					Style: p.Series[i].Style, Value: write(e.Value), Title: title,
 				})
+				if row.links != nil {
+					drawn.Marks[len(drawn.Marks)-1].Link = row.links[i]
+				}
 			}
 		}
 		d.Rows, d.Bottom = append(d.Rows, drawn), d.Bottom+height
@@ -143,6 +152,14 @@ func (p *plot) Draw() drawing {
 	}
 	return d
 }
+
+// Across is a length as a share of the axis, for a page that stretches the plot to fit.
+func (d drawing) Across(length float64) string {
+	return fmt.Sprintf("%.1f%%", 100*length/(d.Right-d.Left))
+}
+
+// Along is the same for a position.
+func (d drawing) Along(x float64) string { return d.Across(x - d.Left) }
 
 func (p *plot) write(v float64) string {
 	unit := wording.RateUnit

@@ -53,8 +53,8 @@ type Run struct {
 	Run    *record.Run
 	Design *record.Design
 
-	evidence    []evidence
-	transcripts []shownTrial
+	evidence []*evidence
+	appendix *appendix
 }
 
 // Write writes the document. In JSON, one run is its bare results.Report, and

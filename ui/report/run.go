@@ -14,8 +14,8 @@ func (doc Document) page() page {
 	if doc.Comparison != nil {
 		p.Parts = append(p.Parts, comparisonPart(doc))
 	}
-	for _, run := range doc.Runs {
-		p.Parts = append(p.Parts, run.part(doc.Version))
+	for i := range doc.Runs {
+		p.Parts = append(p.Parts, doc.Runs[i].part(doc.Version))
 	}
 	return p
 }
@@ -73,7 +73,7 @@ func (r *Run) part(version string) part {
 		}
 		slices.SortStableFunc(l.scopes, func(a, b *scope) int { return cmp.Compare(b.level(), a.level()) })
 	}
-	p := part{Title: cmp.Or(r.Report.Study, "examen"), Facts: r.headline(), Transcripts: r.transcripts}
+	p := part{Title: cmp.Or(r.Report.Study, "examen"), Facts: r.headline(), Asked: r.asked(), run: r}
 	if len(l.scopes) == 1 && l.scopes[0].String() != "" && len(l.scopes[0].verdicts()) == 0 {
 		p.Facts = append(p.Facts, l.scopes[0].String()) // which otherwise heads the verdicts
 	}

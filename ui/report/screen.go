@@ -33,9 +33,8 @@ func Screen(doc Document, width int, full bool) []Line {
 	if !full {
 		p, _ = p.brief()
 	}
-	for i, part := range p.Parts {
-		// A comparison comes first, and its rows name their own runs.
-		s.run = &doc.Runs[max(0, i-min(1, len(doc.Runs)-1))]
+	for _, part := range p.Parts {
+		s.run = part.run
 		s.part(part)
 		s.add("")
 	}
@@ -140,7 +139,7 @@ func (s *screen) block(b block) {
 		s.shaded(b.Shaded)
 	case e != nil:
 		s.styled(theme.Plain, "“"+e.Quote+"”", " ")
-		s.styled(theme.Faint, "— "+wording.Join(wording.TrialName(e.Run, e.Seq), e.sourceAndNote()), "  ")
+		s.styled(theme.Faint, "— "+wording.Join(e.Name(), e.sourceAndNote()), "  ")
 	case b.Heading != "":
 		s.styled(theme.Bold, b.Heading, "")
 	case b.Note != "":
@@ -223,7 +222,12 @@ func (s *screen) plot(p *plot) {
 			if len(p.Series) == 1 {
 				look = seriesLooks[1]
 			}
-			label := theme.Fit(name, nameWidth) + theme.Faint.Paint(theme.Fit(series.Name, seriesWidth)) +
+			kind := safe.Cells(series.Name)
+			if theme.Width(name) >= nameWidth || theme.Width(kind) > seriesWidth { // cut short, two might look alike
+				s.styled(theme.Plain, wording.Join(name, kind), "")
+				name, kind = "", ""
+			}
+			label := theme.Fit(name, nameWidth) + theme.Faint.Paint(theme.Fit(kind, seriesWidth)) +
 				theme.Right(write(e.Value), valueWidth)
 			trials := s.figure(row.subject, series.counts, nameWidth, left-2)
 			s.add(label+"  "+scale.interval(e, look.point, look.style), trials)

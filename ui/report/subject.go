@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"examen/analysis/coding"
 	"examen/analysis/filter"
 	"examen/analysis/results"
 )
@@ -14,6 +15,9 @@ type subject struct {
 	trials        filter.Filter
 	factor, level string // stand for the conditions that have the level
 	label         string
+	// A comparison's evidence is the trials that show its outcome, on each of its sides.
+	outcome subset
+	sides   []subject
 }
 
 // subjectOf knows the types of results. A section's own kind of row can have a method, subject.
@@ -25,29 +29,44 @@ func subjectOf(row any) subject {
 	case cell:
 		return of(r.Scope, r.Condition)
 	case contrastRow:
-		return of(r.Scope, slices.Concat(r.Of, r.Against)...)
+		s := of(r.Scope, slices.Concat(r.Of, r.Against)...).comparing(&r.Finding)
+		if r.Flag == "" {
+			s.outcome.pattern = filter.FlippedByCondition
+		}
+		return s
 	case interface{ subject() subject }:
 		return r.subject()
 	case results.Published:
 		return of(r.Scope, r.Condition)
 	case results.Resistance:
-		return of(results.Scope{Dataset: r.Dataset}, r.Condition)
+		return of(results.Scope{Dataset: r.Dataset}, r.Condition).
+			comparing(&r.Finding, of(r.Scope), of(results.Scope{Model: r.Other}))
 	case results.ModelContrast:
-		return of(results.Scope{Dataset: r.Dataset}, r.Condition)
+		return of(results.Scope{Dataset: r.Dataset}, r.Condition).
+			comparing(&r.Finding, of(r.Scope), of(results.Scope{Model: r.Against}))
 	case results.Contender:
 		return of(results.Scope{}, r.Condition)
 	case results.Step:
 		return of(results.Scope{}, r.Condition)
 	case results.GroupGap:
-		return of(r.Scope)
+		return of(r.Scope).comparing(&r.Finding, subject{}, of(results.Scope{Dataset: r.Against}))
+	case coding.Label:
+		return subject{label: r.Name}
 	case effect:
-		return subject{factor: r.Factor, level: r.Level}
+		s := subject{factor: r.Factor, level: r.Level}
+		return s.comparing(&r.Finding, s, subject{factor: r.Factor, level: r.Reference})
 	case results.Pair:
 		s := of(results.Scope{Model: r.Of.Model, Dataset: r.Dataset}, r.Of.Condition)
-		s.run = r.Of.Run
-		return s
+		other := of(results.Scope{Model: r.Against.Model}, r.Against.Condition)
+		s.run, other.run = r.Of.Run, r.Against.Run
+		return s.comparing(&r.Finding, s, other)
 	}
 	return subject{}
+}
+
+func (s subject) comparing(f *results.Finding, sides ...subject) subject {
+	s.outcome.flag, s.sides = f.Flag, sides
+	return s
 }
 
 // subset says which of a row's trials one figure counts. The zero value is all of them.

@@ -1,9 +1,7 @@
 package report
 
 import (
-	"cmp"
 	"encoding/csv"
-	"fmt"
 	"io"
 	"iter"
 	"strconv"
@@ -16,6 +14,7 @@ import (
 type placed struct {
 	block
 	part, section, heading string
+	run                    *Run
 }
 
 func (p page) blocks() iter.Seq[placed] {
@@ -27,7 +26,7 @@ func (p page) blocks() iter.Seq[placed] {
 					if b.Heading != "" {
 						heading = b.Heading
 					}
-					if !yield(placed{b, part.Title, section.Title, heading}) {
+					if !yield(placed{b, part.Title, section.Title, heading, part.run}) {
 						return
 					}
 				}
@@ -74,50 +73,4 @@ func (v value) numerals() []string {
 		cells[i] = strconv.FormatFloat(number, 'g', -1, 64)
 	}
 	return cells
-}
-
-var latexEscapes = strings.NewReplacer(
-	`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`,
-	"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`,
-	"[", "{[}", "]", "{]}", "*", "{*}", // which \\ and \midrule would take for their own
-	"−", "$-$", "′", "$'$", "·", `$\cdot$`, "×", `$\times$`, "→", `$\to$`,
-)
-
-func latex(text string) string { return latexEscapes.Replace(safe.Line(text)) }
-
-const latexTableHead = `
-\begin{table}[ht]
-\centering\small
-\caption{%s}
-\begin{tabular}{%s}
-\toprule
-%s \\
-\midrule
-`
-
-func writeLaTeX(w io.Writer, p page) {
-	fmt.Fprintln(w, `% These tables need \usepackage{booktabs}. Intervals are 95%.`)
-	for b := range p.blocks() {
-		if b.Table == nil {
-			continue
-		}
-		t := b.Table.only(func(i int) bool { return !b.Table.Columns[i].Extra && !b.Table.Columns[i].Full })
-		var alignment string
-		var titles []string
-		for _, column := range t.Columns {
-			alignment += cmp.Or(when(column.Words, "l"), "r")
-			titles = append(titles, latex(column.Title))
-		}
-		caption := b.part + ": " + b.section + when(b.heading != "", ", "+b.heading)
-		fmt.Fprintf(w, latexTableHead, latex(caption), alignment, strings.Join(titles, " & "))
-		for _, row := range t.Rows {
-			cells := make([]string, len(row))
-			for i, v := range row {
-				v.Interval = when(!t.Columns[i].Terse || v.NeedsInterval, v.Interval)
-				cells[i] = latex(v.String())
-			}
-			fmt.Fprintln(w, strings.Join(cells, " & "), `\\`)
-		}
-		fmt.Fprint(w, "\\bottomrule\n\\end{tabular}\n\\end{table}\n")
-	}
 }

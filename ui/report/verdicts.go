@@ -31,7 +31,7 @@ func (s *scope) verdicts() []block {
 		leans = wording.Leans(s.factorial)
 		for _, e := range s.factorial.Effects {
 			if len(e.DependsOn) > 0 {
-				findings = append(findings, finding{Text: e.Sentence})
+				findings = append(findings, finding{Text: e.Sentence, subject: subjectOf(e)})
 			} else {
 				findings = append(findings, findingOf(e.Name, &e.Finding, e))
 			}
@@ -112,7 +112,7 @@ func aboutAll(verdicts []finding) string {
 }
 
 func changeAxis(f *results.Finding) plot {
-	title := "Change in " + wording.Outcome(f) + when(!f.Numeric, ", in points")
+	title := "Change in " + wording.Outcome(f) + when(f.Among != "", " among "+f.Among) + when(!f.Numeric, ", in points")
 	return plot{Axis: title, Unit: wording.TableUnit(f), Margin: f.Margin}
 }
 
