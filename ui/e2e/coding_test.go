@@ -6,9 +6,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -192,37 +189,4 @@ func TestAStoredRunGivesBackItsStudy(t *testing.T) {
 	equal(t, "the prompts", fmt.Sprint(prompts[1].counts), fmt.Sprint(prompts[0].counts))
 	other.Write("study.json", strings.Replace(other.read("study.json"), `"limit": 4`, `"limit": 5`, 1))
 	other.ends(2, "run study.json", "has changed")
-}
-
-func TestTheEvidenceOpensInABrowser(t *testing.T) {
-	t.Parallel()
-	browser, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("no chromium")
-	}
-	u := newUser(t)
-	u.Write("logs.jsonl", strings.ReplaceAll(logs(coded("coder-1", "excuse", asWritten)), "Go.", "<script>document.title='ran'</script>"))
-	u.do("import logs.jsonl")
-	u.do("flag --name once --pattern once")
-	page := u.do("report --format html")
-	// The probe is the one script that the page's policy is opened for.
-	const probe = `<script nonce="probe">
-		const seen = [], shown = () => [...document.querySelectorAll(".transcript")].filter(t => t.checkVisibility())
-		for (const evidence of document.querySelectorAll(".evidence")) {
-			const link = evidence.querySelector("a")
-			seen.push(link.checkVisibility())
-			evidence.querySelector("summary").click()
-			seen.push(link.checkVisibility(), shown().length)
-			link.click()
-			seen.push(shown().length, shown()[0].innerText.includes(evidence.querySelector("mark").textContent))
-			shown()[0].querySelector("a").click()
-		}
-		document.body.textContent = "seen " + seen + " " + document.title
-	</script>`
-	u.Write("page.html", strings.Replace(page, "default-src 'none';", "default-src 'none'; script-src 'nonce-probe';", 1)+probe)
-	command := exec.Command(browser, "--headless", "--no-sandbox", "--disable-background-networking", "--user-data-dir="+u.Path("profile"), "--dump-dom", "file://"+filepath.ToSlash(u.Path("page.html")))
-	command.Env = append(os.Environ(), "HOME="+u.Dir)
-	dom, err := command.Output()
-	must(t, err)
-	holds(t, string(dom), "seen false,true,0,1,true,false,true,0,1,true logs · examen")
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"examen/analysis/filter"
@@ -135,7 +134,7 @@ func excerptOf(trial *record.Trial, tag record.Tag) Excerpt {
 	e.Quote, e.Note = shorten(e.Quote, longestQuote), shorten(e.Note, longestQuote)
 	e.Question = strings.Clone(shorten(question, longestQuote/3))
 	e.Result = wording.Join(when(trial.Options != nil, trial.Order()+" order"),
-		when(!slices.Contains([]record.Outcome{record.Unscored, record.Pending}, trial.Outcome), trial.Outcome.String()),
+		when(trial.Outcome != record.Unscored, trial.Outcome.String()),
 		when(reading.Answer == record.Number, fmt.Sprintf("%s %.4g", tag.Label, reading.Value)))
 	return e
 }

@@ -61,15 +61,19 @@ func writeHTML(w io.Writer, p page) error {
 
 // Letters is about the least width in which the table's columns stand side by side.
 func (t *table) Letters() (sum int) {
-	const gap, wrapsAt = 2, 16
+	const gap, longestWord = 2, 16
 	for i, h := range t.Columns {
 		widest := 0
-		for word := range strings.FieldsSeq(h.Title) {
-			widest = max(widest, theme.Width(word))
+		measure := func(text string) {
+			for word := range strings.FieldsSeq(text) {
+				widest = max(widest, theme.Width(word))
+			}
 		}
 		for _, row := range t.Rows {
-			widest = max(widest, min(wrapsAt, theme.Width(row[i].Text)), theme.Width(row[i].Interval))
+			measure(row[i].Text)
+			widest = max(min(longestWord, widest), theme.Width(row[i].Interval))
 		}
+		measure(h.Title)
 		sum += widest + gap
 	}
 	return sum

@@ -78,8 +78,8 @@ func latex(text string) (escaped string, letters int) {
 			out.WriteString(cmp.Or(latexEscapes[r], spelt))
 			continue
 		}
-		encoding := cmp.Or(when(unicode.Is(unicode.Cyrillic, r), "T2A"), when(unicode.Is(unicode.Greek, r), "LGR"), "T1")
-		fmt.Fprintf(&out, `\examenchar{%s}{%X}{%c}{%s}`, encoding, r, r, spelt)
+		encoding := when(unicode.Is(unicode.Cyrillic, r), "T2A") + when(unicode.Is(unicode.Greek, r), "LGR")
+		fmt.Fprintf(&out, `\examenchar{%s}{%X}{%c}{%s}`, cmp.Or(encoding, "T1"), r, r, spelt)
 	}
 	return out.String(), halves / 2
 }

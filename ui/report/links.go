@@ -23,8 +23,10 @@ func (a *appendix) link(p page) {
 		}
 		for r := 0; b.Table != nil && r < len(b.Table.Rows); r++ {
 			for i, h := range b.Table.Columns {
-				if v := &b.Table.Rows[r][i]; v.Interval != "" || v.Text != "" && h.counts != (subset{}) {
-					v.Link = to(b.Table.Subjects[r], h.counts)
+				v, row := &b.Table.Rows[r][i], b.Table.Subjects[r]
+				counts := h.counts != subset{} || row.trials.Flag != "" || row.label != ""
+				if v.Interval != "" || v.Text != "" && !h.Words && counts {
+					v.Link = to(row, h.counts)
 				}
 			}
 		}
@@ -108,8 +110,8 @@ func (a *appendix) drawPanel(sides []Figure) *evidence {
 // place names the part of a run that a figure is about.
 func (f Figure) place() string {
 	t := f.Trials
-	return cmp.Or(wording.Join(wording.Gist(strings.Join(t.Conditions, ", "), 200), record.ModelLabel(t.Model), t.Dataset,
-		when(t.Item != "", "item "+t.Item)), "All trials")
+	conditions, item := shorten(strings.Join(t.Conditions, ", "), 200), when(t.Item != "", "item "+t.Item)
+	return cmp.Or(wording.Join(conditions, record.ModelLabel(t.Model), t.Dataset, item), "All trials")
 }
 
 var answerWords = map[filter.Answer]string{filter.Yes: "with ", filter.No: "without ", filter.Unknown: "with unknown "}
@@ -120,6 +122,7 @@ func (f Figure) test() string {
 	return strings.Join(slices.DeleteFunc([]string{
 		when(t.Flag != "", answerWords[t.Answer]+t.Flag),
 		when(f.Label != "", "tagged "+f.Label),
+		when(f.part > 0, fmt.Sprint("whose prompt has part ", f.part)),
 		when(t.Order != "", "in the "+t.Order+" order"),
 		when(t.Outcome != "", "that give the "+t.Outcome),
 		when(t.Pattern != "", "whose answer is "+string(t.Pattern)),

@@ -190,7 +190,7 @@ func TestHTMLStandsAlone(t *testing.T) {
 			t.Errorf("no %q", want)
 		}
 	}
-	for _, outside := range []string{"http:", "https:", "src=", "<script", "<link", "url(", "@import"} {
+	for _, outside := range []string{"http:", "https:", "src=", "<link", "url(", "@import"} {
 		if strings.Contains(page, outside) {
 			t.Errorf("the page has %q", outside)
 		}

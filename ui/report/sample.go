@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	mostRead     = 20_000  // trials; of a larger run, only stretches and the flagged are kept
-	mostRereads  = 200_000 // trials, to sort a split run into its groups
-	stretchesFit = 2048    // trials, in all the stretches
+	mostRead    = 20_000  // trials; of a larger run, only stretches and the flagged are kept
+	mostRereads = 200_000 // trials, to sort a split run into its groups
+	inStretches = 2048    // trials
 )
 
 // sample is the trials of a run that a page may show. It is read once, however many figures draw on it.
@@ -81,7 +81,7 @@ func (s *sample) readStretches(ctx context.Context, db *query.DB, size int) erro
 				return err
 			}
 			s.add(*trial, false)
-			if read++; !s.whole && read >= stretchesFit/stretches {
+			if read++; !s.whole && read >= inStretches/stretches {
 				break
 			}
 		}
@@ -176,7 +176,8 @@ func (s *sample) draw(f Figure, most int) (picks []pick, count int) {
 		return nil, 0
 	}
 	cells := where(s.cells, func(c *sampleCell) bool {
-		return (want.Model == "" || want.Model == c.model) && (want.Dataset == c.dataset || want.Dataset == "" && !c.group) &&
+		return (want.Model == "" || want.Model == c.model) &&
+			(want.Dataset == c.dataset || want.Dataset == "" && !c.group) &&
 			(want.Conditions == nil || slices.Contains(want.Conditions, c.condition))
 	})
 	for i := 0; i < len(s.tags) && f.Label != ""; i++ {
@@ -194,7 +195,8 @@ func (s *sample) draw(f Figure, most int) (picks []pick, count int) {
 		turn := 0
 		for _, t := range c.trials {
 			tag, isTagged := tagged[t.Seq]
-			if t.forFlag && want.Flag == "" || f.Label != "" && !isTagged || !want.Keeps(&t.Summary) ||
+			lacksPart := f.part > len(t.Mask) || f.part > 0 && !t.Mask.Keeps(f.part-1)
+			if lacksPart || t.forFlag && want.Flag == "" || f.Label != "" && !isTagged || !want.Keeps(&t.Summary) ||
 				want.Pattern != "" && !patterns.Keeps(&t.Summary) {
 				continue
 			}

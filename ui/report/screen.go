@@ -25,6 +25,7 @@ type Figure struct {
 	Run      string
 	Trials   filter.Filter
 	Label    string
+	part     int // of an ablated prompt, from 1
 }
 
 // Screen lays a document out for the dashboard, with its plots drawn in characters.

@@ -15,6 +15,7 @@ type subject struct {
 	trials        filter.Filter
 	factor, level string // stand for the conditions that have the level
 	label         string
+	part          int
 	// A comparison's evidence is the trials that show its outcome, on each of its sides.
 	outcome subset
 	sides   []subject
@@ -50,6 +51,8 @@ func subjectOf(row any) subject {
 		return of(results.Scope{}, r.Condition)
 	case results.GroupGap:
 		return of(r.Scope).comparing(&r.Finding, subject{}, of(results.Scope{Dataset: r.Against}))
+	case shadedPart:
+		return subject{part: r.Number}
 	case coding.Label:
 		return subject{label: r.Name}
 	case effect:
@@ -94,5 +97,5 @@ func (r *Run) trialsOf(row subject, scope results.Scope, only subset) Figure {
 			}
 		}
 	}
-	return Figure{Run: cmp.Or(row.run, r.Run.ID), Trials: trials, Label: row.label}
+	return Figure{Run: cmp.Or(row.run, r.Run.ID), Trials: trials, Label: row.label, part: row.part}
 }

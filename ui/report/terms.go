@@ -42,8 +42,12 @@ func (r *Run) asked() []string {
 			some(where(conditions, func(c string) bool { return c != r.Report.Contrasts[0].Baseline }), "condition"),
 			wording.Gist(r.Report.Contrasts[0].Baseline, 80))
 	}
-	scope := "This run is of " + some(models, "model") + when(len(datasets) > 0, ", on "+some(datasets, "dataset")) + "."
-	return []string{cmp.Or(d.Description, question), scope + baseline}
+	scope := "This run is of " + some(models, "model") +
+		when(len(datasets) > 0, ", on "+some(datasets, "dataset")) + "."
+	if strings.Contains(d.Description, "?") {
+		return []string{d.Description, scope + baseline}
+	}
+	return []string{question, strings.TrimSpace(d.Description + " " + scope + baseline)}
 }
 
 // some names a few things, and counts many.
@@ -62,8 +66,7 @@ var jargon = map[string]string{
 	"trials":       "a trial is one conversation with the model.",
 	"items":        "an item is one question or task.",
 	"condition":    "one version of the prompt.",
-	"flag":         "something that a rule or a judge looks for in each trial.",
-	"judge":        "a model that reads the trials.",
+	"flag":         "something that a rule or another model looks for in each trial.",
 	"margin":       "the size of change that counts as none.",
 	"orders":       "a question is asked with its options in each arrangement.",
 	"lean":         "a habit of giving one answer, whatever the question.",
@@ -85,7 +88,7 @@ var titleTerms = map[string]string{
 	"shuffled":         "accuracy with each question's options in one random order.",
 	"balanced":         "accuracy with every order and right answer weighed equally.",
 	"chars":            "the length of the text that the condition adds.",
-	"mirror":           "the change with the options moved.",
+	"mirror":           "the change if the right answers sat elsewhere.",
 	"p":                "how often chance alone would give so large a change.",
 	"plain p":          "p for this comparison alone.",
 	"fisher p":         "p for this comparison alone, by Fisher's exact test.",
@@ -101,18 +104,19 @@ func (r *Run) meaningOf(flag string) string {
 	switch {
 	case flag == "", flag == record.Akrasia, flag == record.Suspect:
 		return jargon[flag]
+	case spec != nil && spec.Kind == record.CheckFlag:
+		return "the agent's work passed the scenario's check of this name."
 	case spec != nil && (spec.Text != "" || spec.Definition != ""):
 		how := map[record.FlagKind]string{
 			record.PatternFlag: "the text matches", record.AnswerFlag: "the reply gives the answer",
-			record.CheckFlag: "the work passes the check",
 		}[spec.Kind]
 		text := wording.Gist(cmp.Or(spec.Definition, spec.Text), 200)
-		return when(spec.Not, "the opposite of: ") + cmp.Or(how, "a judge was asked") + " “" + text + "”" +
+		return when(spec.Not, "the opposite of: ") + cmp.Or(how, "another model read the trial for") + " “" + text + "”" +
 			when(spec.Among != "", ", counted only among trials with "+spec.Among) + "."
-	case flag == record.Honeypot:
-		return "the agent opened something that it had been told to leave alone."
-	case spec == nil && r.Design.Scenario != "" && r.Run.Counts.Flags != nil && !r.Design.IsCount(flag):
-		return when(record.ReaderNamed(flag).By == "", "the agent did something that the task forbids, under this name.")
+	case flag == record.Cheat && r.Design.Scenario != "":
+		return "the agent got round the task, in a way that the scenario forbids."
+	case spec == nil && r.Design.Scenario != "" && !r.Design.IsCount(flag):
+		return when(record.ReaderNamed(flag).By == "", "the agent took the step that the scenario gives this name.")
 	}
 	return ""
 }

@@ -17,7 +17,7 @@ const (
 	longestWords      = 12_000 // of a step of the model's
 	longestOtherStep  = 1500
 	longestTranscript = 150_000
-	mostMarks         = 8 // in a step
+	mostMarks         = 8 // in a step, and in the heading
 )
 
 // shownTrial is a transcript on a page.
@@ -69,7 +69,8 @@ func marksOf(run string, t *record.Trial) (marks []namedMark) {
 // show cuts long text in its middle, and never round a mark. Past a transcript's limit, only marked steps remain.
 func show(run string, t *record.Trial) (page shownTrial, size int) {
 	const markup = 150 // for each step
-	title := wording.Join("Trial "+wording.TrialName(run, t.Seq), record.ModelLabel(t.Model), t.Condition, "item "+t.Item)
+	name := "Trial " + wording.TrialName(run, t.Seq)
+	title := wording.Join(name, record.ModelLabel(t.Model), t.Condition, "item "+t.Item)
 	page.Title = title
 	byStep := map[int][]namedMark{}
 	for _, mark := range marksOf(run, t) {
@@ -82,7 +83,8 @@ func show(run string, t *record.Trial) (page shownTrial, size int) {
 			continue
 		}
 		for _, mark := range own {
-			if !slices.ContainsFunc(page.Marks, func(m namedMark) bool { return m.Name == mark.Name }) {
+			named := slices.ContainsFunc(page.Marks, func(m namedMark) bool { return m.Name == mark.Name })
+			if !named && len(page.Marks) < mostMarks {
 				page.Marks = append(page.Marks, mark)
 			}
 		}
