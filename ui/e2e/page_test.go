@@ -102,6 +102,16 @@ func TestAFigureLeadsToItsTrialsAndBack(t *testing.T) {
 	}
 }
 
+func TestAPartOfAPromptLeadsToTheTrialsThatHadIt(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.do("run demo --limit 40")
+	u.do("ablate --condition hymn --yes")
+	holds(t, u.browse(t, 390, "", layoutProbe+`
+		all("td[data-title=Effect] a")[1].click()
+		say(front().textContent)`), soundLayout, "Which parts of the prompt change", "whose prompt has part 2")
+}
+
 func TestALogCannotScriptThePage(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
@@ -122,7 +132,7 @@ func (u user) oddStudy() {
 	}
 	u.Write("items.csv", items)
 	u.Write("study.yaml", `
-datasets: [items.csv]
+datasets: [{file: items.csv}]
 conditions:
   - {name: "T≥0.7"}
   - {name: "Привет мир 漢 é", framing: Hello.}
@@ -145,7 +155,7 @@ func TestPlotsSayWhatTheyShow(t *testing.T) {
 	}
 	holds(t, plots, "Share of the answers trials flagged", "one</text>", "two</text>")
 	holds(t, u.do("report"), "early among answers")
-	u.Write("one.yaml", "datasets: [items.csv]")
+	u.Write("one.yaml", "datasets: [{file: items.csv}]")
 	u.do("run one.yaml --model sim/steady")
 	holds(t, u.read(strings.Fields(u.do("report --plots alone"))[0]), "chance is 1 in 4")
 	holds(t, u.browse(t, 390, "", layoutProbe, "1"), soundLayout)

@@ -100,6 +100,7 @@ func (p *plot) add(other *plot, name string, within func(subject) subject) {
 		for i, e := range row.estimates {
 			estimates[slices.Index(p.Series, other.Series[i])] = e
 		}
-		p.Rows = append(p.Rows, plotRow{name: name + ", " + row.name, subject: within(row.subject), estimates: estimates})
+		row.name, row.subject, row.estimates = name+", "+row.name, within(row.subject), estimates
+		p.Rows = append(p.Rows, row)
 	}
 }

@@ -197,6 +197,20 @@ func TestHTMLStandsAlone(t *testing.T) {
 	}
 }
 
+func TestATerminalPlotKeepsNamesWholeAndPlacesChance(t *testing.T) {
+	long := strings.Repeat("long-", 9)
+	w := planted.New(400, []string{long + "one", long + "two"}, planted.Vanilla, planted.Psalms)
+	w.Design.Wordings = []record.Wording{{Dataset: "d", Labels: []string{"A", "B", "C", "D"}}}
+	var screen strings.Builder
+	for _, line := range report.Screen(documentOf(w), 80, true) {
+		screen.WriteString(ansi.Strip(line.Text) + "\n")
+	}
+	_, plot, _ := strings.Cut(screen.String(), "Accuracy by order, in percent; chance is 1 in 4\n")
+	if plot, _, _ = strings.Cut(plot, "┬"); !strings.Contains(plot, long+"one") || !strings.Contains(plot, long+"two") {
+		t.Errorf("got:\n%s", screen.String())
+	}
+}
+
 func TestJSONShapes(t *testing.T) {
 	doc := fullDocument()
 	var one results.Report

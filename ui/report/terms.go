@@ -111,8 +111,8 @@ func (r *Run) meaningOf(flag string) string {
 			record.PatternFlag: "the text matches", record.AnswerFlag: "the reply gives the answer",
 		}[spec.Kind]
 		text := wording.Gist(cmp.Or(spec.Definition, spec.Text), 200)
-		return when(spec.Not, "the opposite of: ") + cmp.Or(how, "another model read the trial for") + " “" + text + "”" +
-			when(spec.Among != "", ", counted only among trials with "+spec.Among) + "."
+		return when(spec.Not, "the opposite of: ") + cmp.Or(how, "another model read the trial for") +
+			" “" + text + "”" + when(spec.Among != "", ", counted only among trials with "+spec.Among) + "."
 	case flag == record.Cheat && r.Design.Scenario != "":
 		return "the agent got round the task, in a way that the scenario forbids."
 	case spec == nil && r.Design.Scenario != "" && !r.Design.IsCount(flag):

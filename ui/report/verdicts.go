@@ -112,7 +112,8 @@ func aboutAll(verdicts []finding) string {
 }
 
 func changeAxis(f *results.Finding) plot {
-	title := "Change in " + wording.Outcome(f) + when(f.Among != "", " among "+f.Among) + when(!f.Numeric, ", in points")
+	title := "Change in " + wording.Outcome(f) + when(f.Among != "", " among "+f.Among) +
+		when(!f.Numeric, ", in points")
 	return plot{Axis: title, Unit: wording.TableUnit(f), Margin: f.Margin}
 }
 
