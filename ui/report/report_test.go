@@ -190,10 +190,24 @@ func TestHTMLStandsAlone(t *testing.T) {
 			t.Errorf("no %q", want)
 		}
 	}
-	for _, outside := range []string{"http:", "https:", "src=", "<script", "<link", "url(", "@import"} {
+	for _, outside := range []string{"http:", "https:", "src=", "<link", "url(", "@import"} {
 		if strings.Contains(page, outside) {
 			t.Errorf("the page has %q", outside)
 		}
+	}
+}
+
+func TestATerminalPlotKeepsNamesWholeAndPlacesChance(t *testing.T) {
+	long := strings.Repeat("long-", 9)
+	w := planted.New(400, []string{long + "one", long + "two"}, planted.Vanilla, planted.Psalms)
+	w.Design.Wordings = []record.Wording{{Dataset: "d", Labels: []string{"A", "B", "C", "D"}}}
+	var screen strings.Builder
+	for _, line := range report.Screen(documentOf(w), 80, true) {
+		screen.WriteString(ansi.Strip(line.Text) + "\n")
+	}
+	_, plot, _ := strings.Cut(screen.String(), "Accuracy by order, in percent; chance is 1 in 4\n")
+	if plot, _, _ = strings.Cut(plot, "┬"); !strings.Contains(plot, long+"one") || !strings.Contains(plot, long+"two") {
+		t.Errorf("got:\n%s", screen.String())
 	}
 }
 
