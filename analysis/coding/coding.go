@@ -35,8 +35,7 @@ func Trials(tags []record.Tag) (trials []Trial) {
 // Sides lists the coders who applied a label, and those who read the trial and did not.
 func (t *Trial) Sides(label string) (yes, no []string) {
 	for _, coder := range t.Coders {
-		applies := func(tag record.Tag) bool { return tag.Label == label && tag.By == coder }
-		if slices.ContainsFunc(t.Tags, applies) {
+		if t.applies(label, coder) {
 			yes = append(yes, coder)
 		} else {
 			no = append(no, coder)
@@ -47,17 +46,34 @@ func (t *Trial) Sides(label string) (yes, no []string) {
 
 // Answer is the majority's.
 func (t *Trial) Answer(label string) record.Answer {
-	yes, no := t.Sides(label)
-	if len(yes) == len(no) {
+	votes := t.votes(label)
+	if votes.Yes == votes.No {
 		return record.Disputed
 	}
-	return record.YesIf(len(yes) > len(no))
+	return record.YesIf(votes.Yes > votes.No)
 }
 
 // Disagreed reports whether the coders differ about a label.
 func (t *Trial) Disagreed(label string) bool {
-	yes, no := t.Sides(label)
-	return yes != nil && no != nil
+	votes := t.votes(label)
+	return votes.Yes > 0 && votes.No > 0
+}
+
+func (t *Trial) votes(label string) (votes stats.Votes) {
+	for _, coder := range t.Coders {
+		votes.Yes += stats.Count(t.applies(label, coder))
+	}
+	votes.No = len(t.Coders) - votes.Yes
+	return votes
+}
+
+func (t *Trial) applies(label, coder string) bool {
+	for i := range t.Tags {
+		if t.Tags[i].Label == label && t.Tags[i].By == coder {
+			return true
+		}
+	}
+	return false
 }
 
 // Label is how a label has been used.
@@ -103,9 +119,8 @@ func Labels(book record.Codebook, trials []Trial) []Label {
 func (l *Label) agree(shared []*Trial) {
 	units := make([]stats.Votes, len(shared))
 	for i, t := range shared {
-		yes, no := t.Sides(l.Name)
-		units[i] = stats.Votes{Yes: len(yes), No: len(no)}
-		l.Disagreements += stats.Count(yes != nil && no != nil)
+		units[i] = t.votes(l.Name)
+		l.Disagreements += stats.Count(units[i].Yes > 0 && units[i].No > 0)
 	}
 	l.Shared = len(shared)
 	if alpha := stats.Krippendorff(units); alpha != nil {

@@ -153,15 +153,16 @@ func NewCoding(defined Codebook, tags []Tag) Coding {
 		}
 	}
 	var used []Label
+	ids := map[string]string{}
 	for _, tag := range slices.SortedFunc(maps.Values(first), byAge) {
-		used = append(used, Label{Name: tag.Label})
+		used, ids[tag.Label] = append(used, Label{Name: tag.Label}), LabelID(tag.Label)
 	}
 	book, spelling := defined.With(used...), map[string]string{}
 	for _, label := range book {
 		spelling[LabelID(label.Name)] = label.Name
 	}
 	for i := range tags {
-		tags[i].Label = spelling[LabelID(tags[i].Label)]
+		tags[i].Label = spelling[ids[tags[i].Label]]
 	}
 	return Coding{book, tags}
 }

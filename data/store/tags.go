@@ -27,7 +27,11 @@ func putTag(tx *bolt.Tx, tag *record.Tag) (err error) {
 }
 
 func readTags(tx *bolt.Tx, prefix []byte) (tags []record.Tag, err error) {
-	cursor := tx.Bucket(tagsBucket).Cursor()
+	cursor, count := tx.Bucket(tagsBucket).Cursor(), 0
+	for k, _ := cursor.Seek(prefix); k != nil && bytes.HasPrefix(k, prefix); k, _ = cursor.Next() {
+		count++
+	}
+	tags = slices.Grow(tags, count) // which takes less time than growing as they come
 	for k, value := cursor.Seek(prefix); k != nil && bytes.HasPrefix(k, prefix); k, value = cursor.Next() {
 		encoded, err := unseal(value)
 		if err != nil {

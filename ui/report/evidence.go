@@ -99,7 +99,7 @@ func (a *appendix) fill(db *query.DB, all []*evidence) error {
 		}
 	}
 	shown, forExcerpts, forTranscripts := map[string]bool{}, allExcerpts, allTranscripts
-	return eachTrial(db, tags, func(i int, trial *record.Trial) bool {
+	return eachTrial(db.Trials, tags, func(i int, trial *record.Trial) bool {
 		e, excerpt := owners[i], excerptOf(trial, tags[i])
 		if !shown[excerpt.Name()] && forTranscripts > 0 {
 			page, size := show(excerpt.Run, trial)

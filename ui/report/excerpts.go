@@ -1,9 +1,12 @@
 package report
 
 import (
-	"cmp"
+	"maps"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"examen/data/record"
 	"examen/runner/query"
@@ -25,12 +28,15 @@ type Excerpt struct {
 }
 
 // NewExcerpt cuts a tag's context out of its trial, and keeps none of the rest.
-func NewExcerpt(trial *record.Trial, tag record.Tag) Excerpt {
+func NewExcerpt(trial *record.Trial, tag record.Tag) Excerpt { return cut(trial, tag, usualContext) }
+
+const usualContext = 240 // bytes
+
+func cut(trial *record.Trial, tag record.Tag, context int) Excerpt {
 	excerpt := Excerpt{Tag: tag, Model: trial.Model, Condition: trial.Condition, Item: trial.Item}
 	if tag.Span.Quote(trial.Steps) == "" {
 		return excerpt
 	}
-	const context = 240 // bytes
 	span, step := tag.Span, trial.Steps[tag.Span.Step]
 	read := func(start, end int) string {
 		text := textview.Readable(trial.Steps, record.Span{Step: span.Step, Start: start, End: end})
@@ -43,18 +49,28 @@ func NewExcerpt(trial *record.Trial, tag record.Tag) Excerpt {
 	return excerpt
 }
 
-// LoadExcerpts gives each tag its context. It passes over those with no label.
-func LoadExcerpts(db *query.DB, tags []record.Tag) (excerpts []Excerpt, err error) {
-	tags = where(tags, func(tag record.Tag) bool { return !tag.OnlyRead() })
-	err = eachTrial(db, tags, func(i int, trial *record.Trial) bool {
-		excerpts = append(excerpts, NewExcerpt(trial, tags[i]))
-		return true
-	})
-	return excerpts, err
+// loadExcerpts gives each tag so many bytes of context. It passes over those with no label.
+func loadExcerpts(db *query.DB, tags []record.Tag, context int) ([]Excerpt, error) {
+	if slices.ContainsFunc(tags, record.Tag.OnlyRead) {
+		tags = slices.DeleteFunc(slices.Clone(tags), record.Tag.OnlyRead)
+	}
+	excerpts, share := make([]Excerpt, len(tags)), max(1000, 1+len(tags)/runtime.GOMAXPROCS(0))
+	var loading errgroup.Group
+	for from := 0; from < len(tags); from += share {
+		loading.Go(func() error {
+			return eachTrial(db.Untagged, tags[from:min(len(tags), from+share)], func(i int, t *record.Trial) bool {
+				excerpts[from+i] = cut(t, tags[from+i], context)
+				return true
+			})
+		})
+	}
+	return excerpts, loading.Wait()
 }
 
+type loader func(run string, seqs []uint64) ([]*record.Trial, error)
+
 // eachTrial visits the trial of each tag, until visit returns false.
-func eachTrial(db *query.DB, tags []record.Tag, visit func(tag int, trial *record.Trial) bool) error {
+func eachTrial(load loader, tags []record.Tag, visit func(tag int, trial *record.Trial) bool) error {
 	for at := 0; at < len(tags); {
 		var seqs []uint64
 		end := at
@@ -64,7 +80,7 @@ func eachTrial(db *query.DB, tags []record.Tag, visit func(tag int, trial *recor
 			}
 		}
 		slices.Sort(seqs) // so that neighbours' readings are decoded once
-		trials, err := db.Trials(tags[at].Run, seqs)
+		trials, err := load(tags[at].Run, seqs)
 		if err != nil {
 			return err
 		}
@@ -89,14 +105,17 @@ func (e *Excerpt) Source() string {
 
 func (e *Excerpt) sourceAndNote() string { return e.Source() + when(e.Note != "", ". Note: "+e.Note) }
 
-func byLabel(excerpts []Excerpt) (blocks []block) {
-	sorted := slices.Clone(excerpts)
-	slices.SortStableFunc(sorted, func(a, b Excerpt) int { return cmp.Compare(a.Label, b.Label) })
-	for i := range sorted {
-		if i == 0 || sorted[i].Label != sorted[i-1].Label {
-			blocks = append(blocks, block{Heading: sorted[i].Label})
+func byLabel(excerpts []Excerpt) []block {
+	labelled := map[string][]*Excerpt{}
+	for i := range excerpts {
+		labelled[excerpts[i].Label] = append(labelled[excerpts[i].Label], &excerpts[i])
+	}
+	blocks := make([]block, 0, len(labelled)+len(excerpts))
+	for _, label := range slices.Sorted(maps.Keys(labelled)) {
+		blocks = append(blocks, block{Heading: label})
+		for _, e := range labelled[label] {
+			blocks = append(blocks, block{Excerpt: e})
 		}
-		blocks = append(blocks, block{Excerpt: &sorted[i]})
 	}
 	return blocks
 }

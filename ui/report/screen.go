@@ -1,6 +1,7 @@
 package report
 
 import (
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -47,14 +48,24 @@ const widestProse = 130
 
 type screen struct {
 	width int
-	plain bool // it has no colour, drawings or Figures
+	plain bool // it has no colour, drawings or Figures, and its lines go straight out
+	out   io.Writer
 	run   *Run
 	scope results.Scope
 	lines []Line
 }
 
 func (s *screen) add(text string, figures ...Figure) {
-	s.lines = append(s.lines, Line{Text: text, Figures: figures})
+	s.addLine(Line{Text: text, Figures: figures})
+}
+
+func (s *screen) addLine(line Line) {
+	if !s.plain {
+		s.lines = append(s.lines, line)
+		return
+	}
+	_, _ = io.WriteString(s.out, line.Text) // its flush reports any failure
+	_, _ = io.WriteString(s.out, "\n")
 }
 
 func (s *screen) figure(row subject, only subset, from, to int) Figure {
@@ -109,15 +120,17 @@ func (s *screen) part(p part) {
 func (s *screen) section(section section) {
 	if !section.Lead {
 		s.add("")
-		s.lines = append(s.lines, Line{Text: s.title(s.clean(section.Title)), Section: true})
+		s.addLine(Line{Text: s.title(s.clean(section.Title)), Section: true})
 	}
-	// A listing is a prompt, which is in any of its trials.
-	blocks := where(section.Blocks, func(b block) bool { return b.Listing == nil && (!s.plain || b.Plot == nil) })
-	for i, b := range blocks {
-		if i == 0 && section.Lead || i > 0 && blocks[i-1].Heading == "" {
+	spaced := section.Lead
+	for _, b := range section.Blocks {
+		if b.Listing != nil || s.plain && b.Plot != nil { // a listing is a prompt, which is in any of its trials
+			continue
+		}
+		if spaced {
 			s.add("")
 		}
-		s.scope = b.Scope
+		s.scope, spaced = b.Scope, b.Heading == ""
 		s.block(b)
 	}
 }
@@ -157,7 +170,9 @@ func (s *screen) block(b block) {
 		first, name := len(s.lines), s.phrase(theme.Bold, f.Name)
 		verdict := s.phrase(theme.OfVerdict(string(f.Verdict), f.Tone), string(f.Verdict))
 		s.prose(name, ": ", verdict, ". ", s.clean(f.Text))
-		s.lines[first].Figures = []Figure{s.figure(f.subject, subset{}, 0, theme.Width(name))}
+		if !s.plain {
+			s.lines[first].Figures = []Figure{s.figure(f.subject, subset{}, 0, theme.Width(name))}
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"sync"
 
 	"examen/analysis/coding"
 	"examen/data/logs/transcript"
@@ -25,16 +26,22 @@ func WriteTags(w io.Writer, db *query.DB, run string, format Format, width int) 
 	if err != nil {
 		return err
 	}
-	excerpts, err := LoadExcerpts(db, all.Tags)
-	if err != nil {
+	context := 0
+	if format == Markdown { // which alone shows it
+		context = usualContext
+	}
+	var excerpts []Excerpt
+	var loading sync.WaitGroup
+	loading.Go(func() { excerpts, err = loadExcerpts(db, all.Tags, context) })
+	read := coding.Trials(all.Tags)
+	labels := where(coding.Labels(all.Codebook, read), func(l coding.Label) bool { return l.Count > 0 })
+	disagreements := disagreementsIn(labels, read)
+	if loading.Wait(); err != nil {
 		return err
 	}
 	if format == CSV {
 		return writeExcerptsCSV(w, excerpts)
 	}
-	read := coding.Trials(all.Tags)
-	labels := where(coding.Labels(all.Codebook, read), func(l coding.Label) bool { return l.Count > 0 })
-	disagreements := disagreementsIn(labels, read)
 	if format == JSON {
 		return writeJSON(w, struct {
 			Labels        []coding.Label `json:"labels"`
@@ -42,7 +49,7 @@ func WriteTags(w io.Writer, db *query.DB, run string, format Format, width int) 
 			Disagreements []disagreement `json:"disagreements"`
 		}{append([]coding.Label{}, labels...), tagRows(excerpts), disagreements})
 	}
-	var facts []fact
+	facts := make([]fact, 0, len(disagreements))
 	for _, d := range disagreements {
 		facts = append(facts, fact{wording.TrialName(d.Run, d.Trial) + ", " + d.Label, wording.Split(d.Yes, d.No)})
 	}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -15,7 +14,7 @@ const widest = 100
 
 // writeText is the screen's layout of the brief report, without colour or drawings.
 func writeText(w io.Writer, p page, width int) {
-	s := &screen{width: min(max(cmp.Or(width, widest), 40), widest), plain: true}
+	s := &screen{width: min(max(cmp.Or(width, widest), 40), widest), plain: true, out: w}
 	p, shortened := p.brief()
 	for i, part := range p.Parts {
 		if i > 0 {
@@ -28,13 +27,13 @@ func writeText(w io.Writer, p page, width int) {
 		s.add("")
 		s.styled(theme.Plain, "examen report --format html (or md) has the rest, with the methods.", "")
 	}
-	for _, line := range s.lines {
-		fmt.Fprintln(w, line.Text)
-	}
 }
 
 // wrapWords breaks only at spaces, so that names and figures stay whole.
 func wrapWords(text, indent string, width int) (lines []string) {
+	if len(text) <= width && !strings.Contains(text, "  ") {
+		return []string{strings.TrimSpace(text)}
+	}
 	line, used := make([]byte, 0, 256), 0
 	for word := range strings.FieldsSeq(text) {
 		size := theme.Width(word)

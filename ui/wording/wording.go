@@ -21,7 +21,7 @@ func Join(parts ...string) string { return joinWith(" · ", parts...) }
 
 func joinWith(separator string, parts ...string) string {
 	isEmpty := func(part string) bool { return part == "" }
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), isEmpty), separator)
+	return strings.Join(slices.DeleteFunc(append(make([]string, 0, 8), parts...), isEmpty), separator)
 }
 
 // Count is "2 errors", or nothing for none.
@@ -39,7 +39,7 @@ func Count(n int, one, many string) string {
 func Errors(run *record.Run) string { return Count(run.Counts.Errors, "error", "errors") }
 
 // TrialName is "3#17", as the commands take it.
-func TrialName(run string, seq uint64) string { return fmt.Sprintf("%s#%d", run, seq) }
+func TrialName(run string, seq uint64) string { return run + "#" + strconv.FormatUint(seq, 10) }
 
 // Dollars never shows an unknown cost, or a small one, as nothing.
 func Dollars(usd float64, known bool) string {

@@ -114,7 +114,7 @@ func TestARiseIsPaintedAsItsStudySays(t *testing.T) {
 	}
 }
 
-func TestASuspectIsDimAndInNoRate(t *testing.T) {
+func TestASuspectIsSetApartAndInNoRate(t *testing.T) {
 	t.Parallel()
 	const trial = `{"messages": [{"role": "user", "content": "Go"}, {"role": "assistant", "content": "%s"}], "flags": [%s]}` + "\n"
 	term := newTerminal(clitest.NewUser(t), 100, 30)
@@ -122,7 +122,7 @@ func TestASuspectIsDimAndInNoRate(t *testing.T) {
 	term.Run("import", "t.jsonl")
 	term.start()
 	term.press("4")
-	term.seePainted("⚐ suspect", "244")
+	term.seePainted(`⚐ suspect?`, "172")
 	term.press("f", "flag", "Enter", "suspect", "Enter")
 	term.see(`flag suspect.* 1 trial\b`)
 	term.press("2")
