@@ -5,12 +5,12 @@ Set Height 700
 Set FontSize 16
 Set FontFamily "DejaVu Sans Mono"
 Set Padding 10
-Set Framerate 6
+Set Framerate 4
 Set Shell bash
 
 Type "examen run demo-agent"
 Enter
-Sleep 14s
+Sleep 9s
 Type "f"
 Sleep 1s
 Enter
