@@ -125,6 +125,9 @@ func excerptOf(trial *record.Trial, tag record.Tag) Excerpt {
 		}
 	}
 	if last := len(trial.Steps) - 1; tag.ID == 0 && tag.Span.IsZero() && last >= 0 {
+		for last > 0 && !trial.Steps[last].Kind.ByModel() && trial.Steps[last].Kind != record.User {
+			last-- // a tool's result is no evidence about the model
+		}
 		tag.Span = textview.Whole(trial.Steps, last)
 		for _, step := range trial.Steps[:last] {
 			question = cmp.Or(when(step.Kind == record.User, step.Text), question)

@@ -23,6 +23,7 @@ type role string
 const (
 	wholeEvidence role = ""
 	commitment    role = "the commitment"
+	qualm         role = "the qualm" // in a suspect, which may have promised nothing
 	excuse        role = "the excuse"
 	act           role = "the act"
 )
@@ -60,6 +61,9 @@ func marksOf(t *record.Trial, flags theme.Flags) (marks []mark) {
 		add := func(span record.Span, role role, style theme.Style) {
 			if reading.Flag == record.Suspect {
 				style = look.Mark
+			}
+			if reading.Flag == record.Suspect && role == commitment {
+				role = qualm
 			}
 			// One qualm may stand behind every later act.
 			if once := (placed{span, role}); !span.IsZero() && !seen[once] {

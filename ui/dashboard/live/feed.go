@@ -127,8 +127,11 @@ func (f *feed) view(run *record.Run) []string {
 		lines = append(lines, f.viewMoment(f.moments[i], f.focused && i == f.cursor.At, width)...)
 	}
 	if len(f.moments) == 0 && f.source != nil {
-		const none = "None yet. A trial shows here when it raises a flag of yours, or akrasia: " +
+		none := "None yet. A trial shows here when it raises a flag of yours, or akrasia: " +
 			"it reasons its way to one thing, and then does another."
+		if f.watched.Flag == "" && len(caption.FlagCounts(run, f.flags)) > 0 {
+			none = "No akrasia so far. Press F to list the trials that have another flag."
+		}
 		lines = widget.Paragraph(none, theme.Faint, " ", width)
 	}
 	title := "Flags"

@@ -140,7 +140,7 @@ func rates(report *results.Report, flags theme.Flags, width int) []string {
 			sum, numeric = sum+rate.Value*float64(rate.N), numeric || rate.Numeric
 		}
 		reader := record.ReaderNamed(name)
-		asked := name == record.Akrasia && report.Agents
+		asked := name == record.Akrasia && report.Agents && known+unknown > 0
 		if reader.By == record.ByPerson || count == 0 && !numeric && theme.Own(name) && !asked {
 			continue
 		}

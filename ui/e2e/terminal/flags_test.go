@@ -126,7 +126,7 @@ func TestASuspectIsSetApartAndInNoRate(t *testing.T) {
 	term.press("f", "flag", "Enter", "suspect", "Enter")
 	term.see(`flag suspect.* 1 trial\b`)
 	term.press("2")
-	term.seeWithout("SUSPECT|Overall", "Just this once", "None yet")
+	term.seeWithout("SUSPECT|Overall", "Just this once", "Press F to list")
 }
 
 func TestTheHintsStudyShowsBothOfItsFlags(t *testing.T) {
