@@ -108,13 +108,17 @@ func (f *Filter) readings(s *record.Summary) iter.Seq[record.Reading] {
 			yield(count)
 			return
 		}
-		for r := range s.Flags() {
+		own := record.Summary{Readings: s.Readings}
+		if name := record.ReaderNamed(f.Name()).Flag; f.Flag != AnyFlag && name != record.Akrasia {
+			own.Readings = s.Starting(name) // a run may have hundreds of others
+		}
+		for r := range own.Flags() {
 			if f.names(&r) && !yield(r) {
 				return
 			}
 		}
-		for i := range s.Readings {
-			r := &s.Readings[i]
+		for i := range own.Readings {
+			r := &own.Readings[i]
 			byOwnName := r.Flag != f.Flag && r.Name() == f.Flag
 			failure := f.Answer == JudgeFailed && r.Answer == record.JudgeFailed && f.names(r) // rules may stand in
 			if (byOwnName || failure) && !yield(*r) {

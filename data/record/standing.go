@@ -3,14 +3,16 @@ package record
 import (
 	"iter"
 	"slices"
+	"sort"
+	"strings"
 )
 
 // Flag is the reading that stands, of those that rules, a judge and an import gave a flag.
 // People's reviews correct a rate, and are no part of this.
 func (s *Summary) Flag(name string) Reading {
 	standing := &Reading{Reader: Reader{Flag: name}}
-	for i := range s.Readings {
-		if r := &s.Readings[i]; r.Flag == name && r.weight() > standing.weight() {
+	for i := s.firstFrom(name); i < len(s.Readings) && s.Readings[i].Flag == name; i++ {
+		if r := &s.Readings[i]; r.weight() > standing.weight() {
 			standing = r
 		}
 	}
@@ -19,6 +21,21 @@ func (s *Summary) Flag(name string) Reading {
 		return Reading{Reader: Reader{Flag: Akrasia, By: ByRules}, Answer: Suspected}
 	}
 	return *standing
+}
+
+// firstFrom is the place of the first reading whose flag does not sort before a name.
+func (s *Summary) firstFrom(name string) int {
+	return sort.Search(len(s.Readings), func(i int) bool { return s.Readings[i].Flag >= name })
+}
+
+// Starting lists the readings of the flags whose names start with a prefix.
+func (s *Summary) Starting(prefix string) []Reading {
+	from := s.firstFrom(prefix)
+	to := from
+	for to < len(s.Readings) && strings.HasPrefix(s.Readings[to].Flag, prefix) {
+		to++
+	}
+	return s.Readings[from:to]
 }
 
 // weight ranks a flag's readings: any answer above a missing one, then a judge, an import, and rules.

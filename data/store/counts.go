@@ -1,6 +1,7 @@
 package store
 
 import (
+	"sort"
 	"strings"
 
 	"examen/data/record"
@@ -8,11 +9,15 @@ import (
 
 // count adds a trial's readings of a flag to the counts, n times. A suspect also changes akrasia's count.
 func (r *readings) count(counts *record.Counts, place int, flag string, n int) {
-	ofAkrasia := func(flag string) bool { return flag == record.Akrasia || flag == record.Suspect }
+	flags := []string{flag}
+	if flag == record.Akrasia || flag == record.Suspect {
+		flags = []string{record.Akrasia, record.Suspect}
+	}
 	r.counted.Readings = r.counted.Readings[:0]
-	for _, c := range r.columns {
-		if c.reader.Flag == flag || ofAkrasia(flag) && ofAkrasia(c.reader.Flag) {
-			r.counted.Readings = append(r.counted.Readings, c.reading(place))
+	for _, flag := range flags {
+		at := sort.Search(len(r.columns), func(i int) bool { return r.columns[i].reader.Flag >= flag })
+		for ; at < len(r.columns) && r.columns[at].reader.Flag == flag; at++ {
+			r.counted.Readings = append(r.counted.Readings, r.columns[at].reading(place))
 		}
 	}
 	countFlags(counts, &r.counted, n)
