@@ -38,10 +38,26 @@ func newTerminal(u *clitest.User, width, height int) *terminal {
 	u.Write("tmux.conf", "set -g status off\nset -g escape-time 0\nset -g set-clipboard on\n")
 	term.tmux("-f", u.Path("tmux.conf"), "new-session", "-d", "-x", strconv.Itoa(width), "-y", strconv.Itoa(height), "sh")
 	u.T.Cleanup(func() {
+		term.killExamen()
 		term.tmux("kill-server")
 		_ = os.RemoveAll(dir)
 	})
 	return term
+}
+
+// killExamen comes first, since a hang-up would leave it storing replies in a folder that is being deleted.
+func (term *terminal) killExamen() {
+	text, _ := os.ReadFile(term.Path("pid"))
+	pid, _ := strconv.Atoi(strings.TrimSpace(string(text)))
+	isOurs := func() bool {
+		folder, _ := os.Readlink(fmt.Sprintf("/proc/%d/cwd", pid))
+		return folder == term.Dir
+	}
+	for ; isOurs(); time.Sleep(5 * time.Millisecond) {
+		if process, err := os.FindProcess(pid); err != nil || process.Kill() != nil {
+			return
+		}
+	}
 }
 
 func (term *terminal) tmux(args ...string) string {
