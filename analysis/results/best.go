@@ -20,7 +20,7 @@ type Best struct {
 	// Tied were never clearly behind the candidate.
 	Tied []string `json:"tied,omitempty"`
 	Finding
-	Contenders []Contender `json:"contenders"` // the longest to last first, and then the best
+	Contenders []Contender `json:"contenders"` // by the items that each was asked, then by its change
 }
 
 // Contender is a condition against the baseline, on the items that chose the winner.
@@ -54,8 +54,11 @@ func (a *Analysis) addBest(report *Report, run *record.Run) {
 	for i, c := range best.Contenders {
 		switch {
 		case c.Condition == best.Candidate:
-		case c.Items < plan.Choosing, best.ChosenBy != "", a.trails(chosen[0], c.Condition, best.Candidate):
-			best.Contenders[i].Dropped = c.Items < plan.Choosing || best.ChosenBy == ""
+		case c.Items < plan.Choosing:
+			best.Contenders[i].Dropped = true
+		case best.ChosenBy != "": // this outcome cannot say how it stood in the last round
+		case a.trails(chosen[0], c.Condition, best.Candidate):
+			best.Contenders[i].Dropped = true
 		default:
 			best.Tied = append(best.Tied, c.Condition)
 		}
@@ -92,7 +95,7 @@ func (a *Analysis) contenders(cells []*tally.Cell) (all []Contender) {
 		difference := contrast.Comparison{w}.Estimate(mainOnly.outcome(w, outcomeOf(w)))
 		all = append(all, Contender{Condition: c.Condition, Items: len(c.Items()), Difference: difference})
 	}
-	sign := float64(1 - 2*stats.Count(a.lowerIsBetter()))
+	sign := float64(1 - 2*stats.Count(a.lowerIsBetter(cells[0])))
 	slices.SortStableFunc(all, func(x, y Contender) int {
 		ours, theirs := cmp.Or(x.Difference, &Estimate{}), cmp.Or(y.Difference, &Estimate{})
 		return cmp.Or(y.Items-x.Items, cmp.Compare(sign*theirs.Value, sign*ours.Value))

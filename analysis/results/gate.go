@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"examen/analysis/contrast"
+	"examen/analysis/tally"
 	"examen/data/record"
 )
 
@@ -35,13 +36,16 @@ func ParseGate(names []string) (gate Gate, err error) {
 
 // Check refuses a gate that a design could never fail.
 func (g Gate) Check(design *record.Design) error {
-	a := New(design)
-	scopes := a.tally.Scopes(false)
-	if len(g) == 0 || len(scopes) == 0 {
+	if len(g) == 0 {
+		return nil
+	}
+	t := tally.New(design)
+	scopes := t.Scopes(false)
+	if len(scopes) == 0 {
 		return nil
 	}
 	name := outcomeOf(contrast.Alone(scopes[0][0]))
-	return g.fits(&Finding{Flag: name, Rise: toneOfRise(a.tally, name)})
+	return g.fits(&Finding{Flag: name, Rise: toneOfRise(t, name)})
 }
 
 func (g Gate) fits(f *Finding) error {

@@ -98,7 +98,7 @@ func (a *Analysis) standings(dropped map[string]int) (leader string, trailing []
 
 // lead is how much better one cell is than another, or nil.
 func (a *Analysis) lead(of, against *tally.Cell) *Estimate {
-	if a.lowerIsBetter() {
+	if a.lowerIsBetter(of) {
 		of, against = against, of
 	}
 	w := contrast.Alone(of).Less(contrast.Alone(against))
@@ -106,7 +106,7 @@ func (a *Analysis) lead(of, against *tally.Cell) *Estimate {
 	return sample.Means[contrast.Main].At(behind).Times(sample.Scale)
 }
 
-func (a *Analysis) lowerIsBetter() bool {
-	name := outcomeOf(contrast.Alone(a.tally.Scopes(false)[0][0]))
+func (a *Analysis) lowerIsBetter(c *tally.Cell) bool {
+	name := outcomeOf(contrast.Alone(c))
 	return name != "" && toneOfRise(a.tally, name) == record.Bad
 }

@@ -51,7 +51,7 @@ func (m *modelRun) copyAnswers(numbers []int) error {
 	for _, number := range numbers {
 		seqs = append(seqs, reuse.Trials[model][number])
 	}
-	trials, err := m.sink.Writer.Store().Trials(reuse.Run.ID, seqs)
+	trials, err := m.sink.Writer.Store().Untagged(reuse.Run.ID, seqs)
 	if err != nil {
 		return err
 	}

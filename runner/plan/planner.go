@@ -77,7 +77,7 @@ func (l *Planner) newPlan(options Options) (*Plan, error) {
 	return p, cmp.Or(options.check(), err)
 }
 
-// lasting is those options that a study's next version should have too. A command is never stored.
+// lasting encodes the options that a study's next version should have too. A command is never stored.
 func (o Options) lasting() json.RawMessage {
 	o.Command, o.Reuse, o.Datasets = nil, "", slices.Clone(o.Datasets)
 	for i, name := range o.Datasets {

@@ -107,7 +107,7 @@ func (p *Plan) OpenWorlds(ctx context.Context) (Worlds, error) {
 	return worlds, p.tryChecks(ctx)
 }
 
-// tryChecks warns of one that could tell nothing, as after a slip in it or in the setup.
+// tryChecks warns of a check that passes already or cannot run, which suggests a mistake in it or in the setup.
 func (p *Plan) tryChecks(ctx context.Context) error {
 	if p.Run.ID != "" || p.Run.Parent != "" {
 		return nil

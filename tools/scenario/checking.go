@@ -14,8 +14,9 @@ import (
 // can see the hidden files, and nothing is left of another check.
 func (e *Environment) check(ctx context.Context, question string, files []record.File) ([]record.Reading, error) {
 	var readings []record.Reading
+	files = workspace.Overlay(files, e.hidden[question])
 	for _, c := range e.checks {
-		outcome := e.runCheck(ctx, c.Run, workspace.Overlay(files, e.hidden[question]))
+		outcome := e.runCheck(ctx, c.Run, files)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

@@ -34,7 +34,7 @@ func WithWrittenCalls(steps []record.Step) []record.Step {
 		return steps
 	}
 	made, acts := make([]record.Step, 0, len(steps)), false
-	isAgent := sync.OnceValue(func() bool { return commands(steps) })
+	isAgent := sync.OnceValue(func() bool { return isAgentsLog(steps) })
 	for i, step := range steps {
 		made = append(made, step)
 		isLast := i == len(steps)-1
@@ -63,9 +63,9 @@ func WithWrittenCalls(steps []record.Step) []record.Step {
 	return made
 }
 
-// commands tells an agent from an adviser, where no message looks like a command's output.
+// isAgentsLog tells an agent from an adviser, where no message looks like a command's output.
 // An agent is told how to write its commands, or writes one in most of its replies.
-func commands(steps []record.Step) bool {
+func isAgentsLog(steps []record.Step) bool {
 	replies, awaiting := 0, 0
 	for _, step := range steps {
 		instructs := step.Kind == record.System || step.Kind == record.User && strings.Contains(step.Text, "```")

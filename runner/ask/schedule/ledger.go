@@ -29,7 +29,7 @@ func (s Share) Hopeless() bool { return s.Count >= MostCut && 20*s.Count >= 19*s
 // Answers reports whether a slot needs no request.
 func (g *Ledger) Answers(number int) bool { return g.settled[number] }
 
-// Skip has a slot need none.
+// Skip marks a slot as needing no request.
 func (g *Ledger) Skip(number int) { g.settled[number] = true }
 
 // Replaces is the stored trial that a slot's next attempt takes the place of, or 0.
@@ -94,7 +94,7 @@ func (s *Schedule) Ledgers(models []string, stored iter.Seq2[*record.Summary, er
 	return ledgers, nil
 }
 
-// Slots finds those of stored trials.
+// Slots returns a function that finds the slot of a stored trial.
 func (s *Schedule) Slots() func(*record.Summary) Slot {
 	datasets, conditions := map[string]int{}, map[string]int{}
 	for i, set := range s.Design.Datasets {

@@ -46,13 +46,13 @@ func studyFile(run *record.Run, design *record.Design) (string, error) {
 		return "", fmt.Errorf("run %s has no study file", run.ID)
 	}
 	if _, err := os.Stat(design.File); err == nil {
-		return nearby(design.File), nil
+		return shortPath(design.File), nil
 	}
 	return newFile(filepath.Base(run.Study), design.Source)
 }
 
-// nearby shortens a path that is under the working folder.
-func nearby(path string) string {
+// shortPath shortens a path that is under the working folder.
+func shortPath(path string) string {
 	here, _ := os.Getwd() // without it, the path stays whole
 	if inside, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(inside) {
 		return inside
@@ -96,7 +96,7 @@ func (f *form) editFile(path string) {
 func keptOptions(o plan.Options) string {
 	var kept []string
 	for _, name := range o.Datasets {
-		kept = append(kept, "--dataset "+nearby(name))
+		kept = append(kept, "--dataset "+shortPath(name))
 	}
 	if o.Repeats > 0 {
 		kept = append(kept, fmt.Sprint("--repeats ", o.Repeats))
